@@ -1,0 +1,3 @@
+from hdis.cli import main
+
+raise SystemExit(main())

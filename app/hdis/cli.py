@@ -1,0 +1,39 @@
+"""The `hdis` command."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from hdis import commands
+from hdis_shared.errors import UserError
+from hdis_shared.text import printable
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hdis", description="Wait, prepare or buy: an auditable monthly call for GTA home buyers."
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"hdis.commands.{module.name}").register(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(argv)
+    try:
+        status: int | None = args.run(args)
+        sys.stdout.flush()
+    except UserError as error:
+        print("hdis:", "\n".join(map(printable, str(error).splitlines())), file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    return status or 0

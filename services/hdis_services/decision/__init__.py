@@ -1,0 +1,1 @@
+"""Applies the table and the guards, and owns the ledger."""

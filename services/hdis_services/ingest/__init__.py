@@ -1,0 +1,1 @@
+"""Owns the observations and the clock, and starts each run."""

@@ -1,0 +1,162 @@
+"""Which readings are new, when each was released, and which price vintage it belongs to."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from hdis_services.ingest.readings import Reading
+from hdis_shared.errors import UserError
+from hdis_shared.observations import Observation, Vintage
+from hdis_shared.policy import Policy
+from hdis_shared.release import default_release
+from hdis_shared.series import PRICES, period_label
+
+Edition = dict[date, float]
+
+
+def admit(
+    readings: Iterable[Reading], stored: Iterable[Observation], source: str, got: date, policy: Policy
+) -> list[Observation]:
+    """The observations that one file, received on `got`, adds to those stored."""
+    held: dict[tuple[str, str, str], list[Observation]] = defaultdict(list)
+    for observation in stored:
+        held[observation[:3]].append(observation)
+    groups: dict[tuple[tuple[str, str, str], str], list[Reading]] = defaultdict(list)
+    for reading in readings:
+        groups[reading[:3], reading.vintage if reading.series in PRICES else ""].append(reading)
+
+    arrival = _Arrival(source, got, policy)
+    added: list[Observation] = []
+    for (key, _), group in groups.items():
+        group.sort(key=lambda reading: (reading.period, reading.released or got))
+        new = arrival.prices(group, held[key]) if key[0] in PRICES else arrival.values(group, held[key])
+        held[key] += new
+        added += new
+    return added
+
+
+def _same(a: float, b: float) -> bool:
+    return math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9)
+
+
+def _holds(edition: Edition, reading: Reading) -> bool:
+    return reading.period in edition and _same(edition[reading.period], reading.value)
+
+
+@dataclass(frozen=True)
+class _Arrival:
+    source: str
+    got: date
+    policy: Policy
+
+    def values(self, readings: Sequence[Reading], held: Sequence[Observation]) -> list[Observation]:
+        """A changed value is a revision, released the day we got it."""
+        versions: dict[date, list[Observation]] = defaultdict(list)
+        for observation in sorted(held, key=lambda o: o.released):
+            versions[observation.period].append(observation)
+        added = []
+        for reading in self._distinct(readings, revisions=True):
+            earlier = versions[reading.period]
+            if earlier and self._known(reading, earlier):
+                continue
+            if earlier:
+                released = reading.released or max(self.got, earlier[-1].released)
+                added.append(self._observe(reading, released, f"revision {len(earlier)}"))
+            else:
+                added.append(self._observe(reading, self._first_release(reading), "original"))
+            earlier.append(added[-1])
+        return added
+
+    def prices(self, readings: Sequence[Reading], held: Sequence[Observation]) -> list[Observation]:
+        """A whole history is a vintage of its own. A few months may only extend the newest."""
+        readings = self._distinct(readings, revisions=False)
+        editions: dict[str, Edition] = defaultdict(dict)
+        for observation in held:
+            editions[observation.vintage][observation.period] = observation.value
+        if label := readings[0].vintage:
+            self._check_label(readings[0])
+            return self._extend(readings, label, editions[label])
+        if editions:
+            newest = max(editions, key=Vintage.parse)
+            if len(readings) < min(self.policy.history.price_months, len(editions[newest])):
+                self._check_overlap(readings, editions[newest])
+                return self._extend(readings, newest, editions[newest])
+        return self._new_vintage(readings, editions)
+
+    def _new_vintage(self, readings: Sequence[Reading], editions: dict[str, Edition]) -> list[Observation]:
+        last = readings[-1]
+        rivals = sorted((label for label in editions if max(editions[label]) == last.period), key=Vintage.parse)
+        if rivals and all(_holds(editions[rivals[-1]], reading) for reading in readings):
+            return []
+        released = self._first_release(last)
+        if rivals:  # the same months with other values: a correction
+            released = max(last.released or self.got, Vintage.parse(rivals[-1]).released)
+        vintage = Vintage(released, period_label(last.series, last.period))
+        while vintage.label in editions:
+            vintage = vintage._replace(serial=vintage.serial + 1)
+        return [self._observe(r, min(self._first_release(r), released), vintage.label) for r in readings]
+
+    def _extend(self, readings: Sequence[Reading], label: str, edition: Edition) -> list[Observation]:
+        for reading in readings:
+            if reading.period in edition and not _holds(edition, reading):
+                raise self._refusal(
+                    reading,
+                    f"is {reading.value:,.0f}, but vintage {label} has {edition[reading.period]:,.0f}. "
+                    "The publisher rewrites its history, so editions cannot be mixed: import the whole history",
+                )
+        return [self._observe(r, self._first_release(r), label) for r in readings if r.period not in edition]
+
+    def _check_overlap(self, readings: Sequence[Reading], edition: Edition) -> None:
+        if not any(reading.period in edition for reading in readings):
+            last = period_label(readings[0].series, max(edition))
+            raise self._refusal(
+                readings[0],
+                "does not overlap the stored prices, so it may come from another edition. "
+                f"Add the row for {last} from the same source, or import the whole history",
+            )
+
+    def _check_label(self, reading: Reading) -> None:
+        try:
+            Vintage.parse(reading.vintage)
+        except ValueError:
+            problem = f"has the vintage '{reading.vintage}', not one like 2026-03/2026-04-18. Remove that column"
+            raise self._refusal(reading, problem) from None
+
+    def _distinct(self, readings: Sequence[Reading], *, revisions: bool) -> list[Reading]:
+        seen: dict[object, Reading] = {}
+        for reading in readings:
+            key = (reading.period, reading.released, reading.vintage) if revisions else reading.period
+            first = seen.setdefault(key, reading)
+            if not _same(first.value, reading.value):
+                raise self._refusal(
+                    reading,
+                    f"is {reading.value:g} here and {first.value:g} at {first.place}. Keep one of them",
+                )
+        return list(seen.values())
+
+    @staticmethod
+    def _known(reading: Reading, earlier: Sequence[Observation]) -> bool:
+        if reading.released is None:
+            return _same(earlier[-1].value, reading.value)
+        if any(
+            (o.released, o.vintage) == (reading.released, reading.vintage) and _same(o.value, reading.value)
+            for o in earlier
+        ):
+            return True
+        in_force = [o for o in earlier if o.released <= reading.released]
+        return bool(in_force) and _same(in_force[-1].value, reading.value)
+
+    def _first_release(self, reading: Reading) -> date:
+        return reading.released or min(default_release(reading.series, reading.period, self.policy.release), self.got)
+
+    def _observe(self, reading: Reading, released: date, vintage: str) -> Observation:
+        series, segment, area, period, value, place = reading[:6]
+        source = reading.source or self.source
+        return Observation(series, segment, area, period, float(value), released, vintage, source, place)
+
+    def _refusal(self, reading: Reading, problem: str) -> UserError:
+        where = ", ".join(filter(None, (self.source, reading.place)))
+        what = " ".join(filter(None, (reading.segment, reading.series)))
+        return UserError(f"{where}: {what} for {period_label(reading.series, reading.period)} {problem}.")

@@ -1,0 +1,104 @@
+"""The append-only observation store, which also numbers runs."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from hdis_shared.database import Database, append_only
+from hdis_shared.observations import Observation, from_row
+
+_COLUMNS = ", ".join(Observation._fields)
+MIGRATIONS = [
+    [
+        "CREATE TABLE identity (id TEXT NOT NULL)",
+        "INSERT INTO identity VALUES (lower(hex(randomblob(6))))",
+        "CREATE TABLE files (id INTEGER PRIMARY KEY, sha256 TEXT NOT NULL, name TEXT NOT NULL, got TEXT NOT NULL)",
+        "CREATE INDEX files_by_hash ON files (sha256)",
+        """CREATE TABLE observations (
+            id INTEGER PRIMARY KEY, file INTEGER NOT NULL REFERENCES files,
+            series TEXT NOT NULL, segment TEXT NOT NULL, area TEXT NOT NULL, period TEXT NOT NULL,
+            value REAL NOT NULL, released TEXT NOT NULL, vintage TEXT NOT NULL,
+            source TEXT NOT NULL, place TEXT NOT NULL)""",
+        "CREATE INDEX observations_by_series ON observations (series)",
+        "CREATE TABLE runs (number INTEGER PRIMARY KEY, as_of TEXT NOT NULL, fingerprint TEXT)",
+        "CREATE TABLE published_runs (number INTEGER PRIMARY KEY REFERENCES runs)",
+        *append_only("files"),
+        *append_only("observations"),
+        *append_only("runs"),
+    ]
+]
+
+
+class Run(NamedTuple):
+    number: int
+    as_of: date
+    published: bool
+
+
+class ObservationStore:
+    def __init__(self, path: Path) -> None:
+        self._db = Database(path, MIGRATIONS)
+        with self._db.read() as db:
+            self.id: str = db.execute("SELECT id FROM identity").fetchone()[0]
+
+    def observations(self, first: int | None = None) -> list[Observation]:
+        """In the order stored. Rows are only ever added, so the `first` n are the store as it once was."""
+        with self._db.read() as db:
+            limit = -1 if first is None else first
+            rows = db.execute(f"SELECT {_COLUMNS} FROM observations ORDER BY id LIMIT ?", (limit,))
+            return [from_row(row) for row in rows]
+
+    def size(self) -> int:
+        with self._db.read() as db:
+            return int(db.execute("SELECT coalesce(max(id), 0) FROM observations").fetchone()[0])
+
+    def has_file(self, sha256: str) -> bool:
+        with self._db.read() as db:
+            return db.execute("SELECT 1 FROM files WHERE sha256 = ?", (sha256,)).fetchone() is not None
+
+    def add_file(
+        self,
+        name: str,
+        sha256: str,
+        got: date,
+        series: Sequence[str],
+        choose: Callable[[list[Observation]], Sequence[Observation]],
+    ) -> Sequence[Observation]:
+        """Store what `choose` picks, given the stored rows of `series`. All or nothing: it may raise."""
+        with self._db.write() as db:
+            added = choose(self._of_series(db, series))
+            file = db.execute(
+                "INSERT INTO files (sha256, name, got) VALUES (?, ?, ?)", (sha256, name, got.isoformat())
+            ).lastrowid
+            db.executemany(
+                f"INSERT INTO observations (file, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                ((file, *o[:3], o.period.isoformat(), o.value, o.released.isoformat(), *o[6:]) for o in added),
+            )
+        return added
+
+    def start_run(self, as_of: date, fingerprint: str | None = None) -> Run:
+        """The next run. With a fingerprint, the last such run is returned instead if nothing has changed."""
+        with self._db.write() as db:
+            last = db.execute(
+                "SELECT number, as_of, fingerprint, number IN published_runs FROM runs "
+                "WHERE fingerprint IS NOT NULL ORDER BY number DESC LIMIT 1"
+            ).fetchone()
+            if last and last[2] == fingerprint:
+                return Run(last[0], date.fromisoformat(last[1]), bool(last[3]))
+            number = db.execute(
+                "INSERT INTO runs (as_of, fingerprint) VALUES (?, ?) RETURNING number",
+                (as_of.isoformat(), fingerprint),
+            ).fetchone()[0]
+            return Run(number, as_of, published=False)
+
+    def mark_published(self, number: int) -> None:
+        with self._db.write() as db:
+            db.execute("INSERT OR IGNORE INTO published_runs VALUES (?)", (number,))
+
+    @staticmethod
+    def _of_series(db: sqlite3.Connection, series: Sequence[str]) -> list[Observation]:
+        marks = ", ".join("?" * len(series))
+        rows = db.execute(f"SELECT {_COLUMNS} FROM observations WHERE series IN ({marks}) ORDER BY id", series)
+        return [from_row(row) for row in rows]

@@ -1,0 +1,1 @@
+"""Scores the buyer's room to negotiate."""

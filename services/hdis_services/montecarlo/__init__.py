@@ -1,0 +1,1 @@
+"""Simulates the downside, and fans a market out to its buyers."""

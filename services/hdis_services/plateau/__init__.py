@@ -1,0 +1,1 @@
+"""Scores the five signs that a fall has ended."""

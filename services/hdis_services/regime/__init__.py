@@ -1,0 +1,1 @@
+"""Names the kind of market and its stage."""

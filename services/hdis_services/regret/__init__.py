@@ -1,0 +1,1 @@
+"""Weighs the regret of buying early against that of waiting."""

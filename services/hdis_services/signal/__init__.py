@@ -1,0 +1,1 @@
+"""Turns raw series into monthly summaries, each as it was judged at the time."""

@@ -1,0 +1,1 @@
+"""What every service shares: the model, the policy, the buyer, mortgage rules and the bus."""

@@ -1,0 +1,1 @@
+"""NATS JetStream delivery, metrics and logs, written once for all services."""

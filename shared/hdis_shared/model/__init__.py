@@ -1,0 +1,1 @@
+"""The typed state that the steps fill in, one section each."""

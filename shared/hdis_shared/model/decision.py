@@ -1,0 +1,64 @@
+"""Regret, and the call itself."""
+
+from typing import Literal, get_args
+
+from hdis_shared.model.base import Condition, Frozen
+from hdis_shared.model.market import Level
+
+Action = Literal["WAIT", "WAIT_OR_RENT", "PREPARE", "BUY_SELECTIVE", "BUY_HIGH_CONVICTION"]
+GuardName = Literal[
+    "plateau_gate",
+    "persistence",
+    "supply",
+    "price_held",
+    "condo_first",
+    "data_health",
+    "financing",
+    "short_stay",
+]
+Alert = Literal["plateau_reached", "inventory_flat", "rates_stopped_rising"]
+Position = Literal["late_decline", "decision_zone", "post_plateau"]
+
+ACTIONS: tuple[Action, ...] = get_args(Action)
+GUARDS: tuple[GuardName, ...] = get_args(GuardName)
+RANK: dict[Action, int] = {
+    "WAIT": 0,
+    "WAIT_OR_RENT": 0,
+    "PREPARE": 1,
+    "BUY_SELECTIVE": 2,
+    "BUY_HIGH_CONVICTION": 3,
+}
+
+
+def is_buy(action: Action) -> bool:
+    return RANK[action] > RANK["PREPARE"]
+
+
+class Regret(Frozen):
+    rms: float
+    position: Position
+    buy: float  # weighted dollars
+    wait: float
+    stress_weight: float
+    parts: dict[str, float]  # dollars before weights: downside, extra_cost, lost_discount, rent, missed_gain
+
+
+class Guard(Frozen):
+    name: GuardName
+    passed: bool
+    reason: str  # what failing means, in plain words and with no amounts: it goes into public events
+    conditions: tuple[Condition, ...]
+
+
+class Decision(Frozen):
+    action: Action
+    row: int
+    table_action: Action  # before guards and staleness
+    failed_guards: tuple[GuardName, ...]
+    confidence: Level
+    confidence_score: float
+    last_month_action: Action | None
+    reasons: tuple[str, ...]  # no amounts
+    gates: tuple[Condition, ...]  # what the table asks of a BUY
+    guards: tuple[Guard, ...]
+    what_would_change: tuple[Condition, ...]  # every unmet condition
