@@ -50,6 +50,23 @@ class Guard(Frozen):
     conditions: tuple[Condition, ...]
 
 
+class Reach(Frozen):
+    """Whether this buyer could ever be told to buy: the table rerun for a perfect plateau."""
+
+    leverage: float | None  # the lowest that gives a BUY; None if none does
+    months_reached: int  # judged months in which the segment's leverage was at least that; 0 if there is none
+    months_judged: int
+    highest_leverage: float  # in those months
+    # These say what stands in the way, and are empty while `leverage` is set.
+    blocking_guards: tuple[GuardName, ...] = ()  # financing, short_stay: no market lifts them
+    blocking_rows: tuple[int, ...] = ()  # of the table, at the highest leverage there can be
+    # Each is the nearest value that, changed alone, lifts what it can; None where it would not help.
+    price: float | None = None  # at most
+    rent: float | None = None  # at least
+    risk_tolerance_pct: float | None = None  # at least
+    summary: str = ""  # all of the above in a sentence or two. It can hold amounts: keep it out of public events
+
+
 class Decision(Frozen):
     action: Action
     row: int
@@ -62,3 +79,4 @@ class Decision(Frozen):
     gates: tuple[Condition, ...]  # what the table asks of a BUY
     guards: tuple[Guard, ...]
     what_would_change: tuple[Condition, ...]  # every unmet condition
+    reach: Reach | None = None  # None in a brief assessment and in last month's

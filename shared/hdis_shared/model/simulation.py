@@ -16,6 +16,29 @@ class Outcome(Frozen):
     volatility: float
 
 
+class WealthGap(Frozen):
+    """The owner's wealth after selling, less the renter's, in dollars at the end of the stay. Negative: renting won."""
+
+    p10: float
+    p25: float
+    median: float
+    chance_buying_wins: float
+
+
+class RentVsBuy(Frozen):
+    years: float
+    rent: float  # in the first year, a month
+    risk_model: RiskModel  # whose paths these are
+    gap: WealthGap
+    break_even_yearly_change: float  # of the price: above it, buying wins
+    break_even_rent: float  # on the median path: above it, buying wins. 0 if buying wins at any rent
+    renewals: int  # within the stay; with none, the two stressed figures equal the plain ones
+    renewal_stress_points: float
+    stressed_gap: WealthGap  # renewing at a rate that many points higher
+    stressed_break_even_yearly_change: float
+    assumptions: dict[str, str]  # profile key: the value used, in words
+
+
 class MonteCarlo(Frozen):
     binding: bool
     risk_model: RiskModel
@@ -25,6 +48,9 @@ class MonteCarlo(Frozen):
     baseline: Outcome
     stress: Outcome
     worst_fall_on_record: float
+    # Both only explain, so a brief assessment and last month's have neither.
+    rent_vs_buy: RentVsBuy | None = None  # also None when no rent is known
+    perfect_plateau_p25: float | None = None  # the chosen model's P25 if P were 1 and prices flat
 
     @property
     def chosen(self) -> Outcome:
