@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from hdis_services.ingest.readings import Reading
-from hdis_shared.errors import UserError
+from hdis_services.ingest.readings import Reading, UnreadableError
 from hdis_shared.observations import Observation, Vintage
 from hdis_shared.policy import Policy
 from hdis_shared.release import default_release
@@ -156,7 +155,6 @@ class _Arrival:
         source = reading.source or self.source
         return Observation(series, segment, area, period, float(value), released, vintage, source, place)
 
-    def _refusal(self, reading: Reading, problem: str) -> UserError:
-        where = ", ".join(filter(None, (self.source, reading.place)))
+    def _refusal(self, reading: Reading, problem: str) -> UnreadableError:
         what = " ".join(filter(None, (reading.segment, reading.series)))
-        return UserError(f"{where}: {what} for {period_label(reading.series, reading.period)} {problem}.")
+        return UnreadableError(f"{what} for {period_label(reading.series, reading.period)} {problem}.", reading.place)

@@ -1,0 +1,52 @@
+"""`hdis import`: read files or folders into the store."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hdis.options import Commands, add_command, add_json
+from hdis_shared.text import printable
+
+if TYPE_CHECKING:
+    from hdis_services.ingest.importer import Imported
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "import", "read publishers' files or your own tables", run)
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of them")
+    parser.add_argument("--force", action="store_true", help="accept implausible values, and apply a file again")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from hdis_services.ingest.importer import Importer, writable_store
+    from hdis_shared import clock
+    from hdis_shared.policy_file import load_policy
+    from hdis_shared.settings import Settings
+
+    settings = Settings.from_env()
+    importer = Importer(writable_store(settings), load_policy(settings.policy_file), clock.today(), args.force)
+    results = []
+    for result in importer.paths(args.paths):
+        results.append(result)
+        if result.error:
+            print("hdis:", printable(result.error), file=sys.stderr)
+        elif not args.json:
+            print(*map(printable, [_summary(result), *(f"  {note}" for note in result.notes)]), sep="\n", flush=True)
+    added, refused = sum(result.added for result in results), sum(bool(result.error) for result in results)
+    if args.json:
+        print(json.dumps({"added": added, "refused": refused, "files": [r._asdict() for r in results]}, indent=2))
+    elif refused and len(results) > 1:
+        print(f"hdis: {refused} of {len(results)} files refused; nothing from those was stored.", file=sys.stderr)
+    return 2 if refused else 0
+
+
+def _summary(result: "Imported") -> str:
+    if result.known:
+        return f"{result.name}: already imported, so nothing changed (--force applies it again)"
+    if not result.added:
+        return f"{result.name}: {result.kind}; nothing new"
+    revised = f", {result.revised:,} of them revised" if result.revised else ""
+    return f"{result.name}: {result.kind}; {result.added:,} new value{'s' * (result.added != 1)}{revised}"
