@@ -18,6 +18,7 @@ Amount = Annotated[float, Field(ge=0)]
 Count = Annotated[int, Field(ge=0, le=3650)]
 Months = Annotated[int, Field(ge=1, le=600)]
 DayOfMonth = Annotated[int, Field(ge=1, le=28)]
+Growth = Annotated[float, Field(ge=-10, le=20)]
 Sensitivity = Annotated[float, Field(ge=1, le=3)]
 
 
@@ -225,6 +226,16 @@ class BuyerDefaults(Frozen):
     fomo_sensitivity: Sensitivity
 
 
+class RentVsBuyRules(Frozen):
+    rent_growth_pct: Growth
+    cost_growth_pct: Growth
+    investment_return_pct: Growth
+    upkeep_pct: dict[Segment, Annotated[float, Field(ge=0, le=10)]]
+    selling_cost_pct: Annotated[float, Field(ge=0, le=20)]
+    term_years: Annotated[int, Field(ge=1, le=10)]
+    renewal_stress_points: Annotated[float, Field(ge=0, le=20)]
+
+
 class Policy(Frozen):
     version: str
     release: Release
@@ -241,6 +252,7 @@ class Policy(Frozen):
     confidence: ConfidenceRules
     memo: MemoRules
     buyer: BuyerDefaults
+    rent_vs_buy: RentVsBuyRules
 
     @property
     def hash(self) -> str:

@@ -15,6 +15,11 @@ class Financing(Frozen):
     gds: float | None  # at the qualifying rate
     tds: float | None
     conditions: tuple[Condition, ...]  # those that could be checked; the financing guard needs all of them
+    terms: Verdict = "passed"  # the minimum down payment, and the longest amortization of an insured loan
+
+    @property
+    def passed(self) -> bool:
+        return all(condition.met for condition in self.conditions)
 
 
 class Purchase(Frozen):

@@ -16,6 +16,15 @@ class Outcome(Frozen):
     volatility: float
 
 
+class Spread(Frozen):
+    """The price change after some number of months."""
+
+    months: int
+    p10: float
+    p25: float
+    median: float
+
+
 class WealthGap(Frozen):
     """The owner's wealth after selling, less the renter's, in dollars at the end of the stay. Negative: renting won."""
 
@@ -48,7 +57,8 @@ class MonteCarlo(Frozen):
     baseline: Outcome
     stress: Outcome
     worst_fall_on_record: float
-    # Both only explain, so a brief assessment and last month's have neither.
+    # The rest only explains, so a brief assessment and last month's have none of it.
+    at_horizon: Spread | None = None  # the chosen model at the end of the buyer's stay
     rent_vs_buy: RentVsBuy | None = None  # also None when no rent is known
     perfect_plateau_p25: float | None = None  # the chosen model's P25 if P were 1 and prices flat
 

@@ -1,0 +1,20 @@
+"""Money as Decimal. In floats, exactly 20% down often tests as less than 20%."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+CENT = Decimal("0.01")
+ZERO = Decimal("0.00")
+
+
+def exact(number: float) -> Decimal:
+    """The number as it was typed, not its nearest binary fraction."""
+    return Decimal(str(number))
+
+
+def cents(amount: Decimal | float, rounding: str = ROUND_HALF_UP) -> Decimal:
+    return Decimal(str(amount)).quantize(CENT, rounding)
+
+
+def show(amount: Decimal | float) -> str:
+    """$1,250, or $1,250.40 when there are cents."""
+    return f"${cents(amount):,}".removesuffix(".00")

@@ -1,0 +1,84 @@
+"""The rules in force on a day. Their numbers and sources are in rules.toml."""
+
+import tomllib
+from datetime import date
+from decimal import Decimal
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from hdis_shared.errors import UserError
+from hdis_shared.model.base import Frozen
+
+Steps = tuple[tuple[Decimal, Decimal], ...]
+
+
+class Dated(Frozen):
+    since: date
+    source: str
+    second_hand: bool = False
+
+
+class DownPayment(Dated):
+    brackets: Steps
+    uninsured_share: Decimal
+    insurable_below: Decimal
+
+
+class Premium(Dated):
+    tiers: Steps
+
+
+class PremiumTax(Dated):
+    share: Decimal
+
+
+class InsuredAmortization(Dated):
+    years: int
+    long_years: int
+    long_for: Literal["nobody", "first_time_and_new_home", "first_time_or_new_home"]
+    surcharge: Decimal
+
+
+class StressTest(Dated):
+    buffer: float
+    floor: float
+    gds: float
+    tds: float
+    condo_fee_share: Decimal
+
+
+class TransferTax(Dated):
+    brackets: Steps
+    rebate: Decimal
+
+
+class Rules(Frozen):
+    down_payment: DownPayment
+    premium: Premium
+    premium_tax: PremiumTax
+    insured_amortization: InsuredAmortization
+    stress_test: StressTest
+    ontario_tax: TransferTax
+    toronto_tax: TransferTax
+
+
+@cache
+def _versions() -> dict[str, list[dict[str, Any]]]:
+    return tomllib.loads(Path(__file__).with_name("rules.toml").read_text("utf-8"), parse_float=Decimal)
+
+
+@cache
+def first_day() -> date:
+    """The first day on which every rule is on record."""
+    day: date = max(versions[0]["since"] for versions in _versions().values())
+    return day
+
+
+@lru_cache(maxsize=256)
+def rules_on(day: date) -> Rules:
+    if day < first_day():
+        raise UserError(f"There are no mortgage rules on record for {day}. Use {first_day()} or a later date.")
+    return Rules.model_validate(
+        {name: [v for v in versions if v["since"] <= day][-1] for name, versions in _versions().items()}
+    )
