@@ -152,11 +152,12 @@ class MonteCarloRules(Frozen):
     neutral_drift: Drift
     weak_drift: Drift
     volatility_cap: Share
+    persistence_cap: Annotated[float, Field(ge=0, lt=1)]
     baseline_chance_months: Months
     stress_chance_months: Months
     binding_probability: Share
     binding_leverage: Share
-    shocks: dict[str, Shock]
+    shocks: Annotated[dict[str, Shock], Field(min_length=1)]
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

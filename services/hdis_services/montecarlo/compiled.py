@@ -1,0 +1,43 @@
+"""The kernel, compiled once for each tile size and kept on disk between runs."""
+
+import os
+import warnings
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import jax
+import numpy as np
+from jax.experimental.compilation_cache import compilation_cache
+from jax.stages import Compiled
+
+from hdis_services.montecarlo import kernel
+
+
+class Programs(NamedTuple):
+    draw: Compiled
+    replay: Compiled
+
+
+def keep_in(folder: Path) -> None:
+    """Store compiled code in `folder`. If it cannot be written, every run compiles for itself."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return
+    if not os.access(folder, os.W_OK):
+        return
+    # A full disk or a damaged entry only costs a compilation.
+    warnings.filterwarnings("ignore", "Error (reading|writing) persistent compilation cache")
+    compilation_cache.reset_cache()
+    compilation_cache.set_cache_dir(str(folder))
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)  # type: ignore[no-untyped-call]
+
+
+def compile_for(months: int, paths: int, kinds: int) -> Programs:
+    # Only the shapes of these examples are read.
+    row, tile = np.empty(paths, np.float32), np.empty((months, paths), np.float32)
+    corner, shocks, market = np.empty(3, np.uint32), np.empty((3, kinds), np.float32), np.empty(3, np.float32)
+    draw = jax.jit(partial(kernel.draw, months=months, paths=paths)).lower(corner, shocks)
+    replay = jax.jit(kernel.replay).lower(tile, tile, market, kernel.Walk._make([row] * 4))
+    return Programs(draw.compile(), replay.compile())

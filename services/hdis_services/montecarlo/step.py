@@ -1,0 +1,88 @@
+"""The montecarlo step: what this buyer would pay, and what could then happen to the price."""
+
+from pathlib import Path
+
+from hdis_services.montecarlo import outcomes, tiles
+from hdis_services.montecarlo.rent_vs_buy import assume, rent_vs_buy, stay_months
+from hdis_services.montecarlo.scenario import Scenario, dice_for, drift_for, scenario_for
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.base import settle
+from hdis_shared.model.purchase import RiskModel
+from hdis_shared.model.simulation import MonteCarlo, Outcome
+from hdis_shared.policy import Policy
+from hdis_shared.purchase import plan_purchase
+
+
+def simulate(assessment: Assessment, policy: Policy) -> Assessment:
+    planned = assessment.write("purchase", lambda a: plan_purchase(a.buyer.profile, a.signals, a.as_of, policy))
+    # Last month is only asked for its action.
+    return planned.write("montecarlo", lambda a: _risk(a, policy, explain=not a.brief and a.month == assessment.month))
+
+
+def quantiles(assessment: Assessment, policy: Policy, model: RiskModel, month: int) -> tuple[float, float]:
+    """P10 and P25 of the price change after `month` months, on the paths that `simulate` uses."""
+    if month < 1:
+        raise ValueError("the first simulated month is 1")
+    spread = outcomes.spread(_scenario(assessment, policy, model), month)
+    return spread.p10, spread.p25
+
+
+def prepare(policy: Policy, cache_dir: Path) -> None:
+    """Load JAX and compile ahead of the first simulation. Safe from any thread, any number of times."""
+    with tiles.lock:
+        from hdis_services.montecarlo.compiled import keep_in
+
+        keep_in(cache_dir / "jax")
+        tiles.programs(dice_for("baseline", policy.montecarlo))
+
+
+def simulations_run() -> int:
+    """In this process. Buyers in the same market share one."""
+    return tiles.counts["simulations"]
+
+
+def compilations() -> int:
+    """How often this process compiled the kernel, or loaded it from the cache."""
+    return tiles.counts["compilations"]
+
+
+def _scenario(assessment: Assessment, policy: Policy, model: RiskModel) -> Scenario:
+    return scenario_for(model, assessment.plateau.probability, assessment.signals.momentum, policy.montecarlo)
+
+
+def _risk(assessment: Assessment, policy: Policy, *, explain: bool) -> MonteCarlo:
+    rules, probability = policy.montecarlo, settle(assessment.plateau.probability)
+    risk = MonteCarlo(
+        binding=probability >= rules.binding_probability
+        and settle(assessment.leverage.score) >= rules.binding_leverage,
+        risk_model=need(assessment.purchase).risk_model,
+        drift=drift_for(probability, rules),
+        paths=rules.paths,
+        months=rules.months,
+        baseline=_outcome(assessment, policy, "baseline"),
+        stress=_outcome(assessment, policy, "stress"),
+        worst_fall_on_record=assessment.signals.momentum.worst_fall,
+    )
+    return risk.model_copy(update=_explanations(assessment, policy)) if explain else risk
+
+
+def _outcome(assessment: Assessment, policy: Policy, model: RiskModel) -> Outcome:
+    scenario, purchase = _scenario(assessment, policy, model), need(assessment.purchase)
+    loan = (settle(purchase.loan / purchase.price), purchase.mortgage_rate, purchase.amortization_years)
+    return outcomes.outcome(scenario).model_copy(
+        update={"chance_of_negative_equity": outcomes.negative_equity(scenario, *loan)}
+    )
+
+
+def _explanations(assessment: Assessment, policy: Policy) -> dict[str, object]:
+    purchase, rules = need(assessment.purchase), policy.rent_vs_buy
+    scenario, months = _scenario(assessment, policy, purchase.risk_model), stay_months(purchase)
+    flat = assessment.signals.momentum.model_copy(update={"slope": 0.0})
+    sections: dict[str, object] = {
+        "at_horizon": outcomes.spread(scenario, months),
+        "perfect_plateau_p25": outcomes.outcome(scenario_for(purchase.risk_model, 1.0, flat, policy.montecarlo)).p25,
+    }
+    if purchase.rent is not None:
+        prices, assumed = outcomes.ordered_prices(scenario, months), assume(assessment.buyer.profile, rules)
+        sections["rent_vs_buy"] = rent_vs_buy(purchase, purchase.rent, prices, assumed, rules.renewal_stress_points)
+    return sections
