@@ -34,6 +34,10 @@ class View(NamedTuple):
     def rows(self) -> list[Observation]:
         return [self.track.rows[i] for i in self.positions]
 
+    @property
+    def newest_release(self) -> date:
+        return date.fromordinal(int(self.track.released[self.positions].max()))
+
     def carried(self, months: Ints) -> Floats:
         """The value in force in each month; NaN before the first."""
         at = np.searchsorted(self.months, months, side="right") - 1
@@ -56,7 +60,7 @@ class Track:
             self.first_out.setdefault(row.period, row.released)
         self._months = np.array([month_of(row.period) for row in self.rows])
         self._values = np.array([row.value for row in self.rows])
-        self._released = np.array([row.released.toordinal() for row in self.rows])
+        self.released = np.array([row.released.toordinal() for row in self.rows])
         self._first = np.array([self.first_out[row.period].toordinal() for row in self.rows])
 
     def view(self, through: int, known_by: date, corrected_by: date) -> View | None:
@@ -64,7 +68,7 @@ class Track:
         index = np.flatnonzero(
             (self._months <= through)
             & (self._first <= known_by.toordinal())
-            & (self._released <= corrected_by.toordinal())
+            & (self.released <= corrected_by.toordinal())
         )
         if not index.size:
             return None
@@ -74,7 +78,7 @@ class Track:
 
     def latest(self, day: date, count: int = 1) -> list[Observation]:
         """The last `count` rows out on `day`, oldest first."""
-        return [self.rows[i] for i in np.flatnonzero(self._released <= day.toordinal())[-count:]]
+        return [self.rows[i] for i in np.flatnonzero(self.released <= day.toordinal())[-count:]]
 
 
 class PriceEdition(NamedTuple):

@@ -31,7 +31,7 @@ def track_freshness(track: Track, day: date, policy: Policy) -> Freshness | None
     series = rows[-1].series
     due = _next_due(series, sorted({row.period for row in rows}), policy)
     overdue = max(0, (day - due).days)
-    band, factor = _band(overdue, policy.staleness)
+    band, factor = staleness_band(overdue, policy.staleness)
     return Freshness(
         series=series,
         needed=series in NEEDED,
@@ -52,7 +52,7 @@ def _next_due(series: str, periods: Sequence[date], policy: Policy) -> date:
     return next_business_day(next_business_day(last) if spacing < 5 else last + timedelta(weeks=1))
 
 
-def _band(overdue: int, rules: Staleness) -> tuple[Band, float]:
+def staleness_band(overdue: int, rules: Staleness) -> tuple[Band, float]:
     if overdue > rules.stale_days:
         return "stale", 0.0
     if overdue > rules.warn_days:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from hdis_shared.model.data import SnapshotRef
+
 
 class Observation(NamedTuple):
     """A value with two dates: the period it describes and the day it was first known."""
@@ -67,3 +69,7 @@ def decode(data: bytes) -> list[Observation]:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def snapshot_of(observations: Sequence[Observation]) -> SnapshotRef:
+    return SnapshotRef(rows=len(observations), sha256=digest(encode(observations)))

@@ -1,0 +1,88 @@
+"""A decision as the terminal shows it, and as JSON."""
+
+import textwrap
+from collections.abc import Iterator
+
+from hdis_shared import words
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.text import printable
+
+WIDTH = 100
+
+
+def as_json(state: Assessment) -> str:
+    return state.model_dump_json(indent=2, exclude={"last_month", "brief"})
+
+
+def headline(state: Assessment) -> str:
+    decision = need(state.decision)
+    return (
+        f"{decision.action} (row {decision.row}, {decision.confidence} confidence): "
+        f"{SEGMENT_LABELS[state.segment]} in {AREA_LABELS[state.area]}, "
+        f"{words.month_name(state.month)} figures, as of {state.as_of}"
+    )
+
+
+def as_text(state: Assessment) -> str:
+    top = [words.stale_warning(state.data), words.SYNTHETIC if state.data.sample else None, headline(state)]
+    lines = [line for line in top if line]
+    assumed = need(state.purchase).assumed
+    sections = {
+        "Why": list(_why(state)),
+        "Where things stand": list(_scores(state)),
+        "What would change the call": [words.condition_text(c) for c in need(state.decision).what_would_change],
+        "Assumed (set your own with `hdis init`)": ["; ".join(f"{k}: {v}" for k, v in assumed.items())] * bool(assumed),
+        "About the data": words.data_warnings(state.data),
+    }
+    for title, items in sections.items():
+        if items:
+            lines += ["", title]
+            lines += [
+                textwrap.fill(printable(i), WIDTH, initial_indent="  - ", subsequent_indent="    ") for i in items
+            ]
+    return "\n".join(
+        [*lines, "", f"Policy {printable(state.policy_version)} ({state.policy_hash}). Not financial advice."]
+    )
+
+
+def _why(state: Assessment) -> Iterator[str]:
+    decision = need(state.decision)
+    if decision.table_action != decision.action:
+        stopped = ", ".join(decision.failed_guards)
+        yield f"The table alone says {decision.table_action}. Stopped by: {stopped}."
+    guards = {guard.reason: guard.name for guard in decision.guards}
+    for reason in decision.reasons:
+        yield f"Guard {guards[reason]} fails. {reason}" if reason in guards else reason
+
+
+def _scores(state: Assessment) -> Iterator[str]:
+    plateau, leverage, simulated = state.plateau, state.leverage, need(state.montecarlo)
+    purchase, regret = need(state.purchase), need(state.regret)
+    signs = [words.COMPONENT_WORDS[name] for name, on in plateau.components.items() if on]
+    yield (
+        f"Plateau score {plateau.probability:.2f}, {plateau.status}, streak {plateau.streak_months}. "
+        f"{len(signs)} of 5 signs{': ' if signs else ''}{', '.join(signs)}."
+    )
+    ratio = (
+        f"homes sold at {leverage.sale_to_list_pct:g}% of asking" if leverage.sale_to_list_pct else "no sale-to-list"
+    )
+    yield (
+        f"Leverage {leverage.score:.2f}, {_plain(leverage.control)}. Rule of thumb: {leverage.range_low:.0%} to "
+        f"{leverage.range_high:.0%} off; {ratio}{' (a stand-in for price cuts)' if leverage.stand_in else ''}."
+    )
+    yield (
+        f"Downside over {simulated.months} months, one outcome in four: {words.percent(simulated.baseline.p25)} "
+        f"or worse (baseline), {words.percent(simulated.stress.p25)} (stress). Worst fall on record: "
+        f"{words.percent(simulated.worst_fall_on_record)}. The {simulated.risk_model} model "
+        f"{'can veto a purchase' if simulated.binding else 'is not binding yet'}."
+    )
+    yield f"Regret balance {regret.rms:+.2f} (below zero, buying early is the greater regret)."
+    yield f"Financing: cash to close {purchase.financing.cash}; stress test {purchase.financing.stress_test}."
+    yield f"Regime: {_plain(state.regime.regime)}, {_plain(state.regime.cycle_stage)} (from {state.regime.source})."
+    phases = ", ".join(f"{name} {segment.phase}" for name, segment in state.segments.items())
+    yield f"Segments: {phases}. Focus on: {state.focus}."
+
+
+def _plain(label: str) -> str:
+    return label.replace("_", " ")

@@ -1,0 +1,39 @@
+"""The three market alerts. Each fires on its edge, and never because data went stale or came back."""
+
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.base import Frozen
+from hdis_shared.model.decision import Alert
+from hdis_shared.policy import Policy
+
+MESSAGES: dict[Alert, str] = {
+    "plateau_reached": "Enough signs of a bottom are present to start preparing.",
+    "inventory_flat": "Inventory has stopped rising.",
+    "rates_stopped_rising": "Interest rates have stopped rising.",
+}
+
+
+class Lamps(Frozen):
+    """Which conditions held when the data was last fit to say."""
+
+    market: str
+    month: str
+    lit: tuple[Alert, ...]
+
+
+def edges(state: Assessment, before: Lamps | None, policy: Policy) -> tuple[Lamps | None, list[Alert]]:
+    """The lamps to remember, and the alerts to raise."""
+    if state.data.stale:
+        return before, []
+    holds: dict[Alert, bool] = {
+        "plateau_reached": state.plateau.probability >= policy.plateau.prepare,
+        "inventory_flat": bool(state.plateau.components["IS"]),
+        "rates_stopped_rising": bool(state.plateau.components["RPN"]),
+    }
+    market = f"{state.area}/{state.segment}"
+    raised: list[Alert] = []
+    if before and before.market == market:
+        raised = [alert for alert, on in holds.items() if on and alert not in before.lit]
+        # Points lost to a left-out series are not a move of the market, so their return is no edge.
+        if state.data.left_out and before.month == state.month and "plateau_reached" in before.lit:
+            holds["plateau_reached"] = True
+    return Lamps(market=market, month=state.month, lit=tuple(a for a, on in holds.items() if on)), raised

@@ -1,0 +1,14 @@
+"""Writes `regret`."""
+
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import Regret
+from hdis_shared.policy import Policy
+from hdis_shared.rules.regret import weigh_regret
+
+
+def score_regret(assessment: Assessment, policy: Policy) -> Assessment:
+    def regret(state: Assessment) -> Regret:
+        p25 = need(state.montecarlo).chosen.p25
+        return weigh_regret(need(state.purchase), state.plateau.probability, state.leverage.score, p25, policy)
+
+    return assessment.write("regret", regret)

@@ -1,0 +1,125 @@
+"""Judges a month from what was out then, and remembers it so that a walk through history judges each once."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from hdis_services.signal.affordability import affordability
+from hdis_services.signal.inputs import Inputs, missing, read_inputs
+from hdis_services.signal.inventory import inventory
+from hdis_services.signal.momentum import momentum
+from hdis_services.signal.rates import rates
+from hdis_services.signal.season import adjust
+from hdis_shared.dataset import Dataset, Ints
+from hdis_shared.dates import month_label, month_of, parse_month
+from hdis_shared.errors import NotEnoughDataError
+from hdis_shared.model.signals import Signals
+from hdis_shared.observations import Vintage
+from hdis_shared.policy import Policy
+from hdis_shared.series import ACTIVITY, PRICES
+
+
+@dataclass(frozen=True)
+class Judgement:
+    signals: Signals
+    inputs: Inputs
+
+
+class Judge:
+    def __init__(self, dataset: Dataset, policy: Policy) -> None:
+        self.dataset = dataset
+        self.policy = policy
+        self.judgements_made = 0
+        self._calendars: dict[tuple[str, str], dict[int, date]] = {}
+        self._judged: dict[tuple[str, str, int, date, int], Judgement | str] = {}
+
+    def calendar(self, segment: str, area: str) -> dict[int, date]:
+        """Each month that has both price and activity, in order, with the first day both were out."""
+        if (segment, area) not in self._calendars:
+            releases = []
+            for series in (PRICES[0], *ACTIVITY):
+                track = self.dataset.track(series, segment, area)
+                if track is None:
+                    raise missing(series, segment, area, "is not in the store")
+                releases.append(track.first_out)
+            self._calendars[segment, area] = {
+                month_of(period): max(out[period] for out in releases)
+                for period in releases[0]
+                if all(period in out for out in releases)
+            }
+        return self._calendars[segment, area]
+
+    def current(self, segment: str, area: str, as_of: date) -> Judgement:
+        """The newest month that was out on `as_of`."""
+        months = [month for month, day in self.calendar(segment, area).items() if day <= as_of]
+        if not months:
+            raise NotEnoughDataError(
+                f"No month had both a price and sales figures out by {as_of} for {segment} in {area}. "
+                "Choose a later date, or see what is stored with `hdis status`."
+            )
+        result = self._judge(segment, area, months[-1], as_of, as_of)
+        if isinstance(result, str):
+            raise NotEnoughDataError(result)
+        return result
+
+    def earlier(self, segment: str, area: str, month: int, as_of: date) -> Judgement | None:
+        """A past month as it was judged then, or None if it could not be."""
+        judged_on = self.calendar(segment, area).get(month, date.max)
+        result = self._judge(segment, area, month, judged_on, as_of) if judged_on <= as_of else None
+        return result if isinstance(result, Judgement) else None
+
+    def _judge(self, segment: str, area: str, month: int, day: date, as_of: date) -> Judgement | str:
+        judged_on = self.calendar(segment, area)[month]
+        key = (segment, area, month, day, self._corrections_since(month, judged_on, as_of))
+        if key not in self._judged:
+            try:
+                inputs = read_inputs(self.dataset, self.policy, segment, area, month, judged_on, day, as_of)
+            except NotEnoughDataError as error:
+                self._judged[key] = str(error)
+            else:
+                self._judged[key] = Judgement(summarize(inputs, self.policy), inputs)
+                self.judgements_made += 1
+        return self._judged[key]
+
+    def _corrections_since(self, month: int, judged_on: date, as_of: date) -> int:
+        months, days = self._corrections
+        if not months.size:
+            return 0
+        return int(np.count_nonzero((months <= month) & (days > judged_on.toordinal()) & (days <= as_of.toordinal())))
+
+    @cached_property
+    def _corrections(self) -> tuple[Ints, Ints]:
+        """The earliest month that each correction can touch, and its day."""
+        first: dict[tuple[object, ...], date] = {}
+        found: set[tuple[int, int]] = set()
+        editions = {(*row[:3], row.vintage) for row in self.dataset.observations if row.series in PRICES}
+        for _, segment, area, label in editions:
+            vintage = Vintage.parse(label)
+            if (key := (segment, area, parse_month(vintage.through))) in first:
+                found.add((0, max(first[key], vintage.released).toordinal()))
+            first[key] = min(first.get(key, date.max), vintage.released)
+        for row in self.dataset.observations:
+            if row.series not in PRICES:
+                if row[:4] in first:
+                    found.add((month_of(row.period), max(first[row[:4]], row.released).toordinal()))
+                first[row[:4]] = min(first.get(row[:4], date.max), row.released)
+        months, days = np.array(sorted(found), dtype=np.int64).reshape(-1, 2).T
+        return months, days
+
+
+def summarize(inputs: Inputs, policy: Policy) -> Signals:
+    price = inputs.price.values if inputs.edition.series == PRICES[0] else adjust(inputs.price.values)
+    affordable, burden = affordability(inputs, price, policy)
+    return Signals(
+        month=month_label(inputs.month),
+        judged_on=inputs.judged_on,
+        revised=inputs.revised,
+        overdue_days=max(state.overdue_days for state in inputs.freshness if state.needed),
+        left_out=inputs.left_out,
+        rates=rates(inputs, burden, policy),
+        inventory=inventory(inputs.views, policy),
+        momentum=momentum(price, policy),
+        affordability=affordable,
+    )

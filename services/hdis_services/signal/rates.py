@@ -1,0 +1,41 @@
+"""The interest rate signal."""
+
+import numpy as np
+
+from hdis_services.signal.affordability import Burden, payment_series
+from hdis_services.signal.inputs import Inputs
+from hdis_shared.dataset import View
+from hdis_shared.model.base import settle
+from hdis_shared.model.signals import Rates, RateTrend
+from hdis_shared.policy import PlateauRules, Policy
+from hdis_shared.series import MORTGAGE_RATES
+
+
+def rates(inputs: Inputs, burden: Burden | None, policy: Policy) -> Rates:
+    views, window = inputs.views, policy.signals.window_months
+    policy_rate, paid_at = views["policy_rate"], payment_series(inputs)
+    policy_change = _change(policy_rate, window)
+    mortgage_change = max(_change(views[series], window) for series in MORTGAGE_RATES if series in views)
+    has_year = policy_rate.months[-1] - policy_rate.months[0] >= 12
+    return Rates(
+        trend=_trend(policy_change, mortgage_change, policy.plateau),
+        policy_rate=float(policy_rate.values[-1]),
+        policy_change=policy_change,
+        policy_year_change=_change(policy_rate, 12) if has_year else None,
+        mortgage_rate=float(views[paid_at].values[-1]),
+        mortgage_series=paid_at,
+        mortgage_change=mortgage_change,
+        stress_index=burden.percentile if burden else None,
+        burden_turned_down=burden.turned_down if burden else None,
+    )
+
+
+def _change(view: View, months: int) -> float:
+    """Over the series' own last months: carrying a lagging one forward would make it look flat."""
+    return settle(view.values[-1] - view.carried(np.array([view.months[-1] - months]))[0])
+
+
+def _trend(policy_change: float, mortgage_change: float, rules: PlateauRules) -> RateTrend:
+    if policy_change > rules.policy_rise_max or mortgage_change > rules.mortgage_rise_max:
+        return "rising"
+    return "falling" if policy_change < 0 or mortgage_change < -rules.mortgage_rise_max else "flat"

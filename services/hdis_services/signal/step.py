@@ -1,0 +1,44 @@
+"""Starts a market's state with its signals. No raw series goes past here."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from hdis_services.signal.judge import Judge
+from hdis_services.signal.provenance import describe
+from hdis_shared.errors import NotEnoughDataError
+from hdis_shared.model.data import FeedHealth
+from hdis_shared.model.market import Market, SegmentSignals
+from hdis_shared.series import SEGMENTS, Area, Segment
+
+EMPTY_STORE = (
+    "There is no market data yet. Run `hdis fetch` to download it or `hdis import PATH` to read files you have, "
+    "or add --sample to try a synthetic market."
+)
+
+
+def compute_signals(
+    judge: Judge,
+    area: Area,
+    as_of: date,
+    *,
+    sample: bool = False,
+    feeds: Sequence[FeedHealth] = (),
+    segments: Sequence[Segment] = SEGMENTS,
+) -> Market:
+    signals: dict[Segment, SegmentSignals] = {}
+    unavailable: dict[Segment, str] = {}
+    for segment in segments:
+        try:
+            current = judge.current(segment, area, as_of)
+        except NotEnoughDataError as error:
+            unavailable[segment] = str(error) if judge.dataset.observations else EMPTY_STORE
+            continue
+        month = current.inputs.month
+        past = (
+            judge.earlier(segment, area, m, as_of) for m in range(month - judge.policy.history.judged_months + 1, month)
+        )
+        signals[segment] = SegmentSignals(
+            data=describe(current.inputs, judge.dataset, segment, area, as_of, sample, feeds),
+            months=tuple(judgement.signals for judgement in (*past, current) if judgement),
+        )
+    return Market(as_of=as_of, area=area, signals=signals, unavailable=unavailable)

@@ -1,0 +1,57 @@
+"""What a memo needs to remember about an earlier week."""
+
+from datetime import date
+
+from hdis_shared.dates import week_ending
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.base import Frozen
+from hdis_shared.model.decision import Action, GuardName, Regret
+from hdis_shared.model.market import Level
+from hdis_shared.model.signals import Signals
+from hdis_shared.policy import Component
+from hdis_shared.series import Area, Segment
+
+WEEKS_CARRIED = 4
+
+
+class Week(Frozen):
+    week_ending: date
+    as_of: date
+    segment: Segment
+    area: Area
+    policy_hash: str
+    profile_hash: str
+    signals: Signals
+    stale: tuple[str, ...]
+    components: dict[Component, int]
+    probability: float
+    leverage: float
+    p25: float
+    regret: Regret
+    action: Action
+    row: int
+    failed_guards: tuple[GuardName, ...]
+    confidence: Level
+
+    @classmethod
+    def of(cls, state: Assessment) -> "Week":
+        decision = need(state.decision)
+        return cls(
+            week_ending=week_ending(state.as_of),
+            as_of=state.as_of,
+            segment=state.segment,
+            area=state.area,
+            policy_hash=state.policy_hash,
+            profile_hash=state.buyer.profile.hash,
+            signals=state.signals,
+            stale=state.data.stale,
+            components=state.plateau.components,
+            probability=state.plateau.probability,
+            leverage=state.leverage.score,
+            p25=need(state.montecarlo).chosen.p25,
+            regret=need(state.regret),
+            action=decision.action,
+            row=decision.row,
+            failed_guards=decision.failed_guards,
+            confidence=decision.confidence,
+        )
