@@ -10,15 +10,19 @@ from hdis_shared.series import AREAS, Area
 START = date(2013, 1, 1)
 LAST_DATE = date(2026, 11, 18)  # the day its last month, October 2026, is judged
 SEED = 1
-NOISE = 0.0012
+NOISE = 0.0008
 PHASES = (
     Phase(72, 0.004, 2.4, 1.5),  # calm
     Phase(30, 0.013, 1.1, 0.5),  # boom, to mid-2021
-    Phase(13, -0.010, 4.5, 4.0),  # rate shock
-    Phase(8, 0.001, 4.3, 4.0),  # false bottom, from August 2022
-    Phase(6, -0.011, 5.8, 4.5),  # the fall resumes
-    Phase(8, -0.007, 5.8, 4.0),
-    Phase(15, 0.0015, 4.7, 2.75),  # true bottom, from June 2024
+    Phase(8, -0.011, 3.4, 3.5),  # rate shock
+    Phase(5, -0.010, 4.5, 3.5),
+    Phase(4, 0.0, 4.4, 3.5),  # false bottom, from August 2022
+    Phase(4, 0.002, 4.3, 3.5),
+    Phase(6, -0.011, 5.8, 4.25),  # the fall resumes
+    Phase(8, -0.007, 5.6, 4.0),
+    Phase(4, 0.0, 5.2, 3.75),  # true bottom, from June 2024
+    Phase(4, 0.001, 5.0, 3.25),
+    Phase(7, 0.002, 4.7, 2.75),
     Phase(8, 0.006, 4.1, 2.5),  # recovery
     Phase(6, 0.001, 3.9, 2.5),
 )
