@@ -43,6 +43,10 @@ class Profile(Frozen):
     term_years: int | None = Field(None, ge=1, le=10)
 
     @property
+    def down_fits(self) -> bool:
+        return self.price is None or (self.down_payment or 0) <= self.price
+
+    @property
     def hash(self) -> str:
         return digest(self.model_dump_json(exclude_defaults=True).encode())[:16]
 

@@ -214,6 +214,11 @@ class MemoRules(Frozen):
     regret_move: Amount
 
 
+class Temperament(Frozen):
+    loss_aversion: Sensitivity
+    fomo_sensitivity: Sensitivity
+
+
 class BuyerDefaults(Frozen):
     down_share: Share
     amortization_years: Annotated[int, Field(ge=1, le=30)]
@@ -225,6 +230,7 @@ class BuyerDefaults(Frozen):
     risk_tolerance_pct: Annotated[float, Field(ge=0, le=100)]
     loss_aversion: Sensitivity
     fomo_sensitivity: Sensitivity
+    temperaments: dict[str, Temperament]
 
 
 class RentVsBuyRules(Frozen):

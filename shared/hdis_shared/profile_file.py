@@ -1,11 +1,18 @@
 """Buyers' profiles on disk: one TOML file each."""
 
+import re
 from pathlib import Path
 
 from hdis_shared.buyer import Buyer
 from hdis_shared.errors import UserError
 from hdis_shared.profile_values import parse_profile
 from hdis_shared.tomlfile import read_toml
+
+
+def buyer_path(folder: Path, buyer_id: str) -> Path:
+    if not re.fullmatch(r"\w[\w .&-]{0,63}", buyer_id):
+        raise UserError(f"'{buyer_id}' cannot name a profile. Use letters, digits and dashes, like `first-home`.")
+    return folder / f"{buyer_id}.toml"
 
 
 def load_buyer(path: Path) -> Buyer:

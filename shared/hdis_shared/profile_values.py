@@ -2,51 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple, get_args
+from decimal import ROUND_CEILING
+from typing import Any
 
 from pydantic import ValidationError
 
 from hdis_shared.buyer import Profile
 from hdis_shared.errors import UserError, nearest
-from hdis_shared.model.purchase import RiskModel
-from hdis_shared.series import AREAS, SEGMENTS
+from hdis_shared.mortgage.money import cents, exact
+from hdis_shared.profile_keys import CHOICES, NUMBERS, YES_OR_NO
 from hdis_shared.typed import parse_number, parse_yes
-
-
-class Number(NamedTuple):
-    unit: str
-    means: str
-    # Sizes outside these are slips of unit, such as 0.045 for 4.5% or 650 for $650,000. Zero is left to Profile.
-    least: float = 0
-    most: float = float("inf")
-
-
-NUMBERS = {
-    "price": Number("$", "the price in dollars, like 650000", 10_000),
-    "down_payment": Number("$", "the down payment in dollars, like 130000", 1_000),
-    "cash": Number("$", "all the cash for this purchase in dollars, like 150000", 1_000),
-    "income": Number("$", "a year's household income before tax in dollars, like 140000", 15_000),
-    "monthly_debts": Number("$", "a month's payments on other debts in dollars, like 400", 5, 20_000),
-    "rent": Number("$", "a month's rent in dollars, like 2600", 50, 20_000),
-    "condo_fee": Number("$", "a month's condo fee in dollars, like 600", 10, 6_000),
-    "property_tax": Number("$", "a year's property tax in dollars, like 4200", 500),
-    "heat": Number("$", "a month's heating in dollars, like 100", 5, 1_000),
-    "closing_costs": Number("$", "legal and other closing costs in dollars, like 2000", 50),
-    "mortgage_rate": Number("%", "the rate in percent, like 4.5", 0.5),
-    "amortization_years": Number("", "whole years to repay the loan, like 25"),
-    "horizon_years": Number("", "the years you expect to stay, like 7"),
-    "risk_tolerance_pct": Number("%", "the fall you could bear in percent, like 8", 1),
-    "loss_aversion": Number("", "a number from 1 to 3"),
-    "fomo_sensitivity": Number("", "a number from 1 to 3"),
-    "rent_growth_pct": Number("%", "a year's rise in rent in percent, like 2.5", 0.2),
-    "cost_growth_pct": Number("%", "a year's rise in an owner's bills in percent, like 2", 0.2),
-    "investment_return_pct": Number("%", "a year's return in percent, like 4", 0.2),
-    "upkeep_pct": Number("%", "a year's upkeep in percent of the price, like 0.5", 0.05),
-    "selling_cost_pct": Number("%", "the cost of selling in percent of the price, like 5.65", 0.2),
-    "term_years": Number("", "whole years between renewals, like 5"),
-}
-CHOICES: dict[str, tuple[str, ...]] = {"segment": SEGMENTS, "area": AREAS, "risk_model": get_args(RiskModel)}
-YES_OR_NO = ("first_time_buyer", "in_toronto", "new_home")
 
 
 def parse_profile(values: Mapping[str, object]) -> Profile:
@@ -64,7 +29,7 @@ def parse_profile(values: Mapping[str, object]) -> Profile:
     if problems:
         raise UserError("\n".join(problems))
     profile = Profile.model_validate({key: value for key, value in read.items() if value is not None})
-    if profile.price is not None and (profile.down_payment or 0) > profile.price:
+    if not profile.down_fits:
         raise UserError(
             f"down_payment, {profile.down_payment:,.0f}, is more than price, {profile.price:,.0f}. Correct one of them."
         )
@@ -112,3 +77,26 @@ def _number(key: str, value: object) -> object:
     if checked and not kind.least <= abs(checked) <= kind.most:
         raise UserError(f"{value} looks too {'large' if checked > kind.most else 'small'}. Give {kind.means}.")
     return checked
+
+
+def parse_down(value: object, price: float) -> float:
+    """A down payment in dollars, from dollars or from a share of `price` such as "20%"."""
+    text = str(value)
+    if "%" not in text:
+        return parse_number(text, "$")
+    return float(cents(exact(price) * exact(parse_number(text, "%")) / 100, ROUND_CEILING))
+
+
+def with_values(profile: Profile, changes: Mapping[str, object]) -> Profile:
+    """A checked copy with some keys changed."""
+    return parse_profile({**profile.model_dump(exclude_defaults=True), **changes})
+
+
+def profile_from_flags(typed: Mapping[str, object]) -> Profile:
+    """As `parse_profile`, but the down payment may be a share of the price."""
+    down = typed.get("down_payment")
+    if isinstance(down, str) and "%" in down:
+        if (price := parse_value("price", typed.get("price"))) is None:
+            raise UserError(f"A down payment of {down} needs a price. Add --price, or give it in dollars.")
+        return parse_profile({**typed, "down_payment": parse_down(down, price)})
+    return parse_profile(typed)

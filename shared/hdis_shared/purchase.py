@@ -13,6 +13,7 @@ from hdis_shared.mortgage.financing import Bills, Means, check_financing, debt_s
 from hdis_shared.mortgage.money import cents, exact, show
 from hdis_shared.mortgage.rules import Rules, first_day, rules_on
 from hdis_shared.policy import BuyerDefaults, Policy
+from hdis_shared.words import dollars
 
 T = TypeVar("T")
 
@@ -73,11 +74,11 @@ def _deal(profile: Profile, going: Going, rules: Rules, defaults: BuyerDefaults)
 
 def _deal_words(profile: Profile, deal: Deal, rate: float, bills: Bills) -> dict[str, str]:
     words = {
-        "price": f"the benchmark price, {show(round(deal.price))}",
-        "down_payment": f"{show(round(deal.down))} down, {deal.down / deal.price:.1%} of the price",
+        "price": f"the benchmark price, {dollars(float(deal.price))}",
+        "down_payment": f"{dollars(float(deal.down))} down, {deal.down / deal.price:.1%} of the price",
         "mortgage_rate": f"the market's mortgage rate, {rate:.2f}%",
         "amortization_years": f"{deal.years} years to repay",
-        "property_tax": f"property tax of {show(round(12 * bills.property_tax))} a year",
+        "property_tax": f"property tax of {dollars(float(12 * bills.property_tax))} a year",
         "heat": f"heat at {show(bills.heat)} a month",
         "condo_fee": f"a condo fee of {show(bills.condo_fee)} a month" if bills.condo_fee else "no condo fee",
         "closing_costs": f"{show(deal.other_costs)} of other closing costs",
@@ -93,9 +94,7 @@ def _silent(profile: Profile, words: dict[str, str]) -> dict[str, str]:
 
 def _buyer_words(going: Going, defaults: BuyerDefaults) -> dict[str, str]:
     return {
-        "rent": "no rent, since none is known"
-        if going.rent is None
-        else f"market rent, {show(round(going.rent))} a month",
+        "rent": "no rent, since none is known" if going.rent is None else f"market rent, {dollars(going.rent)} a month",
         "horizon_years": f"a stay of {defaults.horizon_years} years",
         "risk_tolerance_pct": f"a fall of {defaults.risk_tolerance_pct:g}% is bearable",
         "loss_aversion": f"loss aversion of {defaults.loss_aversion:g} out of 3",

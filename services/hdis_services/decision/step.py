@@ -1,6 +1,7 @@
 """Writes `decision`: the table, then the guards, then staleness."""
 
 from hdis_services.decision.guards import check_guards
+from hdis_services.decision.reach import find_reach
 from hdis_services.decision.table import Scores, conviction_gates, gates, match_row
 from hdis_shared.freshness import staleness_band
 from hdis_shared.model.assessment import Assessment, need
@@ -51,6 +52,7 @@ def _decision(state: Assessment, policy: Policy) -> Decision:
         gates=gates(scores, policy),
         guards=guards,
         what_would_change=_unmet(state, scores, action, failed, policy),
+        reach=find_reach(state, guards, policy),
     )
 
 

@@ -61,8 +61,8 @@ def _calendar(seed: Array, first_month: Array, path: Array, shocks: Array, month
     low, high = edges[:-1], edges[1:]
 
     def before(month: Array) -> Array:
-        bits: Array = (jnp.clip(month[:, None], low, high) - low).astype(np.uint32)
-        return (jnp.uint32(1) << bits) - 1  # a shift by the whole word gives 0, and so all ones
+        bits = (jnp.clip(month[:, None], low, high) - low).astype(np.uint32)
+        return jnp.left_shift(np.uint32(1), bits) - 1  # a shift by the whole word gives 0, and so all ones
 
     def next_start(state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
         turn, start, calendar = state

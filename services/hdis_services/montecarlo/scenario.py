@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hdis_shared.model.base import settle
 from hdis_shared.model.purchase import RiskModel
 from hdis_shared.model.signals import Momentum
-from hdis_shared.policy import MonteCarloRules
+from hdis_shared.policy import MonteCarloRules, Policy
 
 
 class Hazard(NamedTuple):
@@ -59,3 +59,11 @@ def scenario_for(model: RiskModel, probability: float, momentum: Momentum, rules
         return Scenario(dice, drift, min(momentum.volatility, rules.volatility_cap))
     persistence = max(-rules.persistence_cap, min(momentum.autocorrelation, rules.persistence_cap))
     return Scenario(dice, drift, momentum.volatility, persistence, momentum.slope)
+
+
+def perfect_plateau(model: RiskModel, momentum: Momentum, policy: Policy) -> Scenario:
+    """Every sign lit, and the kindest slope that a BUY allows: what fails here fails on any plateau."""
+    plateau = policy.plateau
+    steepest = max(plateau.slope_band, momentum.slope) if plateau.count_any_rise else plateau.slope_band
+    slope = steepest if momentum.autocorrelation > 0 else policy.guards.slope_min
+    return scenario_for(model, 1.0, momentum.model_copy(update={"slope": slope}), policy.montecarlo)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hdis_services.montecarlo import outcomes, tiles
 from hdis_services.montecarlo.rent_vs_buy import assume, rent_vs_buy, stay_months
-from hdis_services.montecarlo.scenario import Scenario, dice_for, drift_for, scenario_for
+from hdis_services.montecarlo.scenario import Scenario, dice_for, drift_for, perfect_plateau, scenario_for
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.base import settle
 from hdis_shared.model.purchase import RiskModel
@@ -15,8 +15,7 @@ from hdis_shared.purchase import plan_purchase
 
 def simulate(assessment: Assessment, policy: Policy) -> Assessment:
     planned = assessment.write("purchase", lambda a: plan_purchase(a.buyer.profile, a.signals, a.as_of, policy))
-    # Last month is only asked for its action.
-    return planned.write("montecarlo", lambda a: _risk(a, policy, explain=not a.brief and a.month == assessment.month))
+    return planned.write("montecarlo", lambda a: _risk(a, policy))
 
 
 def quantiles(assessment: Assessment, policy: Policy, model: RiskModel, month: int) -> tuple[float, float]:
@@ -50,7 +49,7 @@ def _scenario(assessment: Assessment, policy: Policy, model: RiskModel) -> Scena
     return scenario_for(model, assessment.plateau.probability, assessment.signals.momentum, policy.montecarlo)
 
 
-def _risk(assessment: Assessment, policy: Policy, *, explain: bool) -> MonteCarlo:
+def _risk(assessment: Assessment, policy: Policy) -> MonteCarlo:
     rules, probability = policy.montecarlo, settle(assessment.plateau.probability)
     risk = MonteCarlo(
         binding=probability >= rules.binding_probability
@@ -63,7 +62,7 @@ def _risk(assessment: Assessment, policy: Policy, *, explain: bool) -> MonteCarl
         stress=_outcome(assessment, policy, "stress"),
         worst_fall_on_record=assessment.signals.momentum.worst_fall,
     )
-    return risk.model_copy(update=_explanations(assessment, policy)) if explain else risk
+    return risk if assessment.brief else risk.model_copy(update=_explanations(assessment, policy))
 
 
 def _outcome(assessment: Assessment, policy: Policy, model: RiskModel) -> Outcome:
@@ -77,10 +76,10 @@ def _outcome(assessment: Assessment, policy: Policy, model: RiskModel) -> Outcom
 def _explanations(assessment: Assessment, policy: Policy) -> dict[str, object]:
     purchase, rules = need(assessment.purchase), policy.rent_vs_buy
     scenario, months = _scenario(assessment, policy, purchase.risk_model), stay_months(purchase)
-    flat = assessment.signals.momentum.model_copy(update={"slope": 0.0})
+    perfect = perfect_plateau(purchase.risk_model, assessment.signals.momentum, policy)
     sections: dict[str, object] = {
         "at_horizon": outcomes.spread(scenario, months),
-        "perfect_plateau_p25": outcomes.outcome(scenario_for(purchase.risk_model, 1.0, flat, policy.montecarlo)).p25,
+        "perfect_plateau_p25": outcomes.outcome(perfect).p25,
     }
     if purchase.rent is not None:
         prices, assumed = outcomes.ordered_prices(scenario, months), assume(assessment.buyer.profile, rules)

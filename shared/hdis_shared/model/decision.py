@@ -60,10 +60,10 @@ class Reach(Frozen):
     # These say what stands in the way, and are empty while `leverage` is set.
     blocking_guards: tuple[GuardName, ...] = ()  # financing, short_stay: no market lifts them
     blocking_rows: tuple[int, ...] = ()  # of the table, at the highest leverage there can be
-    # Each is the nearest value that, changed alone, lifts what it can; None where it would not help.
-    price: float | None = None  # at most
-    rent: float | None = None  # at least
-    risk_tolerance_pct: float | None = None  # at least
+    # The nearest values that would lift them; None where one is not needed or would not help.
+    price: float | None = None  # at most; lifts rows 4 and 5 and the financing guard
+    rent: float | None = None  # at least; lifts rows 4 and 5
+    risk_tolerance_pct: float | None = None  # at least; lifts row 2
     summary: str = ""  # all of the above in a sentence or two. It can hold amounts: keep it out of public events
 
 

@@ -60,7 +60,7 @@ class MonteCarlo(Frozen):
     # The rest only explains, so a brief assessment and last month's have none of it.
     at_horizon: Spread | None = None  # the chosen model at the end of the buyer's stay
     rent_vs_buy: RentVsBuy | None = None  # also None when no rent is known
-    perfect_plateau_p25: float | None = None  # the chosen model's P25 if P were 1 and prices flat
+    perfect_plateau_p25: float | None = None  # the chosen model's P25 on a perfect plateau
 
     @property
     def chosen(self) -> Outcome:

@@ -52,11 +52,7 @@ def check_financing(
     terms = _terms(deal, rules)
     cash: list[Condition] = []
     if means.cash is not None:
-        cash = [
-            compare(
-                "cash", "cash, against the cost to close", means.cash, ">=", float(closing.cash_to_close), "dollars"
-            )
-        ]
+        cash = [compare("cash", "Cash available to close", means.cash, ">=", float(closing.cash_to_close), "dollars")]
     gds = tds = None
     ratios: list[Condition] = []
     if means.income is not None:
@@ -82,16 +78,16 @@ def _terms(deal: Deal, rules: Rules) -> list[Condition]:
         return []
     least, longest = float(minimum_down(deal.price, rules)), longest_insured_years(deal, rules)
     return [
-        compare("minimum_down", "down payment, against the legal minimum", float(deal.down), ">=", least, "dollars"),
-        compare("insured_amortization", "amortization of an insured loan", deal.years, "<=", longest, "years"),
+        compare("minimum_down", "Down payment", float(deal.down), ">=", least, "dollars"),
+        compare("insured_amortization", "Amortization of an insured loan", deal.years, "<=", longest, "years"),
     ]
 
 
 def _ratios(gds: float, tds: float, rules: Rules) -> list[Condition]:
     limits = rules.stress_test
     return [
-        compare("gds", "housing costs to income in the stress test (GDS)", gds, "<=", limits.gds, "fraction"),
-        compare("tds", "housing costs and debts to income in the stress test (TDS)", tds, "<=", limits.tds, "fraction"),
+        compare("gds", "Housing costs to income in the stress test (GDS)", gds, "<=", limits.gds, "fraction"),
+        compare("tds", "Housing costs and debts to income in the stress test (TDS)", tds, "<=", limits.tds, "fraction"),
     ]
 
 

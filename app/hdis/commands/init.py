@@ -1,0 +1,51 @@
+"""hdis init"""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from hdis.options import Commands, add_command, add_json
+from hdis.profile_flags import add_keys, typed_keys
+from hdis_shared.profile_keys import MEANINGS
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "init", "ask for a buyer's numbers and write the profile", run)
+    parser.epilog = "With any of the buyer's numbers as a flag, nothing is asked unless you add --ask."
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--buyer", metavar="ID", default="default", help="the profile's name in the buyers folder")
+    where.add_argument("--profile", type=Path, metavar="FILE", help="write to this file instead")
+    parser.add_argument("--ask", action="store_true", help="ask for what the flags leave open")
+    parser.add_argument("--force", action="store_true", help="replace the profile, keeping the old one beside it")
+    add_json(parser)
+    add_keys(parser, MEANINGS)
+
+
+def run(args: argparse.Namespace) -> None:
+    import json
+
+    from hdis.interview import interview
+    from hdis_shared.profile_file import buyer_path
+    from hdis_shared.profile_save import refuse_to_replace, save_profile
+    from hdis_shared.profile_values import profile_from_flags
+    from hdis_shared.settings import Settings
+
+    path = args.profile or buyer_path(Settings.from_env().buyers, args.buyer)
+    typed = typed_keys(args)
+    # Both mistakes are caught before anyone answers a question.
+    profile = profile_from_flags(typed)
+    if not args.force:
+        refuse_to_replace(path)
+    if args.ask or not typed:
+        profile = interview(typed)
+    kept = save_profile(path, profile, replace=args.force)
+    if args.json:
+        values = profile.model_dump(exclude_defaults=True)
+        print(json.dumps({"path": str(path), "previous": kept and str(kept), "profile": values}, indent=2))
+        return
+    print(f"Wrote {path}. It lists every other key, and you can edit it at any time.")
+    if kept:
+        print(f"The old profile is now {kept}.")
+    who = ["--profile", str(path)] if args.profile else ["--buyer", args.buyer] * (args.buyer != "default")
+    print(f"Next: {shlex.join(['hdis', 'decide', *who])}")
+    print(f"With no data yet, try it on the synthetic sample: hdis decide --sample --profile {shlex.quote(str(path))}")

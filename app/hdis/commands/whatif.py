@@ -1,0 +1,38 @@
+"""hdis whatif"""
+
+import argparse
+
+from hdis.options import Commands, add_command, add_situation
+
+_AXES = {
+    "price": (("--price",), "like 500k 600k 700k"),
+    "down_payment": (("--down", "--down-payment"), "in dollars or as a share, like 60k 20%%"),
+    "mortgage_rate": (("--rate", "--mortgage-rate"), "in percent, like 3.5 4.5"),
+    "rent": (("--rent",), "a month, like 1900 2600"),
+    "horizon_years": (("--horizon", "--horizon-years"), "years of stay, like 3 5 10"),
+    "risk_tolerance_pct": (("--tolerance", "--risk-tolerance-pct"), "the fall you could bear in percent, like 5 15"),
+    "temperament": (("--temperament",), "any of cautious, balanced and eager"),
+    "loss_aversion": (("--loss-aversion",), "from 1 to 3"),
+    "fomo_sensitivity": (("--fomo", "--fomo-sensitivity"), "from 1 to 3"),
+}
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "whatif", "try other prices, down payments, rates and temperaments", run)
+    add_situation(parser)
+    axes = parser.add_argument_group(
+        "what to vary", "Every combination is tried. With none, nearby values are tried one at a time."
+    )
+    for axis, (flags, example) in _AXES.items():
+        axes.add_argument(*flags, dest=axis, nargs="+", action="extend", default=[], metavar="VALUE", help=example)
+
+
+def run(args: argparse.Namespace) -> None:
+    from hdis import situation, whatif, whatif_text
+    from hdis_services.montecarlo.step import prepare
+
+    case = situation.load(args)
+    market = case.pipeline.market(case.buyer.profile.area, case.as_of)
+    prepare(case.policy, case.settings.cache)
+    grid = whatif.explore(market, case.buyer, {axis: getattr(args, axis) for axis in _AXES}, case.policy)
+    print(grid.model_dump_json(indent=2) if args.json else whatif_text.as_text(grid))
