@@ -1,0 +1,66 @@
+"""What a chart is made of. Values line up with the chart's periods; None is a gap."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from hdis_shared.charts.svg import INK
+
+Values = Sequence[float | None]
+Shape = Literal["circle", "square", "diamond", "triangle", "triangle_down", "cross", "dot"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A symbol. Give marks that appear together different shapes or letters."""
+
+    shape: Shape = "circle"
+    colour: str = INK
+    hollow: bool = False
+    letter: str = ""  # written inside, where the mark is large enough; best in a circle or a square
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    values: Values
+    colour: str | None = None  # None takes the next of the palette
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Several in one chart stack, the first nearest to zero."""
+
+    label: str
+    values: Values
+    colour: str | None = None
+
+
+@dataclass(frozen=True)
+class Markers:
+    """One mark at each value. For a category a month, use one `Markers` a category, with None elsewhere."""
+
+    label: str
+    values: Values
+    mark: Mark
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """A level, labelled in the right margin."""
+
+    value: float
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Band:
+    """A shaded range, labelled in the right margin."""
+
+    low: float
+    high: float
+    label: str = ""
+
+
+Series = Line | Bars | Markers
+Guide = Threshold | Band
