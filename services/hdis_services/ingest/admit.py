@@ -1,12 +1,15 @@
 """Which readings are new, when each was released, and which price vintage it belongs to."""
 
 import math
+import re
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 
-from hdis_services.ingest.readings import Reading, UnreadableError
+from hdis_services.ingest.readings import Reading, refusal
 from hdis_shared.observations import Observation, Vintage
 from hdis_shared.policy import Policy
 from hdis_shared.release import default_release
@@ -40,6 +43,10 @@ def _same(a: float, b: float) -> bool:
     return math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9)
 
 
+def _exported(reading: Reading) -> bool:
+    return bool(reading.released and re.fullmatch(r"original|revision \d+", reading.vintage))
+
+
 def _holds(edition: Edition, reading: Reading) -> bool:
     return reading.period in edition and _same(edition[reading.period], reading.value)
 
@@ -55,18 +62,21 @@ class _Arrival:
         versions: dict[date, list[Observation]] = defaultdict(list)
         for observation in sorted(held, key=lambda o: o.released):
             versions[observation.period].append(observation)
-        added = []
-        for reading in self._distinct(readings, revisions=True):
-            earlier = versions[reading.period]
-            if earlier and self._known(reading, earlier):
-                continue
-            if earlier:
-                released = reading.released or max(self.got, earlier[-1].released)
-                added.append(self._observe(reading, released, f"revision {len(earlier)}"))
-            else:
-                added.append(self._observe(reading, self._first_release(reading), "original"))
-            earlier.append(added[-1])
+        added: list[Observation] = []
+        for period, group in groupby(self._distinct(readings, revisions=True), lambda reading: reading.period):
+            known, stored = versions[period], tuple(versions[period])
+            for reading in group:
+                if not self._known(reading, known, stored):
+                    added.append(self._version(reading, known))
+                    insort(known, added[-1], key=lambda o: o.released)
         return added
+
+    def _version(self, reading: Reading, known: Sequence[Observation]) -> Observation:
+        if known:
+            released, label = reading.released or max(self.got, known[-1].released), f"revision {len(known)}"
+        else:
+            released, label = self._first_release(reading), "original"
+        return self._observe(reading, released, reading.vintage if _exported(reading) else label)
 
     def prices(self, readings: Sequence[Reading], held: Sequence[Observation]) -> list[Observation]:
         """A whole history is a vintage of its own. A few months may only extend the newest."""
@@ -100,7 +110,7 @@ class _Arrival:
     def _extend(self, readings: Sequence[Reading], label: str, edition: Edition) -> list[Observation]:
         for reading in readings:
             if reading.period in edition and not _holds(edition, reading):
-                raise self._refusal(
+                raise refusal(
                     reading,
                     f"is {reading.value:,.0f}, but vintage {label} has {edition[reading.period]:,.0f}. "
                     "The publisher rewrites its history, so editions cannot be mixed: import the whole history",
@@ -110,7 +120,7 @@ class _Arrival:
     def _check_overlap(self, readings: Sequence[Reading], edition: Edition) -> None:
         if not any(reading.period in edition for reading in readings):
             last = period_label(readings[0].series, max(edition))
-            raise self._refusal(
+            raise refusal(
                 readings[0],
                 "does not overlap the stored prices, so it may come from another edition. "
                 f"Add the row for {last} from the same source, or import the whole history",
@@ -121,7 +131,7 @@ class _Arrival:
             Vintage.parse(reading.vintage)
         except ValueError:
             problem = f"has the vintage '{reading.vintage}', not one like 2026-03/2026-04-18. Remove that column"
-            raise self._refusal(reading, problem) from None
+            raise refusal(reading, problem) from None
 
     def _distinct(self, readings: Sequence[Reading], *, revisions: bool) -> list[Reading]:
         seen: dict[object, Reading] = {}
@@ -129,23 +139,24 @@ class _Arrival:
             key = (reading.period, reading.released, reading.vintage) if revisions else reading.period
             first = seen.setdefault(key, reading)
             if not _same(first.value, reading.value):
-                raise self._refusal(
+                raise refusal(
                     reading,
-                    f"is {reading.value:g} here and {first.value:g} at {first.place}. Keep one of them",
+                    f"is {reading.value:.10g} here and {first.value:.10g} at {first.place}. Keep one of them",
                 )
         return list(seen.values())
 
     @staticmethod
-    def _known(reading: Reading, earlier: Sequence[Observation]) -> bool:
-        if reading.released is None:
-            return _same(earlier[-1].value, reading.value)
+    def _known(reading: Reading, known: Sequence[Observation], stored: Sequence[Observation]) -> bool:
+        """Whether the value was already in force. An export's own rows are all kept, so that it round-trips."""
         if any(
             (o.released, o.vintage) == (reading.released, reading.vintage) and _same(o.value, reading.value)
-            for o in earlier
+            for o in known
         ):
             return True
-        in_force = [o for o in earlier if o.released <= reading.released]
-        return bool(in_force) and _same(in_force[-1].value, reading.value)
+        in_force = [o for o in known if o.released <= (reading.released or date.max)]
+        if not in_force or (_exported(reading) and in_force[-1] not in stored):
+            return False
+        return _same(in_force[-1].value, reading.value)
 
     def _first_release(self, reading: Reading) -> date:
         return reading.released or min(default_release(reading.series, reading.period, self.policy.release), self.got)
@@ -154,7 +165,3 @@ class _Arrival:
         series, segment, area, period, value, place = reading[:6]
         source = reading.source or self.source
         return Observation(series, segment, area, period, float(value), released, vintage, source, place)
-
-    def _refusal(self, reading: Reading, problem: str) -> UnreadableError:
-        what = " ".join(filter(None, (reading.segment, reading.series)))
-        return UnreadableError(f"{what} for {period_label(reading.series, reading.period)} {problem}.", reading.place)

@@ -6,18 +6,16 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from hdis_services.ingest import checks, income
 from hdis_services.ingest.admit import admit
+from hdis_services.ingest.files import files_in, load
 from hdis_services.ingest.readers.detect import read
-from hdis_services.ingest.readings import UnreadableError
+from hdis_services.ingest.readings import Contents, UnreadableError
 from hdis_services.ingest.store import ObservationStore
 from hdis_shared.errors import UserError
 from hdis_shared.observations import Observation, digest
 from hdis_shared.policy import Policy
 from hdis_shared.settings import Settings
-
-MAX_FILE_BYTES = 200 * 2**20
-_PARTIAL = (".part", ".partial", ".crdownload", ".download", ".opdownload", ".filepart", ".tmp", ".swp", "~")
-_LITTER = ("readme.md", "readme.txt", "readme", "thumbs.db", "desktop.ini", "__macosx")
 
 
 class Imported(NamedTuple):
@@ -34,33 +32,6 @@ def writable_store(settings: Settings) -> ObservationStore:
     if settings.sample:
         raise UserError("The sample market takes no real data. Unset HDIS_SAMPLE.")
     return ObservationStore(settings.observations_db)
-
-
-def ignored(name: str) -> bool:
-    """Hidden files, a spreadsheet's lock files, unfinished downloads and read-me notes."""
-    return name.startswith((".", "~$")) or name.lower().endswith(_PARTIAL) or name.lower() in _LITTER
-
-
-def files_in(folder: Path) -> Iterator[Path]:
-    """In name order, which for Market Watch is date order. Links to folders are not followed."""
-    for path in sorted(folder.iterdir()):
-        if ignored(path.name):
-            continue
-        if path.is_dir() and not path.is_symlink():
-            yield from files_in(path)
-        elif path.is_file():
-            yield path
-
-
-def load(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = b"" if (large := path.stat().st_size > MAX_FILE_BYTES) else file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UnreadableError(f"{error.strerror}. Check the name and its permissions.") from error
-    if large or len(data) > MAX_FILE_BYTES:
-        raise UnreadableError("it is over 200 MB, far more than any source we read. Check that it is the right file.")
-    return data
 
 
 @dataclass(frozen=True)
@@ -85,20 +56,33 @@ class Importer:
     def file(self, path: Path) -> Imported:
         name = path.name.encode(errors="replace").decode()  # SQLite takes only valid text
         try:
-            return self.data(name, load(path))
+            data = load(path)
+            sha256 = digest(data)
+            if self.store.has_file(sha256) and not self.force:
+                return Imported(name, known=True)
+            return self.apply(name, sha256, read(data))
         except UnreadableError as error:
             return Imported(name, error=str(error.naming(name)))
 
-    def data(self, name: str, data: bytes) -> Imported:
+    def apply(self, name: str, sha256: str, contents: Contents) -> Imported:
         """Raises UnreadableError, having stored nothing."""
-        sha256 = digest(data)
-        if self.store.has_file(sha256) and not self.force:
-            return Imported(name, known=True)
-        contents = read(data)
+        readings, notes, ingredients = contents.readings, contents.notes, []
+        if contents.ingredients:
+            held = self.store.ingredients()
+            ingredients = income.changed(contents.ingredients, held)
+            incomes, missing = income.nominal([*held, *ingredients])
+            readings, notes = [*readings, *incomes], (*notes, *missing)
+        checks.possible(readings, self.today)
 
         def choose(stored: list[Observation]) -> Sequence[Observation]:
-            return admit(contents.readings, stored, name, self.today, self.policy)
+            added = admit(readings, stored, name, self.today, self.policy)
+            if not self.force:
+                checks.plausible(added, self.today)
+            if not self.force and not contents.verified:
+                checks.steady(added, stored)
+            return added
 
-        added = self.store.add_file(name, sha256, self.today, sorted({r.series for r in contents.readings}), choose)
+        series = sorted({reading.series for reading in readings})
+        added = self.store.add_file(name, sha256, self.today, series, choose, ingredients)
         revised = sum(o.vintage.startswith("revision") for o in added)
-        return Imported(name, contents.kind, len(added), revised, notes=contents.notes)
+        return Imported(name, contents.kind, len(added), revised, notes=notes)

@@ -4,6 +4,8 @@ from datetime import date
 from typing import NamedTuple
 
 from hdis_shared.errors import UserError
+from hdis_shared.observations import Observation
+from hdis_shared.series import period_label
 
 
 class Reading(NamedTuple):
@@ -18,10 +20,21 @@ class Reading(NamedTuple):
     source: str = ""  # likewise; otherwise the file's name
 
 
+class Ingredient(NamedTuple):
+    """A value that is no series of ours, kept because nominal income is made from it."""
+
+    name: str  # "cpi" or "constant_income"
+    period: date
+    value: float
+    base_year: int = 0  # whose dollars the income is in
+
+
 class Contents(NamedTuple):
     kind: str  # what the file turned out to be
     readings: list[Reading]
     notes: tuple[str, ...] = ()  # what was assumed or passed over, as sentences
+    ingredients: tuple[Ingredient, ...] = ()
+    verified: bool = False  # the file's own totals vouch for it, so a jump in it is real
 
 
 class UnreadableError(UserError):
@@ -33,3 +46,16 @@ class UnreadableError(UserError):
 
     def naming(self, name: str) -> UserError:
         return UserError(f"{', '.join(filter(None, (name, self.place)))}: {self}")
+
+
+class ForeignError(UnreadableError):
+    """A sound file that holds nothing for us. Inside an archive it is passed over."""
+
+
+class UnverifiedError(UnreadableError):
+    """A whole Market Watch issue whose figures could not be confirmed. Downloading it again will not help."""
+
+
+def refusal(row: Reading | Observation, problem: str) -> UnreadableError:
+    what = " ".join(filter(None, (row.area if row.area != "gta" else "", row.segment, row.series)))
+    return UnreadableError(f"{what} for {period_label(row.series, row.period)} {problem}.", row.place)

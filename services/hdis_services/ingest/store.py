@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from hdis_services.ingest.readings import Ingredient
 from hdis_shared.database import Database, append_only
 from hdis_shared.observations import Observation, from_row
 
@@ -27,7 +28,15 @@ MIGRATIONS = [
         *append_only("files"),
         *append_only("observations"),
         *append_only("runs"),
-    ]
+    ],
+    [
+        """CREATE TABLE ingredients (
+            id INTEGER PRIMARY KEY, file INTEGER NOT NULL REFERENCES files,
+            name TEXT NOT NULL, period TEXT NOT NULL, value REAL NOT NULL, base_year INTEGER NOT NULL)""",
+        *append_only("ingredients"),
+        "DROP INDEX observations_by_series",
+        "CREATE INDEX observations_by_key ON observations (series, segment, area, period)",
+    ],
 ]
 
 
@@ -58,6 +67,21 @@ class ObservationStore:
         with self._db.read() as db:
             return db.execute("SELECT 1 FROM files WHERE sha256 = ?", (sha256,)).fetchone() is not None
 
+    def periods(self, series: str, segment: str = "", area: str = "gta") -> list[date]:
+        """Those with a value, oldest first."""
+        with self._db.read() as db:
+            rows = db.execute(
+                "SELECT DISTINCT period FROM observations WHERE (series, segment, area) = (?, ?, ?) ORDER BY period",
+                (series, segment, area),
+            )
+            return [date.fromisoformat(period) for (period,) in rows]
+
+    def ingredients(self) -> list[Ingredient]:
+        """In the order stored."""
+        with self._db.read() as db:
+            rows = db.execute("SELECT name, period, value, base_year FROM ingredients ORDER BY id")
+            return [Ingredient(name, date.fromisoformat(period), *rest) for name, period, *rest in rows]
+
     def add_file(
         self,
         name: str,
@@ -65,6 +89,7 @@ class ObservationStore:
         got: date,
         series: Sequence[str],
         choose: Callable[[list[Observation]], Sequence[Observation]],
+        ingredients: Sequence[Ingredient] = (),
     ) -> Sequence[Observation]:
         """Store what `choose` picks, given the stored rows of `series`. All or nothing: it may raise."""
         with self._db.write() as db:
@@ -75,6 +100,10 @@ class ObservationStore:
             db.executemany(
                 f"INSERT INTO observations (file, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 ((file, *o[:3], o.period.isoformat(), o.value, o.released.isoformat(), *o[6:]) for o in added),
+            )
+            db.executemany(
+                "INSERT INTO ingredients (file, name, period, value, base_year) VALUES (?, ?, ?, ?, ?)",
+                ((file, i.name, i.period.isoformat(), i.value, i.base_year) for i in ingredients),
             )
         return added
 

@@ -1,9 +1,124 @@
 """Tell files apart by what they hold, never by their names."""
 
+import io
+import json
+import re
+from zipfile import ZipFile, ZipInfo
+
+from hdis_services.ingest.files import MAX_FILE_BYTES
+from hdis_services.ingest.readers import archive, crea, statcan, valet
 from hdis_services.ingest.readers.table import read_csv
-from hdis_services.ingest.readings import Contents
+from hdis_services.ingest.readings import Contents, ForeignError, UnreadableError
+from hdis_shared.series import PRICES
 from hdis_shared.text import decode
+
+_HEAD = 1024
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_ACCEPTED = "We read CSV, xlsx, Market Watch PDFs, and files from CREA, the Bank of Canada and Statistics Canada."
 
 
 def read(data: bytes) -> Contents:
-    return read_csv(decode(data))
+    """Raises UnreadableError unless the file has something for us."""
+    contents = _read(data, archive.Allowance(), nested=False)
+    if not contents.readings and not contents.ingredients:
+        raise UnreadableError("there is a header but no values. Add a row under it.")
+    return contents
+
+
+def is_pdf(data: bytes) -> bool:
+    return b"%PDF-" in data[:_HEAD]
+
+
+def _read(data: bytes, allowance: archive.Allowance, *, nested: bool) -> Contents:
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _read_zip(data, allowance, nested=nested)
+    if is_pdf(data):
+        from hdis_services.ingest.readers.market_watch import read_market_watch  # PDFium is slow to load
+
+        return read_market_watch(data)
+    if data.startswith(_OLD_EXCEL):
+        raise ForeignError("this is an old or password-protected Office file. Save it as .xlsx or CSV.")
+    if statcan.is_full_table(data[:_HEAD]):
+        return statcan.read_full_table(io.BytesIO(data))
+    return _read_text(decode(data))
+
+
+def _read_text(text: str) -> Contents:
+    head = text[:_HEAD].lstrip()
+    if not head and not text.strip():
+        raise ForeignError("the file is empty. Save or download it again.")
+    if "\0" in head:
+        raise ForeignError(f"this is not a kind of file we know. {_ACCEPTED}")
+    if head.startswith("<"):
+        raise ForeignError("this is a web page, not data. Download the file that the page links to.")
+    if re.match(r'\{|\[\s*(?:[{"\]]|$)', head):
+        return _read_json(text)
+    if re.search(r'^"?OBSERVATIONS"?,*\s*$', text[:100_000], re.MULTILINE):
+        return valet.read_valet_csv(text)
+    return read_csv(text)
+
+
+def _read_json(text: str) -> Contents:
+    try:
+        reply = json.loads(text)
+    except (ValueError, RecursionError):
+        raise UnreadableError("this JSON is cut off or damaged. Download it again.") from None
+    if isinstance(reply, dict) and reply.keys() & {"observations", "message"}:
+        return valet.read_valet_json(reply)
+    items = reply if isinstance(reply, list) else [reply]
+    if items and isinstance(items[0], dict) and "status" in items[0]:
+        return statcan.read_reply(items)
+    raise ForeignError(f"this JSON is from neither the Bank of Canada nor Statistics Canada. {_ACCEPTED}")
+
+
+def _read_zip(data: bytes, allowance: archive.Allowance, *, nested: bool) -> Contents:
+    with allowance.open(data) as zipped:
+        if archive.is_workbook(zipped):
+            from hdis_services.ingest.readers.workbook import read_workbook  # openpyxl is slow to load
+
+            return read_workbook(data)
+        if "content.xml" in zipped.namelist():
+            raise ForeignError("this is an OpenDocument file. Save it as .xlsx or CSV.")
+        if nested:
+            raise UnreadableError("this is a zip inside a zip. Unpack the outer one, and import what it holds.")
+        return _read_members(zipped, allowance)
+
+
+def _read_members(zipped: ZipFile, allowance: archive.Allowance) -> Contents:
+    found: dict[str, Contents] = {}
+    passed: dict[str, str] = {}
+    for member in archive.members(zipped):
+        try:
+            found[member.filename] = _read_member(zipped, member, allowance)
+        except ForeignError as error:
+            passed[member.filename] = str(error)
+        except UnreadableError as error:
+            raise UnreadableError(str(error), f"{member.filename} {error.place}".strip()) from error
+    if not found:
+        name, reason = next(iter(passed.items()), ("", f"this zip is empty. {_ACCEPTED}"))
+        raise UnreadableError(reason, name)
+    series = {name: {r.series for r in part.readings} for name, part in found.items() if part.kind == crea.KIND}
+    if {PRICES[0]} in series.values():  # CREA ships both, and the adjusted series wins
+        passed |= {name: "" for name in series if series[name] == {PRICES[1]}}
+    return _joined({name: part for name, part in found.items() if name not in passed}, list(passed))
+
+
+def _read_member(zipped: ZipFile, member: ZipInfo, allowance: archive.Allowance) -> Contents:
+    with zipped.open(member) as file:
+        stream = io.BufferedReader(file, 2**16)  # type: ignore[type-var]
+        if statcan.is_full_table(stream.peek(_HEAD)):
+            return statcan.read_full_table(iter(lambda: stream.readline(2**16), b""))
+        if member.file_size > MAX_FILE_BYTES:
+            raise UnreadableError("it is over 200 MB. Check that it is the right file.")
+        return _read(stream.read(), allowance, nested=True)
+
+
+def _joined(parts: dict[str, Contents], passed: list[str]) -> Contents:
+    notes = [note for part in parts.values() for note in part.notes]
+    return Contents(
+        ", ".join(dict.fromkeys(part.kind for part in parts.values())),
+        [r._replace(place=f"{name} {r.place}") if not r.source else r for name, p in parts.items() for r in p.readings],
+        (*notes, f"Not needed or not readable, and left out: {', '.join(passed)}.") if passed else tuple(notes),
+        tuple(item for part in parts.values() for item in part.ingredients),
+        all(part.verified for part in parts.values()),
+    )

@@ -11,7 +11,7 @@ from hdis_services.ingest.readers import headings
 from hdis_services.ingest.readers.grid import HEADER_WITHIN, Cell, Row, separator, slug, text_rows
 from hdis_services.ingest.readers.numbers import decimal_mark, is_missing, parse_number
 from hdis_services.ingest.readers.periods import date_order, parse_when, period_of
-from hdis_services.ingest.readings import Contents, Reading, UnreadableError
+from hdis_services.ingest.readings import Contents, ForeignError, Reading, UnreadableError
 from hdis_shared.errors import nearest
 from hdis_shared.series import MORTGAGE_RATES, PRICES, SERIES
 
@@ -48,7 +48,7 @@ def _header(rows: Iterator[Row]) -> Row:
             raise UnreadableError(problem, f"row {row.number}")
         if any(name in SERIES for name in names):
             raise UnreadableError("there is no 'date' column. Add one, with dates like 2024-05.", f"row {row.number}")
-    raise UnreadableError(
+    raise ForeignError(
         "this is neither a publisher's file nor a table with a header such as "
         "'date,segment,sales,active_listings,days_on_market'. Add a header row, or see docs/data.md."
     )

@@ -1,0 +1,94 @@
+"""Values that cannot be right are refused. Values that are probably slips are refused unless forced."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from itertools import pairwise
+from typing import NamedTuple
+
+from hdis_services.ingest.readings import Reading, refusal
+from hdis_shared.dates import month_end, month_of
+from hdis_shared.observations import Observation
+from hdis_shared.series import MONTHS_IN, PRICES, SERIES, period_label
+
+FIRST_YEAR = 1935  # the Bank of Canada opened; nothing we read is older
+_FORCE = "Correct it, or import with --force if it is right"
+_NEAR_DAYS = 400  # values further apart than this say nothing about each other
+
+
+class Limits(NamedTuple):
+    unit: str
+    possible: tuple[float, float]
+    usual: tuple[float, float]
+    ratio: float  # two neighbours differ by less than this factor,
+    slack: float = 0  # or by less than this amount: small counts and low rates move by large factors
+
+
+_PRICE = Limits("dollars", (1, 1e9), (50_000, 10_000_000), 1.5)
+_COUNT = Limits("whole numbers", (0, 1e7), (0, 200_000), 6, 100)
+_MORTGAGE = Limits("percent, such as 4.5", (1e-6, 100), (0.5, 25), 1, 5)
+LIMITS = {
+    "benchmark_price_sa": _PRICE,
+    "benchmark_price": _PRICE,
+    "sales": _COUNT,
+    "new_listings": _COUNT,
+    "active_listings": _COUNT,
+    "days_on_market": Limits("days", (0, 3650), (1, 365), 6, 30),
+    "sale_to_list_pct": Limits("percent, such as 98", (1e-6, 1000), (70, 150), 1.3),
+    "price_cut_pct": Limits("percent, such as 20", (0, 100), (1, 90), 6, 20),
+    "policy_rate": Limits("percent, such as 4.5", (-5, 100), (0.1, 25), 1, 5),
+    "mortgage_rate": _MORTGAGE,
+    "posted_rate": _MORTGAGE,
+    "rent": Limits("dollars a month", (1, 1e6), (300, 20_000), 2),
+    "median_income": Limits("dollars a year", (1, 1e8), (5_000, 500_000), 1.5),
+}
+
+
+def possible(readings: Iterable[Reading], today: date) -> None:
+    for row in readings:
+        limits = LIMITS[row.series]
+        low, high = limits.possible
+        if not (math.isfinite(row.value) and low <= row.value <= high) or (limits is _COUNT and row.value % 1):
+            raise refusal(row, f"cannot be {row.value:.10g}. Give it in {limits.unit}, or leave the cell empty")
+        if row.period > today or row.period.year < FIRST_YEAR:
+            raise refusal(row, f"is {'in the future' if row.period > today else 'too long ago'}. Correct the date")
+        if row.released and not row.period <= row.released <= today:
+            raise refusal(row, f"cannot have been released on {row.released}. Give a day between then and today")
+
+
+def plausible(added: Iterable[Observation], today: date) -> None:
+    for row in added:
+        limits, step = LIMITS[row.series], SERIES[row.series].step
+        low, high = limits.usual
+        if not low <= row.value <= high:
+            problem = f"is {row.value:.10g}, outside the usual {low:,} to {high:,} ({limits.unit})"
+            raise refusal(row, f"{problem}. {_FORCE}")
+        if step != "day" and month_end(month_of(row.period) + MONTHS_IN[step] - 1) > today:
+            raise refusal(row, f"is for a {step} that is not over. {_FORCE}")
+
+
+def steady(added: Sequence[Observation], stored: Iterable[Observation]) -> None:
+    """Compare each new value with the one it replaces, and with its neighbours in time."""
+    lines: dict[tuple[str, ...], dict[date, Observation]] = defaultdict(dict)
+    for row in stored:
+        lines[row[:3]][row.period] = row
+    for row in added:
+        # Editions of a price rewrite distant years freely, so a new one is held to its own months only.
+        if (replaced := lines[row[:3]].get(row.period)) and row.series not in PRICES:
+            _compare(row, replaced)
+        lines[row[:3]][row.period] = row
+    new = set(added)
+    for key in dict.fromkeys(row[:3] for row in added):
+        for before, after in pairwise(row for _, row in sorted(lines[key].items())):
+            if (after in new or before in new) and (after.period - before.period).days <= _NEAR_DAYS:
+                _compare(*((after, before) if after in new else (before, after)))
+
+
+def _compare(row: Observation, other: Observation) -> None:
+    limits = LIMITS[row.series]
+    low, high = sorted((row.value, other.value))
+    if high - low > limits.slack and high > low * limits.ratio:
+        then = f"{other.value:,.10g} for {period_label(other.series, other.period)}"
+        origin = ", ".join(filter(None, (other.source if other.source != row.source else "", other.place)))
+        raise refusal(row, f"is {row.value:,.10g}, too far from {then} ({origin}). {_FORCE}")

@@ -1,0 +1,1 @@
+"""Downloads from the four publishers, each behind its own circuit breaker."""

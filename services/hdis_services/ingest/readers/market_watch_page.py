@@ -1,0 +1,143 @@
+"""One page of Market Watch: its title, and its rows for the areas we follow."""
+
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+from hdis_services.ingest.readers.grid import slug
+from hdis_services.ingest.readers.pdf_text import Line
+from hdis_services.ingest.readers.periods import MONTHS
+from hdis_shared.series import Area
+
+# Headings are matched on their letters alone, since spacing and footnote marks change from issue to issue.
+_HEADINGS = {
+    "sales": "(?:numberof|noof|of)?sales",
+    "volume": "dollarvolume",
+    "average": "(?:average|avg)price",
+    "median": "med(?:ian)?price",
+    "new_listings": "newlistings",
+    "snlr": "snlr(?:trend)?",
+    "active_listings": "activelistings",
+    "inventory": "mo(?:nth)?s(?:of)?inv(?:entory)?(?:trend)?",
+    "sale_to_list_pct": "(?:average|avg)?splp",
+    "pdom": "(?:average|avg)?pdom",
+    "days_on_market": "(?:average|avg)?l?dom",
+}
+_HEADING = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _HEADINGS.items()))
+NEEDED_COLUMNS = {"sales", "volume", "average", "new_listings", "active_listings", "days_on_market"}
+# The first match wins: "semi-detached" and "detached condo" both contain "detached".
+_HOME_TYPES = {
+    "all": "all(?:home|propert)",
+    "semi_detached": "semi",
+    "coownership_apartment": "coown",
+    "coop_apartment": "coop",
+    "detached_condo": "det(?:ached)?condo",
+    "condo_townhouse": "condo(?:minium)?t",
+    "condo_apartment": "condo(?:minium)?ap",
+    "att_row_townhouse": "att(?:ached)?row|rowt|freeholdt",
+    "link": "link",
+    "detached": "detached",
+}
+_AREAS: dict[Area, str] = {
+    "gta": "(?:all)?trr?eb(?:total|areas)|allareas|(?:grand)?total",
+    "toronto": "(?:cityof)?toronto(?:total)?",
+    "halton": "halton(?:region)?",
+    "peel": "peel(?:region)?",
+    "york": "york(?:region)?",
+    "durham": "durham(?:region)?",
+}
+_DATED = re.compile(rf"({'|'.join(MONTHS)})(20\d\d)")
+_FIGURE = re.compile(r"\$?(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?%?")
+
+Figures = dict[str, float]  # by column; a blank cell is absent
+
+
+class Title(NamedTuple):
+    home_type: str
+    month: int
+
+
+class Column(NamedTuple):
+    name: str
+    centre: float
+
+
+def squeeze(text: str) -> str:
+    return slug(text).replace("_", "")
+
+
+def may_hold_a_table(text: str) -> bool:
+    """A quick look, to spare most pages the slow one."""
+    text = squeeze(text)
+    return "volume" in text and "active" in text
+
+
+def title(lines: list[Line]) -> Title | None:
+    """The home type and month named above the table. None for a year-to-date table, or any other page."""
+    above = [squeeze("".join(word.text for word in line)) for line in takewhile(lambda x: not _row(x), lines)]
+    if any("yeartodate" in text or "ytd" in text for text in above):
+        return None
+    for text in above:
+        if dated := _DATED.search(text):
+            names = (name for name, pattern in _HOME_TYPES.items() if re.search(pattern, text[: dated.start()]))
+            if name := next(names, None):
+                return Title(name, int(dated[2]) * 12 + MONTHS[dated[1]] - 1)
+    return None
+
+
+def area_rows(lines: list[Line]) -> dict[Area, Figures]:
+    """Each row is read under the nearest header above it. Raises ValueError for a row that cannot be placed."""
+    rows: dict[Area, Figures] = {}
+    columns: list[Column] = []
+    for index, line in enumerate(lines):
+        row = _row(line)
+        if row and columns:
+            rows.setdefault(row[0], _figures(row[1], columns))
+        elif not any("$" in word.text for word in line):
+            columns = _header(line) or _header(_unwrapped(lines[index : index + 3])) or columns
+    return rows
+
+
+def _row(line: Line) -> tuple[Area, Line] | None:
+    label = list(takewhile(lambda word: any(map(str.isalpha, word.text)), line))
+    name = squeeze("".join(word.text for word in label)).rstrip("0123456789")
+    area = next((area for area, pattern in _AREAS.items() if re.fullmatch(pattern, name)), None)
+    cells = line[len(label) :]
+    return (area, cells) if area and any(_FIGURE.fullmatch(cell.text) for cell in cells) else None
+
+
+def _header(words: Line) -> list[Column]:
+    letters = [(letter, word) for word in words for letter in word.text.lower() if letter.isalpha()]
+    columns = [
+        Column(str(match.lastgroup), (letters[match.start()][1].left + letters[match.end() - 1][1].right) / 2)
+        for match in _HEADING.finditer("".join(letter for letter, _ in letters))
+    ]
+    return columns if {column.name for column in columns} >= NEEDED_COLUMNS else []
+
+
+def _unwrapped(lines: list[Line]) -> Line:
+    """Headings that wrap onto further lines, put back in reading order."""
+    plain = takewhile(lambda line: not any(_FIGURE.fullmatch(w.text) and len(w.text) > 1 for w in line), lines)
+    stacks: list[Line] = []
+    for word in sorted((word for line in plain for word in line), key=lambda word: word.left):
+        if not stacks or word.left > max(other.right for other in stacks[-1]) + word.height / 2:
+            stacks.append([])
+        stacks[-1].append(word)
+    return [word for stack in stacks for word in sorted(stack, key=lambda word: -round(word.middle))]
+
+
+def _figures(cells: Line, columns: list[Column]) -> Figures:
+    """A full row is read in order. One with blanks is placed by position."""
+    cells = [cell for cell in cells if cell.text not in "$%"]
+    names = [column.name for column in columns]
+    if len(cells) != len(columns):
+        names = [min(columns, key=lambda c: abs(c.centre - (cell.left + cell.right) / 2)).name for cell in cells]
+    if len(set(names)) < len(names):
+        raise ValueError("a row has figures that line up with no heading")
+    figures = {}
+    for name, cell in zip(names, cells, strict=True):
+        if match := _FIGURE.fullmatch(cell.text):
+            figures[name] = float(match[1].replace(",", "") + (match[2] or ""))
+        elif name in NEEDED_COLUMNS and any(map(str.isdigit, cell.text)):
+            raise ValueError(f"'{cell.text}' is not a figure")
+    return figures

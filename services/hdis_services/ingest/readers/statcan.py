@@ -1,0 +1,94 @@
+"""Statistics Canada: replies of its Web Data Service, and full-table CSV files."""
+
+import csv
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from hdis_services.ingest.income import CONSTANT_INCOME, CPI
+from hdis_services.ingest.readers.numbers import is_missing
+from hdis_services.ingest.readers.periods import When, parse_when, period_of
+from hdis_services.ingest.readings import Contents, ForeignError, Ingredient, Reading, UnreadableError
+
+# Toronto asking rents: a two-bedroom apartment, a two-bedroom house and a three-bedroom house.
+RENT_VECTORS = {1675425048: ("condo", "all"), 1810299259: ("townhouse",), 1810299260: ("freehold",)}
+INCOME_VECTOR, CPI_VECTOR = 96415771, 41690973
+_VECTORS = (*RENT_VECTORS, INCOME_VECTOR, CPI_VECTOR)
+_OURS = re.compile(f"v(?:{'|'.join(map(str, _VECTORS))})\\b".encode())
+_MALFORMED = (ArithmeticError, AttributeError, KeyError, TypeError, ValueError, csv.Error)
+
+
+class _Point(NamedTuple):
+    vector: int
+    period: date
+    value: float
+    base_year: int | None = None
+
+
+def is_full_table(head: bytes) -> bool:
+    first = head.partition(b"\n")[0]
+    return all(name in first for name in (b"REF_DATE", b"VECTOR", b"VALUE"))
+
+
+def read_full_table(lines: Iterator[bytes]) -> Contents:
+    """Tables run to millions of lines, so only those that name one of our vectors are parsed."""
+    header = next(lines).decode("utf-8-sig", errors="replace")
+    ours = [line.decode(errors="replace") for line in lines if _OURS.search(line)]
+    try:
+        rows = csv.DictReader([header, *ours], strict=True)
+        return _contents([_row_point(row) for row in rows if not is_missing(row["VALUE"].strip())])
+    except _MALFORMED:
+        raise UnreadableError("a row of this Statistics Canada table is damaged. Download it again.") from None
+
+
+def _row_point(row: dict[str, str]) -> _Point:
+    base = re.search(r"\d{4}", row.get("UOM", ""))
+    value = float(row["VALUE"]) * 10 ** min(int(row.get("SCALAR_ID", "0")), 9)
+    return _Point(int(row["VECTOR"][1:]), parse_when(row["REF_DATE"]).start, value, int(base[0]) if base else None)
+
+
+def read_reply(reply: Sequence[Any]) -> Contents:
+    try:
+        return _contents([point for item in reply for point in _reply_points(item)])
+    except _MALFORMED:
+        raise UnreadableError("this is not laid out as Statistics Canada's replies are. Download it again.") from None
+
+
+def _reply_points(item: Any) -> Iterator[_Point]:
+    body = item["object"] if isinstance(item["object"], dict) else {}
+    if item["status"] != "SUCCESS" or body.get("responseStatusCode"):
+        vector, code = body.get("vectorId", "unknown"), body.get("responseStatusCode", "unknown")
+        raise UnreadableError(f"Statistics Canada reports an error for vector {vector} (code {code}). Ask again.")
+    for point in body["vectorDataPoint"] if body["vectorId"] in _VECTORS else ():
+        if point["value"] is not None:
+            value = float(point["value"]) * 10 ** min(int(point.get("scalarFactorCode") or 0), 9)
+            yield _Point(body["vectorId"], date.fromisoformat(point["refPer"]), value)
+
+
+def _contents(points: Sequence[_Point]) -> Contents:
+    if not points:
+        raise ForeignError(
+            "this Statistics Canada file has no Toronto rent or income, and no consumer price index. "
+            "We read tables 46-10-0092, 11-10-0190 and 18-10-0004."
+        )
+    readings = [
+        Reading("rent", segment, "gta", period_of("rent", When(p.period, "month")), p.value, f"v{p.vector}")
+        for p in points
+        for segment in RENT_VECTORS.get(p.vector, ())
+    ]
+    return Contents("Statistics Canada data", readings, ingredients=tuple(_ingredients(points)))
+
+
+def _ingredients(points: Iterable[_Point]) -> Iterator[Ingredient]:
+    points = [point for point in points if point.vector not in RENT_VECTORS]
+    # A reply does not name its base year. The table is always in the dollars of its last year.
+    last = max((point.period.year for point in points if point.vector == INCOME_VECTOR), default=0)
+    for vector, period, value, base_year in points:
+        if not (math.isfinite(value) and value > 0):
+            raise UnreadableError(f"v{vector} for {period} cannot be {value:g}. Download it again.")
+        if vector == CPI_VECTOR:
+            yield Ingredient(CPI, period, value)
+        else:
+            yield Ingredient(CONSTANT_INCOME, date(period.year, 1, 1), value, base_year or last)
