@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from datetime import date
 
-from hdis_services.montecarlo.step import simulate
-
 from hdis_services.decision.step import decide
 from hdis_services.leverage.step import score_leverage
+from hdis_services.montecarlo.step import simulate
 from hdis_services.plateau.step import assess_plateau
 from hdis_services.regime.step import classify_regime
 from hdis_services.regret.step import score_regret
@@ -53,7 +52,11 @@ class Pipeline:
         signals = compute_signals(self.judge, area, as_of, sample=self.sample, feeds=self.feeds, segments=segments)
         return finish_market(signals, self.policy)
 
+    def brief_market(self, buyer: Buyer, as_of: date) -> Market:
+        """All that this buyer's action depends on: their own segment, and condos."""
+        return self.market(buyer.profile.area, as_of, [s for s in SEGMENTS if s in {"condo", buyer.profile.segment}])
+
     def assess(self, buyer: Buyer, as_of: date, *, brief: bool = False) -> Assessment:
-        """`brief` gives the same action for less work: it reads only the buyer's segment and condos."""
-        segments = [s for s in SEGMENTS if not brief or s in {"condo", buyer.profile.segment}]
-        return assess_buyer(self.market(buyer.profile.area, as_of, segments), buyer, self.policy, brief=brief)
+        """`brief` gives the same action for less work."""
+        market = self.brief_market(buyer, as_of) if brief else self.market(buyer.profile.area, as_of)
+        return assess_buyer(market, buyer, self.policy, brief=brief)

@@ -1,0 +1,22 @@
+"""The backtest as one page that needs no other file, no script and no network."""
+
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from hdis.backtest import figures, tables, wording
+from hdis.backtest.model import Backtest
+from hdis_shared import words
+
+
+def render_html(backtests: Sequence[Backtest]) -> str:
+    pages = Environment(
+        loader=PackageLoader("hdis.backtest", "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return pages.get_template("report.html").render(
+        backtests=backtests, figures=figures, tables=tables, wording=wording, words=words
+    )

@@ -1,0 +1,52 @@
+"""Runs the production steps on each day that a month first came out."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from hdis.pipeline import Pipeline, assess_buyer
+from hdis_shared.buyer import Buyer
+from hdis_shared.dates import month_label
+from hdis_shared.errors import NotEnoughDataError, UserError
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import Action
+from hdis_shared.model.market import Market
+
+
+class Walk(NamedTuple):
+    markets: list[Market]
+    states: list[Assessment]
+    refused: dict[str, str]  # month: why it has no decision
+
+    @property
+    def actions(self) -> dict[str, Action]:
+        return {state.month: need(state.decision).action for state in self.states}
+
+
+def walk(pipeline: Pipeline, buyer: Buyer, until: date) -> Walk:
+    """Raises UserError if no month can be judged."""
+    done = Walk([], [], {})
+    for month, day in judging_days(pipeline, buyer, until):
+        try:
+            market = pipeline.brief_market(buyer, day)
+            state = assess_buyer(market, buyer, pipeline.policy, brief=True)
+        except UserError as error:
+            done.refused[month] = str(error)
+            continue
+        if state.month == month:
+            done.markets.append(market)
+            done.states.append(state)
+        else:
+            done.refused[month] = f"{state.month} was already out on {day}, so this was never the current month."
+    if not done.states:
+        pipeline.assess(buyer, until, brief=True)  # its error says what is missing
+        raise NotEnoughDataError(f"No month up to {until} could be judged on the day it came out. See `hdis status`.")
+    return done
+
+
+def judging_days(pipeline: Pipeline, buyer: Buyer, until: date) -> Iterator[tuple[str, date]]:
+    try:
+        calendar = pipeline.judge.calendar(buyer.profile.segment, buyer.profile.area)
+    except NotEnoughDataError:
+        return
+    yield from ((month_label(month), day) for month, day in calendar.items() if day <= until)

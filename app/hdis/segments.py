@@ -1,0 +1,33 @@
+"""The --all-segments flag."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+from hdis_shared.buyer import Buyer
+from hdis_shared.errors import NotEnoughDataError, UserError
+from hdis_shared.series import SEGMENTS
+from hdis_shared.text import printable
+
+T = TypeVar("T")
+
+
+def for_segments(args: argparse.Namespace, buyer: Buyer, work: Callable[[Buyer], T]) -> list[T]:
+    """For the buyer as they are, or in each segment that has the data. Those that lack it are named."""
+    if not args.all_segments:
+        return [work(buyer)]
+    if args.segment:
+        raise UserError("--segment and --all-segments contradict each other. Give one of them.")
+    results, lacking = [], {}
+    for segment in SEGMENTS:
+        profile = buyer.profile.model_copy(update={"segment": segment})
+        try:
+            results.append(work(buyer.model_copy(update={"profile": profile})))
+        except NotEnoughDataError as error:
+            lacking[segment] = error
+    if not results:
+        raise lacking[SEGMENTS[0]]
+    for segment, reason in lacking.items():
+        print(printable(f"hdis: the segment '{segment}' is left out. {reason}"), file=sys.stderr)
+    return results
