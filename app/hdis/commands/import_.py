@@ -1,4 +1,4 @@
-"""`hdis import`: read files or folders into the store."""
+"""hdis import"""
 
 import argparse
 import json
@@ -21,8 +21,10 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from hdis_services.ingest.coverage import gap_notes
     from hdis_services.ingest.importer import Importer, writable_store
     from hdis_shared import clock
+    from hdis_shared.dataset import Dataset
     from hdis_shared.policy_file import load_policy
     from hdis_shared.settings import Settings
 
@@ -36,9 +38,13 @@ def run(args: argparse.Namespace) -> int:
         elif not args.json:
             print(*map(printable, [_summary(result), *(f"  {note}" for note in result.notes)]), sep="\n", flush=True)
     added, refused = sum(result.added for result in results), sum(bool(result.error) for result in results)
+    gaps = gap_notes(Dataset(importer.store.observations())) if added else []
     if args.json:
-        print(json.dumps({"added": added, "refused": refused, "files": [r._asdict() for r in results]}, indent=2))
-    elif refused and len(results) > 1:
+        files = [result._asdict() for result in results]
+        print(json.dumps({"added": added, "refused": refused, "files": files, "gaps": gaps}, indent=2))
+    elif gaps:
+        print(*gaps, "Gaps are never filled in. `hdis status` says whether enough history is left.", sep="\n")
+    if refused and len(results) > 1:
         print(f"hdis: {refused} of {len(results)} files refused; nothing from those was stored.", file=sys.stderr)
     return 2 if refused else 0
 

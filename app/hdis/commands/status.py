@@ -1,0 +1,22 @@
+"""hdis status"""
+
+import argparse
+
+from hdis.options import Commands, add_command, add_json, add_sample
+from hdis_shared.series import AREAS, SEGMENTS
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "status", "show what data is stored, how fresh it is, and what is missing", run)
+    parser.add_argument("--segment", choices=SEGMENTS, default="condo", help="condo by default")
+    parser.add_argument("--area", choices=AREAS, default="gta", help="gta by default")
+    add_sample(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from hdis_services.ingest import status
+    from hdis_shared.settings import Settings
+
+    report = status.gather(Settings.from_env(sample=args.sample), args.segment, args.area)
+    print(report.model_dump_json(indent=2) if args.json else status.as_text(report))

@@ -1,0 +1,52 @@
+"""Stored observations as rows of our CSV form."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+from hdis_services.ingest.coverage import newest_rows
+from hdis_services.ingest.readers.headings import COLUMNS
+from hdis_services.ingest.readers.table import FORMULA
+from hdis_shared.dataset import Dataset
+from hdis_shared.observations import Observation
+from hdis_shared.series import SERIES, period_label
+
+Record = dict[str, str | float]
+_KEYS = ("date", "segment", "area")
+
+
+def newest(observations: Sequence[Observation]) -> list[Record]:
+    """The last revision of each value, and for prices the one edition that a decision would read."""
+    dataset = Dataset(observations)
+    records: dict[tuple[str, str, str], Record] = defaultdict(dict)
+    for key in dataset.keys():  # noqa: SIM118
+        for row in newest_rows(dataset, *key):
+            records[period_label(row.series, row.period), row.segment, row.area] |= _record(row)
+    return [records[key] for key in sorted(records)]
+
+
+def everything(observations: Iterable[Observation]) -> list[Record]:
+    """One row for each stored value, with all that is needed to import it again as it was."""
+    return [
+        _record(o) | {"released": str(o.released), "vintage": o.vintage, "source": o.source, "source_place": o.place}
+        for o in observations
+    ]
+
+
+def _record(row: Observation) -> Record:
+    value = int(row.value) if row.value.is_integer() else row.value
+    return {"date": period_label(row.series, row.period), "segment": row.segment, "area": row.area, row.series: value}
+
+
+def write_csv(records: Sequence[Record], out: TextIO) -> None:
+    used = {name for record in records for name in record}
+    order = (*_KEYS, *SERIES, *COLUMNS)
+    writer = csv.DictWriter(out, [name for name in dict.fromkeys(order) if name in used], lineterminator="\r\n")
+    writer.writeheader()
+    writer.writerows({name: _inert(cell) for name, cell in record.items()} for record in records)
+
+
+def _inert(cell: str | float) -> str | float:
+    """A file's name could be a formula. The apostrophe stops a spreadsheet running it, and import takes it off."""
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell

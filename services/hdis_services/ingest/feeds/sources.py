@@ -1,0 +1,191 @@
+"""What each publisher should be asked for today, given what is stored."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import partial
+from html.parser import HTMLParser
+from typing import NamedTuple
+from urllib.parse import unquote, urljoin, urlsplit
+
+from hdis_services.ingest.feeds.book import Ask
+from hdis_services.ingest.readers import crea, statcan, valet
+from hdis_services.ingest.readers.detect import is_pdf, read
+from hdis_services.ingest.readers.periods import MONTHS
+from hdis_services.ingest.readings import Contents, UnreadableError, UnverifiedError
+from hdis_services.ingest.store import ObservationStore
+from hdis_shared.dates import month_label, month_of, month_start, next_business_day
+from hdis_shared.errors import UserError
+from hdis_shared.policy import Policy
+from hdis_shared.release import default_release
+from hdis_shared.series import MONTHS_IN, PRICES, SERIES
+from hdis_shared.text import decode
+
+DEFAULT_URLS = {
+    "trreb": "https://trreb.ca/wp-content/files/market-stats/market-watch",
+    "crea": "https://www.crea.ca/housing-market-stats/mls-home-price-index/hpi-tool/",
+    "valet": "https://www.bankofcanada.ca/valet",
+    "statcan": "https://www150.statcan.gc.ca/t1/wds/rest",
+}
+FIRST_ISSUE = date(2019, 1, 1)
+FIRST_YEAR = 2000  # of rates and income: before the first price, with room for a ten-year average
+SOON, DAILY, WEEKLY = timedelta(hours=6), timedelta(days=1), timedelta(weeks=1)
+_REVISABLE = timedelta(days=180)  # how far back a request for rates reaches, to catch corrections
+
+
+class Request(NamedTuple):
+    item: str  # what is asked for: names it in the book and in messages
+    url: str
+    name: str  # of the file it is kept as
+    rest: timedelta  # before the same thing is asked for again
+    read: Callable[[bytes], Contents] = read
+    body: object = None
+    follow: Callable[[str, bytes], "Request"] | None = None  # for a page that only links to the file
+    may_be_absent: bool = False
+    awaited: bool = False  # not out yet by the calendar, so even an error page only means "not yet"
+
+
+def base_url(feed: str) -> str:
+    variable = f"HDIS_{feed.upper()}_URL"
+    url = os.environ.get(variable, "").strip() or DEFAULT_URLS[feed]
+    if not _is_web(url):
+        raise UserError(f"{variable} is '{url}'. Set it to an address such as {DEFAULT_URLS[feed]}.")
+    return url if feed == "crea" else url.rstrip("/")
+
+
+def _is_web(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in {"http", "https"} and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+@dataclass(frozen=True)
+class Planner:
+    store: ObservationStore
+    policy: Policy
+    today: date
+    asks: Mapping[str, Ask]
+
+    def requests(self, feed: str) -> list[Request]:
+        plan = {"trreb": self._trreb, "crea": self._crea, "valet": self._valet, "statcan": self._statcan}[feed]
+        return list(plan(base_url(feed)))
+
+    def _trreb(self, base: str) -> Iterator[Request]:
+        """Newest first, so that an unfinished backfill is the part that matters most."""
+        # A typed month or a table of totals has no regions, so the issue is still worth having.
+        held = set(self.store.periods("sales", "condo", "toronto"))
+        for month in reversed(range(month_of(FIRST_ISSUE), month_of(self.today))):
+            first, item = month_start(month), f"Market Watch {month_label(month)}"
+            if first not in held and not self._stored(item):
+                name = f"mw{first:%y%m}.pdf"
+                rest = SOON if month >= month_of(self.today) - 2 else WEEKLY
+                awaited = self.today <= default_release("sales", first, self.policy.release)
+                reader = partial(_read_issue, first)
+                yield Request(item, f"{base}/{name}", name, rest, reader, may_be_absent=True, awaited=awaited)
+
+    def _crea(self, page: str) -> Iterator[Request]:
+        if self._wanted("home price index", PRICES[0], "condo"):
+            yield Request("home price index", page, "", 2 * SOON, follow=_zip_request)
+
+    def _valet(self, base: str) -> Iterator[Request]:
+        for code, series in valet.CODES.items():
+            item = SERIES[series].label
+            if self._wanted(item, series):
+                periods = self.store.periods(series)
+                start = periods[-1] - _REVISABLE if periods and self._stored(item) else date(FIRST_YEAR, 1, 1)
+                url = f"{base}/observations/{code}/json?start_date={start}"
+                rest = SOON if SERIES[series].step == "day" else DAILY
+                yield Request(item, url, f"{code}-{self.today}.json", rest, partial(_read_series, series))
+
+    def _statcan(self, base: str) -> Iterator[Request]:
+        url, years = f"{base}/getDataFromVectorsAndLatestNPeriods", self.today.year - FIRST_YEAR + 1
+        if self._wanted("asking rent", "rent", "condo"):
+            body = [{"vectorId": vector, "latestN": 4 * years} for vector in statcan.RENT_VECTORS]
+            yield Request("asking rent", url, f"rent-{self.today}.json", DAILY, partial(_read_series, "rent"), body)
+        if self._wanted("median income", "median_income"):
+            body = [
+                {"vectorId": statcan.INCOME_VECTOR, "latestN": years},
+                {"vectorId": statcan.CPI_VECTOR, "latestN": 12 * years},
+            ]
+            yield Request("median income", url, f"income-{self.today}.json", WEEKLY, _read_income, body)
+
+    def _stored(self, item: str) -> bool:
+        return item in self.asks and self.asks[item].outcome == "stored"
+
+    def _wanted(self, item: str, series: str, segment: str = "") -> bool:
+        """The first time, and then whenever the next period is over and so could be out."""
+        periods, step = self.store.periods(series, segment), SERIES[series].step
+        if not periods or not self._stored(item):
+            return True
+        if step == "day":
+            return self.today > (periods[-1] + WEEKLY if series == "posted_rate" else next_business_day(periods[-1]))
+        return month_of(self.today) >= month_of(periods[-1]) + 2 * MONTHS_IN[step]
+
+
+def _read_issue(first: date, data: bytes) -> Contents:
+    if not is_pdf(data):
+        raise UnreadableError("this is a web page or an error message, not a PDF.")
+    if b"%%EOF" not in data[-2048:]:
+        raise UnreadableError("this PDF is cut off.")
+    contents = read(data)
+    if contents.readings[0].period != first:
+        raise UnverifiedError(f"it is the {contents.kind}, not {first:%Y-%m}. Download that issue from trreb.ca.")
+    return contents
+
+
+def _read_series(series: str, data: bytes) -> Contents:
+    contents = read(data)
+    if not any(reading.series == series for reading in contents.readings):
+        raise UnreadableError(f"it has no {SERIES[series].label}.")
+    return contents
+
+
+def _read_income(data: bytes) -> Contents:
+    contents = read(data)
+    if len({ingredient.name for ingredient in contents.ingredients}) < 2:
+        raise UnreadableError("it lacks either the income or the price index.")
+    return contents
+
+
+def _read_prices(data: bytes) -> Contents:
+    contents = read(data)
+    if contents.kind != crea.KIND:
+        raise UnreadableError("it is not the home price index.")
+    return contents
+
+
+class _Links(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.found += [value.strip() for name, value in attrs if name == "href" and value]
+
+
+def _zip_request(page: str, html: bytes) -> Request:
+    """The zip's name changes every month, in no fixed pattern, so the page is asked what it is."""
+    links = _Links()
+    links.feed(decode(html))
+    zips = [link for link in links.found if re.search(r"hpi[^/]*\.zip(?:$|[?#])", link, re.IGNORECASE)]
+    urls = [url for link in zips if (_is_web(link) or "[" not in link) and _is_web(url := urljoin(page, link))]
+    if not urls:
+        raise UnreadableError("the page has no link to the index's zip file.")
+    url = max(urls, key=_preference)
+    # Should a name be reused for a new edition, it is downloaded again within days.
+    return Request(_file_name(url), url, _file_name(url), 3 * DAILY, _read_prices)
+
+
+def _file_name(url: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", unquote(urlsplit(url).path).rpartition("/")[2])[-100:]
+
+
+def _preference(url: str) -> tuple[bool, int, int]:
+    """English, and then the newest."""
+    words = re.findall(r"[a-z]+|\d+", _file_name(url).lower())
+    year = max((int(word) for word in words if re.fullmatch(r"20\d\d", word)), default=0)
+    return "fr" not in words, year, max(MONTHS.get(word, 0) for word in words)
