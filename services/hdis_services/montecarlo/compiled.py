@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -36,8 +37,10 @@ def keep_in(folder: Path) -> None:
 
 def compile_for(months: int, paths: int, kinds: int) -> Programs:
     # Only the shapes of these examples are read.
-    row, tile = np.empty(paths, np.float32), np.empty((months, paths), np.float32)
-    corner, shocks, market = np.empty(3, np.uint32), np.empty((3, kinds), np.float32), np.empty(3, np.float32)
-    draw = jax.jit(partial(kernel.draw, months=months, paths=paths)).lower(corner, shocks)
-    replay = jax.jit(kernel.replay).lower(tile, tile, market, kernel.Walk._make([row] * 4))
-    return Programs(draw.compile(), replay.compile())
+    corner, shocks = np.empty(3, np.uint32), np.empty((3, kinds), np.float32)
+    noise, shock = np.empty(((months + 1) // 2, paths), np.complex64), np.empty((months, paths), np.float32)
+    # XLA compiles without the interpreter's lock, so one program compiles while the other is traced.
+    with ThreadPoolExecutor(1) as pool:
+        replay = pool.submit(jax.jit(kernel.replay).lower(noise, shock, shock[0], np.empty(7, np.float32)).compile)
+        draw = jax.jit(partial(kernel.draw, months=months, paths=paths)).lower(corner, shocks).compile()
+        return Programs(draw, replay.result())

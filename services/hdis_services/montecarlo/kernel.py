@@ -1,90 +1,98 @@
 """The two pure functions that JAX compiles: one makes a tile of draws, the other walks prices through it.
 
 A tile is a fixed number of months by a fixed number of paths. More paths, or a longer stay, take more tiles and never
-another compilation. Arrays are month-major, so that each step reads one contiguous row.
+another compilation.
+
+XLA gives each fused loop one output, and repeats shared work for a second. So pairs of results travel as the two
+parts of one complex number.
 """
 
-import math
 from typing import NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from hdis_services.montecarlo.threefry import threefry, uniform
+from hdis_services.montecarlo.normal import normal_pair, uniform
+from hdis_services.montecarlo.threefry import threefry
 
 _WORD = 32  # months in one word of a shock's calendar
 
 
 class Draws(NamedTuple):
-    noise: Array  # months x paths, standard normal
+    noise: Array  # pairs of months x paths, standard normal: the real part comes first
     shock: Array  # months x paths: the summed rate of the shocks under way, NaN if there is none
     struck: Array  # kinds x paths: whether that shock came at all
 
 
-class Walk(NamedTuple):
-    """Where each path stands."""
-
-    noise: Array
-    price: Array  # today's is 1
-    peak: Array
-    trough: Array  # the lowest that price / peak has been
-
-
 def draw(corner: Array, shocks: Array, *, months: int, paths: int) -> Draws:
-    """`corner` is the seed, and the tile's first month and path. `shocks` has rows of hazard, rate and length."""
+    """`corner` is the seed, and the tile's first month and path. `shocks` has rows of intensity, rate and length."""
     seed, first_month, first_path = corner
-    month = lax.broadcasted_iota(np.uint32, (months, paths), 0)
-    path = first_path + jnp.arange(paths, dtype=np.uint32)
-    words, _ = threefry((seed, jnp.uint32(0)), first_month + month, jnp.broadcast_to(path, month.shape))
-    noise = math.sqrt(2) * lax.erf_inv(2 * uniform(words) - 1)
+    path = first_path + lax.iota(np.uint32, paths)
+    pair = lax.broadcasted_iota(np.uint32, ((months + 1) // 2, paths), 0)
+    noise = normal_pair(*threefry((seed, jnp.uint32(0)), first_month + pair, lax.broadcast(path, pair.shape[:1])))
 
     calendar = _calendar(seed, first_month, path, shocks, months)
-    by_month = jnp.repeat(calendar, _WORD, axis=1)[:, :months]
-    active = [(kind >> (month % _WORD)) & 1 == 1 for kind in by_month]
+    month = lax.broadcasted_iota(np.uint32, (months, paths), 0)
+    active = [(kind >> (month % _WORD)) & 1 == 1 for kind in jnp.repeat(calendar, _WORD, axis=1)[:, :months]]
     rate = sum(jnp.where(on, rate, 0) for on, rate in zip(active, shocks[1], strict=True))
-    shock = jnp.where(sum(active) > 0, rate, jnp.nan)
-    return Draws(noise, shock, (calendar != 0).any(axis=1))
+    return Draws(noise, jnp.where(sum(active) > 0, rate, jnp.nan), (calendar != 0).any(axis=1))
 
 
 def _calendar(seed: Array, first_month: Array, path: Array, shocks: Array, months: int) -> Array:
     """One bit for each month that a shock is under way: kinds x words x paths.
 
-    Shocks are rare, so this draws the geometric wait for each one's next start instead of a coin for every month.
-    A start while the same shock is under way restarts its clock.
+    Shocks are rare, so this draws the wait for each path's next one, and then its kind, instead of a coin for every
+    month and kind. The two are the same Poisson process. A start during a shock of the same kind restarts its clock.
     """
-    hazard, _, length = shocks[:, :, None]
-    hazard = jnp.maximum(hazard, 1e-30)  # a shock that is switched off waits beyond any stay
-    shape = (len(hazard), len(path))
-    kind = lax.broadcasted_iota(np.uint32, shape, 0)
+    intensity, _, length = shocks[:, :, None, None]
+    below = jnp.stack([sum(intensity[:kind], jnp.zeros((1, 1))) for kind in range(len(intensity) + 1)])
+    total = jnp.maximum(below[-1, 0], 1e-30)  # with every shock switched off, the wait outlasts any stay
     edges = np.minimum(np.arange(0, months + _WORD, _WORD, dtype=np.float32), months)[:, None]
     low, high = edges[:-1], edges[1:]
 
     def before(month: Array) -> Array:
-        bits = (jnp.clip(month[:, None], low, high) - low).astype(np.uint32)
+        bits = (jnp.clip(month, low, high) - low).astype(np.uint32)
         return jnp.left_shift(np.uint32(1), bits) - 1  # a shift by the whole word gives 0, and so all ones
 
-    def next_start(state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
-        turn, start, calendar = state
-        words, _ = threefry((seed, turn), kind, jnp.broadcast_to(path, shape))
-        start += 1 + jnp.floor(jnp.log(uniform(words)) / jnp.log1p(-hazard))
-        return turn + 1, start, calendar | (before(start + length) & ~before(start))
+    def next_shock(state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
+        turn, last, calendar = state
+        start, pick = jnp.floor(last.real) - first_month, last.imag
+        this_kind = (below[:-1] <= pick) & (pick < below[1:])
+        calendar |= jnp.where(this_kind, before(start + length) & ~before(start), 0)
+        wait, kind = threefry((seed, turn), jnp.zeros_like(path), path)
+        return turn + 1, lax.complex(last.real - jnp.log(uniform(wait)) / total, uniform(kind) * total), calendar
 
-    start = jnp.full(shape, -1 - first_month.astype(np.float32))
-    empty = jnp.zeros((shape[0], len(low), shape[1]), np.uint32)
-    return lax.while_loop(lambda state: state[1].min() < months, next_start, (jnp.uint32(1), start, empty))[2]
+    # Each turn marks the shock that the turn before drew. The first has none, so its pick matches no kind.
+    none = jnp.full(path.shape, -1j, np.complex64)
+    empty = jnp.zeros((len(intensity), len(low), len(path)), np.uint32)
+    end = first_month + months
+    return lax.while_loop(lambda state: state[1].real.min() < end, next_shock, (jnp.uint32(1), none, empty))[2]
 
 
-def replay(noise: Array, shock: Array, market: Array, start: Walk) -> tuple[Walk, Array]:
-    """The end of each path, and its price in every month. `market` is the drift, innovation and persistence."""
-    drift, innovation, persistence = market
+def replay(noise: Array, shock: Array, last_noise: Array, terms: Array) -> Array:
+    """Each path's last price, and the lowest that its price fell to as a share of a moving bar. Both start at 1.
 
-    def step(walk: Walk, drawn: tuple[Array, Array]) -> tuple[Walk, Array]:
-        normal, rate = drawn
-        noise = persistence * walk.noise + innovation * normal
-        growth = 1 + jnp.where(jnp.isnan(rate), drift, rate) + noise
-        price = walk.price * jnp.maximum(growth, 0)
-        peak = jnp.maximum(walk.peak, price)
-        return Walk(noise, price, peak, jnp.minimum(walk.trough, price / peak)), price
+    `terms` is the drift, innovation and persistence, the month after which prices stand still, and the bar's growth,
+    paydown and following. A bar that follows the price up is its peak; one that grows and is paid down is a loan.
+    """
+    drift, innovation, persistence, months, growth, paydown, following = terms
 
-    return lax.scan(step, start, (noise, shock))
+    @jax.jit  # traced once, however many months call it
+    def step(walk: tuple[Array, ...], month: float, normal: Array, rate: Array) -> tuple[Array, ...]:
+        carried, price, bar, lowest = walk
+        carried = persistence * carried + innovation * normal
+        change = lax.select(rate != rate, lax.broadcast(drift, rate.shape), rate) + carried
+        price = jnp.where(month < months, price * change + price, price)
+        bar, followed = growth * bar - paydown, following * price
+        bar = lax.select(bar > followed, bar, followed)  # cheaper than maximum, which looks for NaN
+        return carried, price, bar, lax.min(lowest, price / bar)
+
+    # Unrolled, all the months fuse into one loop over paths, whose state never leaves the registers.
+    ones = jnp.ones_like(last_noise)
+    walk = (last_noise, ones, ones, ones * jnp.inf)
+    for month in range(len(shock)):
+        pair, rate = lax.index_in_dim(noise, month // 2, keepdims=False), lax.index_in_dim(shock, month, keepdims=False)
+        walk = step(walk, month, lax.imag(pair) if month % 2 else lax.real(pair), rate)
+    return lax.complex(walk[1], walk[3])

@@ -8,7 +8,7 @@ from hdis_services.montecarlo import tiles
 from hdis_services.montecarlo.scenario import Scenario
 from hdis_services.montecarlo.tiles import Floats
 from hdis_shared.model.simulation import Outcome, Spread
-from hdis_shared.mortgage.payments import balance_factors
+from hdis_shared.mortgage.payments import monthly_rate, payment_factor
 
 DIGITS = 4  # a hundredth of a point
 
@@ -31,8 +31,7 @@ def _spread(ordered: Floats, months: int) -> Spread:
 @lru_cache(32)
 def ordered_prices(scenario: Scenario, month: int) -> Floats:
     """Every path's price after `month` months, lowest first; today's is 1."""
-    parts = [tiles.prices_after(scenario, first, month) for first in tiles.first_paths(scenario.dice)]
-    return np.sort(np.concatenate(parts))
+    return np.sort(tiles.prices_after(scenario, month))
 
 
 @lru_cache(4096)
@@ -43,10 +42,7 @@ def spread(scenario: Scenario, month: int) -> Spread:
 @lru_cache(4096)
 def outcome(scenario: Scenario) -> Outcome:
     """For a buyer with no loan: `negative_equity` gives the one figure that depends on it."""
-    # One tile at a time, and a copy of its last row, so that a million paths are never in memory together.
-    each = (tiles.tile(scenario, first) for first in tiles.first_paths(scenario.dice))
-    parts = [(tile.prices[-1].copy(), tile.trough, tile.struck) for tile in each]
-    final, trough, struck = (np.concatenate(column, axis=-1) for column in zip(*parts, strict=True))
+    final, trough, struck = tiles.run(scenario, tiles.PEAK)
     ordered = np.sort(final)
     ends = _spread(ordered, scenario.dice.months)
     worst = final <= quantile(ordered, 0.10)
@@ -64,10 +60,15 @@ def outcome(scenario: Scenario) -> Outcome:
     )
 
 
+@lru_cache(64)
+def _cover(scenario: Scenario, rate_pct: float, years: int) -> Floats:
+    """For each path, the largest loan to price that it would have covered in every month; lowest first."""
+    loan = tiles.Bar(growth=1 + monthly_rate(rate_pct), paydown=payment_factor(rate_pct, years), following=0)
+    return np.sort(tiles.run(scenario, loan).lowest)
+
+
 @lru_cache(4096)
 def negative_equity(scenario: Scenario, loan_to_price: float, rate_pct: float, years: int) -> float:
     """The chance that the home is worth less than the balance in any month."""
-    dice = scenario.dice
-    owed = (loan_to_price * balance_factors(rate_pct, years, dice.months)).astype(np.float32)[:, None]
-    under = ((tiles.tile(scenario, first).prices < owed).any(axis=0) for first in tiles.first_paths(dice))
-    return _rounded(sum(map(np.count_nonzero, under)) / dice.paths)
+    cover = _cover(scenario, rate_pct, years)
+    return _rounded(cover.searchsorted(np.float32(loan_to_price)) / len(cover))

@@ -28,7 +28,7 @@ def quantiles(assessment: Assessment, policy: Policy, model: RiskModel, month: i
 
 def prepare(policy: Policy, cache_dir: Path) -> None:
     """Load JAX and compile ahead of the first simulation. Safe from any thread, any number of times."""
-    with tiles.lock:
+    with tiles.compiling:
         from hdis_services.montecarlo.compiled import keep_in
 
         keep_in(cache_dir / "jax")
@@ -36,13 +36,13 @@ def prepare(policy: Policy, cache_dir: Path) -> None:
 
 
 def simulations_run() -> int:
-    """In this process. Buyers in the same market share one."""
-    return tiles.counts["simulations"]
+    """In this process: one for each distinct market and model, however many buyers share it."""
+    return outcomes.outcome.cache_info().misses
 
 
 def compilations() -> int:
     """How often this process compiled the kernel, or loaded it from the cache."""
-    return tiles.counts["compilations"]
+    return tiles.compile_once.cache_info().misses
 
 
 def _scenario(assessment: Assessment, policy: Policy, model: RiskModel) -> Scenario:

@@ -24,8 +24,3 @@ def threefry(key: tuple[Array, Array], x: Array, y: Array) -> tuple[Array, Array
             y = lax.bitwise_xor(x, rotated)
         x, y = x + keys[turn % 3], y + (keys[(turn + 1) % 3] + np.uint32(turn))
     return x, y
-
-
-def uniform(words: Array) -> Array:
-    """Strictly between 0 and 1, so that logs and inverses stay finite."""
-    return ((words >> 9).astype(np.float32) + 0.5) * 2.0**-23

@@ -1,7 +1,8 @@
-"""Runs the kernel one tile at a time, and keeps recent tiles. JAX is loaded by the first call that needs it."""
+"""Runs the kernel one tile of paths at a time, on stored draws. JAX is loaded by the first call that needs it."""
 
+import math
 import threading
-from collections import Counter
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -12,83 +13,92 @@ from hdis_services.montecarlo.scenario import Dice, Scenario
 
 if TYPE_CHECKING:
     from hdis_services.montecarlo.compiled import Programs
-    from hdis_services.montecarlo.kernel import Draws, Walk
+    from hdis_services.montecarlo.kernel import Draws
 
 Floats: TypeAlias = NDArray[np.float32]
 
-TILE_PATHS = 10_000  # a month's rows stay in a core's own cache
-# At 60 months a tile is 2.4 MB and its draws twice that. Live buyers need 56 tiles at most, in all areas.
-KEPT_TILES = 64
-KEPT_DRAWS = 16
+TILE_PATHS = 10_000
+KEPT_DRAWS = 24  # 4.8 MB each at 60 months
 
-lock = threading.RLock()
-counts: Counter[str] = Counter()
+compiling = threading.RLock()
+
+
+class Bar(NamedTuple):
+    """What a price is measured against. It starts at 1."""
+
+    growth: float
+    paydown: float
+    following: float
+
+
+PEAK = Bar(1, 0, 1)
 
 
 class Tile(NamedTuple):
-    prices: Floats  # months x paths; today's price is 1
-    trough: Floats
-    struck: NDArray[np.bool_]
+    price: Floats  # today's is 1
+    lowest: Floats  # of price / bar, in any month
+    struck: NDArray[np.bool_]  # kinds of shock x paths
 
 
 def programs(dice: Dice) -> "Programs":
-    with lock:
-        return _compile(dice.months, min(dice.paths, TILE_PATHS), len(dice.shocks))
+    with compiling:
+        return compile_once(dice.months, min(dice.paths, TILE_PATHS), len(dice.shocks))
 
 
 @cache
-def _compile(months: int, paths: int, kinds: int) -> "Programs":
+def compile_once(months: int, paths: int, kinds: int) -> "Programs":
     from hdis_services.montecarlo.compiled import compile_for
 
-    counts["compilations"] += 1
     return compile_for(months, paths, kinds)
-
-
-def first_paths(dice: Dice) -> range:
-    return range(0, dice.paths, TILE_PATHS)
 
 
 @lru_cache(KEPT_DRAWS)
 def draws(dice: Dice, first_month: int, first_path: int) -> "Draws":
     corner = np.array([dice.seed, first_month, first_path], np.uint32)
-    shocks = np.array([(shock.chance, shock.rate, shock.months) for shock in dice.shocks], np.float32)
+    shocks = np.array([(-math.log1p(-shock.chance), shock.rate, shock.months) for shock in dice.shocks], np.float32)
     made: Draws = programs(dice).draw(corner, shocks.T)
     return made
 
 
-def _replay(scenario: Scenario, first_month: int, first_path: int, walk: "Walk") -> tuple["Walk", Floats]:
-    drawn = draws(scenario.dice, first_month, first_path)
-    market = np.array([scenario.drift, scenario.innovation, scenario.persistence], np.float32)
-    walk, prices = programs(scenario.dice).replay(drawn.noise, drawn.shock, market, walk)
-    return walk, np.asarray(prices)[:, : scenario.dice.paths - first_path]
+def _replay(scenario: Scenario, drawn: "Draws", last_noise: Floats, months: int, bar: Bar) -> Tile:
+    terms = np.array([scenario.drift, scenario.innovation, scenario.persistence, months, *bar], np.float32)
+    ends = np.asarray(programs(scenario.dice).replay(drawn.noise, drawn.shock, last_noise, terms))
+    price, lowest = ends.real.copy(), ends.imag.copy()
+    if lowest.min() <= 0:  # wild enough noise can take more than everything; such a path stays at nothing
+        price[lowest <= 0] = lowest[lowest <= 0] = 0
+    return Tile(price, lowest, np.asarray(drawn.struck))
 
 
-def _today(scenario: Scenario) -> "Walk":
-    from hdis_services.montecarlo.kernel import Walk
-
-    ones = np.ones(min(scenario.dice.paths, TILE_PATHS), np.float32)
-    return Walk(ones * np.float32(scenario.start), ones, ones, ones)  # type: ignore[arg-type]
-
-
-@lru_cache(KEPT_TILES)
-def tile(scenario: Scenario, first_path: int) -> Tile:
-    """The policy's months for the paths from `first_path` on."""
-    if first_path == 0:
-        with lock:
-            counts["simulations"] += 1
-    walk, prices = _replay(scenario, 0, first_path, _today(scenario))
-    width = prices.shape[1]
-    struck = draws(scenario.dice, 0, first_path).struck
-    return Tile(prices, np.asarray(walk.trough)[:width], np.asarray(struck)[:, :width])
+def _noise_after(scenario: Scenario, drawn: "Draws", noise: Floats) -> Floats:
+    """The noise in the tile's last month, which the next tile starts from."""
+    pairs = np.asarray(drawn.noise)
+    for month in range(scenario.dice.months if scenario.persistence else 0):
+        normal = pairs[month // 2].imag if month % 2 else pairs[month // 2].real
+        noise = scenario.persistence * noise + scenario.innovation * normal
+    return noise
 
 
-def prices_after(scenario: Scenario, first_path: int, month: int) -> Floats:
-    """A copy of one month's prices. Past the policy's months, the same paths go on."""
-    span = scenario.dice.months
-    if month <= span:
-        prices = tile(scenario, first_path).prices
-    else:
-        walk = _today(scenario)
-        for first_month in range(0, month, span):
-            walk, prices = _replay(scenario, first_month, first_path, walk)
-    return np.array(prices[(month - 1) % span])
+def _starts(scenario: Scenario) -> Iterator[tuple[int, Floats]]:
+    for first_path in range(0, scenario.dice.paths, TILE_PATHS):
+        yield first_path, np.full(min(scenario.dice.paths, TILE_PATHS), scenario.start, np.float32)
+
+
+def run(scenario: Scenario, bar: Bar) -> Tile:
+    """Every path, over the policy's months."""
+    dice = scenario.dice
+    parts = [_replay(scenario, draws(dice, 0, first), noise, dice.months, bar) for first, noise in _starts(scenario)]
+    return Tile._make(np.concatenate(column, axis=-1)[..., : dice.paths] for column in zip(*parts, strict=True))
+
+
+def prices_after(scenario: Scenario, month: int) -> Floats:
+    """The same paths, stopped before the policy's months are out or carried on past them."""
+    dice, parts = scenario.dice, []
+    for first_path, noise in _starts(scenario):
+        price = np.ones_like(noise)
+        for first_month in range(0, month, dice.months):
+            drawn = draws(dice, first_month, first_path)
+            price *= _replay(scenario, drawn, noise, month - first_month, PEAK).price
+            if first_month + dice.months < month:
+                noise = _noise_after(scenario, drawn, noise)
+        parts.append(price)
+    return np.concatenate(parts)[: dice.paths]

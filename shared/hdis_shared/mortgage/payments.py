@@ -15,6 +15,10 @@ def _growth(rate_pct: ArrayLike) -> Floats:
     return growth
 
 
+def monthly_rate(rate_pct: float) -> float:
+    return float(np.expm1(_growth(rate_pct)))
+
+
 @overload
 def payment_factor(rate_pct: float, years: float) -> float: ...
 @overload

@@ -1,0 +1,93 @@
+"""The JAX kernel against NumPy, as ratios from one run: python -m tests.benchmarks.montecarlo
+
+Both sides go from a scenario to its full outcome: quantiles, deepest falls, chance of loss and worst shock. They take
+turns, and the best round of each counts. JAX may use every core; NumPy uses one. Exits 1 if a target is missed.
+"""
+
+import itertools
+import os
+import resource
+import subprocess
+import sys
+import time
+
+import numpy as np
+
+from hdis_services.montecarlo.outcomes import outcome
+from hdis_services.montecarlo.scenario import Scenario, dice_for
+from hdis_shared.policy_file import default_policy
+from tests.support import numpy_montecarlo
+
+ROUNDS = 12
+FRESH_TARGET, SHARED_TARGET, SCALING_LIMIT, MEMORY_LIMIT_MB = 3, 20, 1.25, 1000
+SEEDS = itertools.count()  # a seed is never used twice, so nothing is answered from a cache
+
+
+def market(model, drift=0.0, volatility=0.012, **dice):
+    carried = (0.65, -0.004) if model == "stress" else ()
+    return Scenario(dice_for(model, default_policy().montecarlo)._replace(**dice), drift, volatility, *carried)
+
+
+def fresh(model, paths=10_000, count=20):
+    return [market(model, seed=next(SEEDS), paths=paths) for _ in range(count)]
+
+
+def shared(model):
+    """100 markets on one new set of draws. Making the draws is timed too."""
+    seed, pairs = next(SEEDS), itertools.product(np.linspace(-0.002, 0.0005, 10), np.linspace(0.004, 0.013, 10))
+    return [market(model, float(drift), float(volatility), seed=seed) for drift, volatility in pairs]
+
+
+def seconds(run, scenarios):
+    start = time.perf_counter()
+    for scenario in scenarios:
+        run(scenario)
+    return time.perf_counter() - start
+
+
+def reference(scenario):
+    return numpy_montecarlo.outcome(scenario, next(SEEDS))
+
+
+def race(label, make, target):
+    rounds = [(seconds(reference, make()), seconds(outcome, make())) for _ in range(ROUNDS)]
+    slow, fast = (1000 * min(side) / len(make()) for side in zip(*rounds, strict=True))
+    return verdict(
+        f"{label}: NumPy {slow:.2f} ms, JAX {fast:.2f} ms, {slow / fast:.1f}x", slow / fast >= target, f"{target}x"
+    )
+
+
+def scaling():
+    rounds = [[seconds(outcome, fresh("stress", paths, 1)) / paths for paths in (100_000, 1_000_000)] for _ in range(5)]
+    small, large = map(min, zip(*rounds, strict=True))
+    line = f"a million paths: {large * 1e6:.2f} s, {large / small:.2f}x the time per path of 100,000"
+    return verdict(line, large / small <= SCALING_LIMIT, f"at most {SCALING_LIMIT}x")
+
+
+def memory():
+    """In a process of its own, so that NumPy's arrays are not counted."""
+    code = f"from {__spec__.name} import *; [outcome(*fresh(m, 1_000_000, 1)) for m in ('baseline', 'stress')]"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return verdict(f"a million paths, both models: {peak:.0f} MB at peak", peak < MEMORY_LIMIT_MB, "under 1 GB")
+
+
+def verdict(line, met, target):
+    print(f"{line} (target {target}: {'met' if met else 'MISSED'})", flush=True)
+    return met
+
+
+def main():
+    met = [memory()]  # first, since a child's peak starts from its parent's size
+    import jax
+
+    print(f"JAX {jax.__version__} on {jax.default_backend()}, NumPy {np.__version__}, {os.cpu_count()} cores")
+    outcome(market("baseline"))
+    for model in ("baseline", "stress"):
+        met.append(race(f"{model}, 10,000 x 60, fresh draws", lambda model=model: fresh(model), FRESH_TARGET))
+        met.append(race(f"{model}, 100 markets, shared draws", lambda model=model: shared(model), SHARED_TARGET))
+    return 0 if all([*met, scaling()]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
