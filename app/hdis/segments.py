@@ -1,12 +1,14 @@
 """The --all-segments flag."""
 
 import argparse
+import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from hdis_shared.buyer import Buyer
 from hdis_shared.errors import NotEnoughDataError, UserError
+from hdis_shared.model.base import Frozen
 from hdis_shared.series import SEGMENTS
 from hdis_shared.text import printable
 
@@ -31,3 +33,9 @@ def for_segments(args: argparse.Namespace, buyer: Buyer, work: Callable[[Buyer],
     for segment, reason in lacking.items():
         print(printable(f"hdis: the segment '{segment}' is left out. {reason}"), file=sys.stderr)
     return results
+
+
+def as_json(args: argparse.Namespace, results: Sequence[Frozen]) -> str:
+    """The flag alone sets the shape, however many segments had data."""
+    values = [result.model_dump(mode="json") for result in results]
+    return json.dumps(values if args.all_segments else values[0], indent=2)

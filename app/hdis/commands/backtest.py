@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     from hdis import situation
     from hdis.backtest.run import run_backtest
     from hdis.backtest.text import as_text
-    from hdis.segments import for_segments
+    from hdis.segments import as_json, for_segments
     from hdis_services.montecarlo.step import prepare
 
     case = situation.load(args)
@@ -43,8 +43,7 @@ def run(args: argparse.Namespace) -> None:
 
         _write(args.html, render_html(tests))
     if args.json:
-        records = ",\n".join(test.model_dump_json(indent=2) for test in tests)
-        print(f"[{records}]" if args.all_segments else records)
+        print(as_json(args, tests))
     else:
         print("\n\n\n".join(as_text(test, months=not args.all_segments) for test in tests))
     if args.html:

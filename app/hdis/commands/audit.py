@@ -1,0 +1,35 @@
+"""hdis audit"""
+
+import argparse
+
+from hdis.options import Commands, add_command, add_situation
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "audit", "check that no past decision read anything released after it", run)
+    parser.epilog = "Exits 1 if one did. Nothing stored is changed."
+    add_situation(parser)
+    parser.add_argument("--all-segments", action="store_true", help="one audit for each; the JSON is then a list")
+    parser.add_argument("--days", type=_positive, metavar="N", help="check only N days, evenly spread")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the random factors")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of days. Give a whole number, 1 or more.")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> int:
+    from hdis import situation
+    from hdis.audit import as_text, run_audit
+    from hdis.segments import as_json, for_segments
+    from hdis_services.montecarlo.step import prepare
+
+    case = situation.load(args)
+    prepare(case.policy, case.settings.cache)
+    audits = for_segments(
+        args, case.buyer, lambda buyer: run_audit(case.pipeline, buyer, case.as_of, most_days=args.days, seed=args.seed)
+    )
+    print(as_json(args, audits) if args.json else "\n\n".join(map(as_text, audits)))
+    return 0 if all(audit.passed for audit in audits) else 1

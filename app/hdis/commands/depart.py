@@ -1,0 +1,55 @@
+"""hdis depart"""
+
+import argparse
+import json
+
+from hdis.options import Commands, add_command, add_json, add_sample, iso_date
+from hdis_shared.errors import UserError
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "depart", "record that you acted against the advice, and why", run)
+    parser.epilog = "The note stays in the ledger for good, and `hdis history` shows it. It changes no decision."
+    parser.add_argument("--did", required=True, type=_words, metavar="TEXT", help='such as "bought a condo"')
+    parser.add_argument("--why", required=True, type=_words, metavar="TEXT", help='such as "our lease ended"')
+    parser.add_argument("--on", type=iso_date, metavar="DATE", help="the day you acted; today by default")
+    parser.add_argument("--entry", type=int, metavar="N", help="the advice; by default the one in force that day")
+    parser.add_argument("--buyer", metavar="ID", help="needed if the ledger holds several")
+    add_sample(parser)
+    add_json(parser)
+
+
+def _words(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("it is empty. Say it in a few words.")
+    return text.strip().encode(errors="replace").decode()  # SQLite takes only valid text
+
+
+def run(args: argparse.Namespace) -> None:
+    from hdis import recorded
+    from hdis.history import advice_in_force
+    from hdis.terminal import paragraph
+    from hdis_services.decision.ledger import Departure, Ledger
+    from hdis_shared import clock, words
+    from hdis_shared.settings import Settings
+
+    settings, today = Settings.from_env(sample=args.sample), clock.today()
+    day = args.on or today
+    if day > today:
+        raise UserError(f"{day} is in the future. Record it once you have acted.")
+    ledger = Ledger(settings.ledger_db)
+    entries = recorded.entries_of(ledger, args.buyer)
+    if not entries:
+        raise UserError(recorded.nothing_recorded(settings))
+    entry = advice_in_force(entries, day, args.entry)
+    departure, call = Departure(entry.id, day, args.did, args.why), entry.call
+    known = departure in ledger.departures()
+    if not known:
+        ledger.add_departure(departure)
+    if args.json:
+        print(json.dumps(departure._asdict() | {"action": call.action, "sample": call.sample}, indent=2, default=str))
+        return
+    if call.sample:
+        print(words.SYNTHETIC)
+    advice = f"entry {entry.id} ({call.action} for {call.buyer}, given on {call.as_of})"
+    print(paragraph(f"{'Already recorded' if known else 'Recorded'} against {advice}. `hdis history` shows it."))

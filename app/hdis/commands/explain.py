@@ -1,0 +1,50 @@
+"""hdis explain"""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from hdis.options import Commands, add_command, add_situation
+from hdis_shared.errors import UserError
+
+if TYPE_CHECKING:
+    from hdis.explain import Explanation
+
+_STORED_WITH_AN_ENTRY = ("as_of", "profile", "buyer", "segment", "area", "policy")
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "explain", "trace a decision from its action down to the source rows", run)
+    parser.epilog = "Nothing is recorded."
+    add_situation(parser)
+    parser.add_argument("--entry", type=int, metavar="N", help="a recorded decision, as `hdis history` numbers them")
+    parser.add_argument("--all-rows", action="store_true", help="list every row read, not only the newest")
+
+
+def run(args: argparse.Namespace) -> None:
+    from hdis import situation, summary
+    from hdis.explain import explain
+    from hdis.explain_text import as_text
+
+    if args.entry is None:
+        case = situation.load(args)
+        trace = explain(case.assess(), case.pipeline)
+    else:
+        trace = _recorded(args)
+    print(summary.as_json(trace) if args.json else as_text(trace, all_rows=args.all_rows))
+
+
+def _recorded(args: argparse.Namespace) -> "Explanation":
+    from hdis import recorded
+    from hdis.explain import explain
+    from hdis_services.decision.ledger import Ledger
+    from hdis_services.ingest.store import ObservationStore
+    from hdis_shared.settings import Settings
+
+    for name in _STORED_WITH_AN_ENTRY:
+        if getattr(args, name) is not None:
+            raise UserError(f"An entry has its own date, buyer and policy. Leave out --{name.replace('_', '-')}.")
+    settings = Settings.from_env(sample=args.sample)
+    ledger = Ledger(settings.ledger_db)
+    record = recorded.record_of(ledger, recorded.find(recorded.entries_of(ledger, None), args.entry))
+    pipeline = recorded.pipeline_of(record, ObservationStore(settings.observations_db))
+    return explain(record.assessment, pipeline, args.entry)

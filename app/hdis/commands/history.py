@@ -1,0 +1,31 @@
+"""hdis history"""
+
+import argparse
+import json
+
+from hdis.options import Commands, add_command, add_json, add_sample
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "history", "list the recorded decisions, oldest first", run)
+    parser.add_argument("--buyer", metavar="ID", help="only this buyer's")
+    parser.add_argument("--changes", action="store_true", help="only changes of action, and entries acted against")
+    add_sample(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from hdis import recorded
+    from hdis.history import as_text, history
+    from hdis_services.decision.ledger import Ledger
+    from hdis_shared.settings import Settings
+
+    settings = Settings.from_env(sample=args.sample)
+    ledger = Ledger(settings.ledger_db)
+    lines = history(recorded.entries_of(ledger, args.buyer), ledger.departures())
+    if args.changes:
+        lines = [line for line in lines if line.changed or line.departures]
+    if args.json:
+        print(json.dumps([line.model_dump(mode="json") for line in lines], indent=2))
+    else:
+        print(as_text(lines) if lines else recorded.nothing_recorded(settings))
