@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hdis.backtest import figures, tables, wording
+from hdis.backtest import tables, wording
+from hdis.backtest.figures import figures
 from hdis.backtest.model import Backtest
 from hdis_shared import words
 
