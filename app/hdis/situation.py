@@ -4,19 +4,19 @@ import argparse
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from hdis_services.ingest.feeds.book import FeedBook
-from hdis_services.montecarlo.step import prepare
-
-from hdis.pipeline import Pipeline
+from hdis.pipeline import Pipeline, assess_buyer
 from hdis_services.decision.ledger import Ledger
 from hdis_services.ingest import sample
+from hdis_services.ingest.feeds.book import FeedBook
 from hdis_services.ingest.store import ObservationStore
+from hdis_services.montecarlo.step import prepare
 from hdis_shared import clock
 from hdis_shared.buyer import Buyer
 from hdis_shared.dataset import Dataset
 from hdis_shared.dates import week_ending
 from hdis_shared.errors import UserError, nearest
 from hdis_shared.events import BuyerEvent
+from hdis_shared.llm.config import ModelConfig
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.week import WEEKS_CARRIED, Week
 from hdis_shared.observations import snapshot_of
@@ -44,9 +44,18 @@ class Situation:
     def dataset(self) -> Dataset:
         return self.pipeline.judge.dataset
 
-    def assess(self) -> Assessment:
-        prepare(self.policy, self.settings.cache)
-        return self.pipeline.assess(self.buyer, self.as_of)
+    def assess(self, *, consult: bool = False) -> Assessment:
+        """`consult` lets a configured language model label the buyer's segment. The action is the same either way."""
+        market = self.pipeline.market(self.buyer.profile.area, self.as_of)
+        if consult and ModelConfig.from_env():
+            from hdis_services.plateau import model as plateau
+            from hdis_services.regime import model as regime
+
+            for role in (regime, plateau):
+                market = role.consult(market, self.policy, self.settings, only=self.buyer.profile.segment)
+        if self.buyer.profile.segment not in market.unavailable:  # an error need not wait for JAX
+            prepare(self.policy, self.settings.cache)
+        return assess_buyer(market, self.buyer, self.policy)
 
     def weeks(self) -> list[Week]:
         """The four weeks before this one: from the ledger when live, otherwise worked out for each Friday."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hdis_shared import words
 from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import is_buy
 from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.text import printable
 
@@ -25,14 +26,16 @@ def headline(state: Assessment) -> str:
 
 
 def as_text(state: Assessment) -> str:
+    decision = need(state.decision)
     top = [words.stale_warning(state.data), words.SYNTHETIC if state.data.sample else None, headline(state)]
     lines = [line for line in top if line]
+    reach = [decision.reach.summary] if decision.reach and not is_buy(decision.action) else []
     assumed = need(state.purchase).assumed
     sections = {
         "Why": list(_why(state)),
         "Where things stand": list(_scores(state)),
-        "What would change the call": [words.condition_text(c) for c in need(state.decision).what_would_change],
-        "Assumed (set your own with `hdis init`)": ["; ".join(f"{k}: {v}" for k, v in assumed.items())] * bool(assumed),
+        "What would change the call": [*reach, *map(words.condition_text, decision.what_would_change)],
+        "Assumed (set your own with `hdis init`)": ["; ".join(assumed.values())] * bool(assumed),
         "About the data": words.data_warnings(state.data),
     }
     for title, items in sections.items():
@@ -79,7 +82,9 @@ def _scores(state: Assessment) -> Iterator[str]:
     )
     yield f"Regret balance {regret.rms:+.2f} (below zero, buying early is the greater regret)."
     yield f"Financing: cash to close {purchase.financing.cash}; stress test {purchase.financing.stress_test}."
-    yield f"Regime: {_plain(state.regime.regime)}, {_plain(state.regime.cycle_stage)} (from {state.regime.source})."
+    regime = state.regime
+    origin = "model-labelled" if regime.source == "model" else "; ".join(filter(None, ("from rules", regime.reason)))
+    yield f"Regime: {_plain(regime.regime)}, {_plain(regime.cycle_stage)} ({origin})."
     phases = ", ".join(f"{name} {segment.phase}" for name, segment in state.segments.items())
     yield f"Segments: {phases}. Focus on: {state.focus}."
 

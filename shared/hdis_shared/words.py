@@ -1,9 +1,14 @@
 """Names and numbers as a buyer reads them, the same in the terminal, the memo and the web page."""
 
+from collections.abc import Iterable
+from datetime import date
+
 from hdis_shared.dates import month_start, parse_month
 from hdis_shared.model.base import Condition, Test, Unit
 from hdis_shared.model.data import Data
-from hdis_shared.model.decision import Action
+from hdis_shared.model.decision import Action, Decision
+from hdis_shared.model.market import BreakRisk, Control, RegimeName, Stage
+from hdis_shared.model.signals import AffordabilityState, InventoryTrend, PriceTrend, RateTrend, Signals
 from hdis_shared.policy import Component
 from hdis_shared.series import SERIES
 
@@ -21,6 +26,55 @@ COMPONENT_WORDS: dict[Component, str] = {
     "SS": "sales are steady",
     "RPN": "rates are not rising",
     "AR": "payments are back within reach",
+}
+PRICE_WORDS: dict[PriceTrend, str] = {
+    "accelerating_down": "prices are falling faster",
+    "decline_decelerating": "prices are falling more slowly",
+    "flat": "prices are about flat",
+    "up": "prices are rising",
+}
+INVENTORY_WORDS: dict[InventoryTrend, str] = {
+    "rising": "inventory is rising",
+    "rising_slowing": "inventory is rising more slowly",
+    "flat": "inventory is flat",
+    "declining": "inventory is falling",
+}
+RATE_WORDS: dict[RateTrend, str] = {
+    "rising": "interest rates are rising",
+    "flat": "interest rates are flat",
+    "falling": "interest rates are falling",
+}
+AFFORDABILITY_WORDS: dict[AffordabilityState, str] = {
+    "frozen": "payments are far out of reach",
+    "strained": "payments are a strain",
+    "re_entry": "payments are within their usual range",
+}
+PLATEAU_WORDS = {True: "the market shows a plateau", False: "the market shows no plateau"}
+CONTROL_WORDS: dict[Control, str] = {
+    "seller_control": "sellers have the upper hand",
+    "balanced": "neither side has the upper hand",
+    "buyer_leverage": "buyers have room to negotiate",
+}
+REGIME_WORDS: dict[RegimeName, str] = {
+    "affordability_freeze": "a market stalled by high payments",
+    "rate_shock_correction": "a correction after a jump in rates",
+    "liquidity_drought": "a slow market with few buyers",
+    "demand_reacceleration": "a market where demand is returning",
+    "speculative_unwind": "a boom unwinding",
+}
+STAGE_WORDS: dict[Stage, str] = {
+    "early_decline": "early in a decline",
+    "mid_decline": "midway through a decline",
+    "late_decline": "late in a decline",
+    "plateau": "on a plateau",
+    "early_recovery": "early in a recovery",
+}
+BREAK_RISK_WORDS: dict[BreakRisk, str] = {
+    "rates_rise": "rising rates",
+    "listings_build": "more listings",
+    "sales_fade": "fading sales",
+    "prices_slip": "slipping prices",
+    "affordability_strain": "strained budgets",
 }
 _TEST_WORDS: dict[Test, str] = {"<": "below", "<=": "at most", ">": "above", ">=": "at least"}
 _DIGITS: dict[Unit, int] = {"fraction": 1, "points": 2, "score": 2, "months": 2, "years": 0, "days": 0}
@@ -80,6 +134,13 @@ def stale_warning(data: Data) -> str | None:
     return f"Stale data: {'; '.join(late)}. The action is at most WAIT until it is updated." if late else None
 
 
+def reach_warning(decision: Decision) -> str | None:
+    """Comes next after the stale warning, when no market could give this buyer a BUY. It can hold amounts."""
+    if decision.reach is None or decision.reach.leverage is not None:
+        return None
+    return decision.reach.summary or "No market could give you a BUY with this profile."
+
+
 def data_warnings(data: Data) -> list[str]:
     """Everything else that a reader should know about the data."""
     lines = []
@@ -101,3 +162,33 @@ def _late_arrival(series: str) -> str:
 
 def _span(days: int) -> str:
     return f"{days // 30} months" if days >= 60 else f"{days} day{'' if days == 1 else 's'}"
+
+
+def day_name(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    """a, b and c"""
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves GTA and BUY alone."""
+    return text[:1].upper() + text[1:]
+
+
+def trends(signals: Signals) -> dict[str, str]:
+    """Each signal that is known, as a clause."""
+    said = {
+        "prices": PRICE_WORDS[signals.momentum.trend],
+        "inventory": INVENTORY_WORDS[signals.inventory.trend],
+        "rates": RATE_WORDS[signals.rates.trend],
+    }
+    state = signals.affordability.state
+    return said | {"affordability": AFFORDABILITY_WORDS[state]} if state else said

@@ -15,7 +15,7 @@ def run(args: argparse.Namespace) -> None:
     from hdis import situation, summary
 
     case = situation.load(args)
-    assessment = case.assess()
+    assessment = case.assess(consult=True)
     if case.live:
         case.record(assessment)
     print(summary.as_json(assessment) if args.json else summary.as_text(assessment))

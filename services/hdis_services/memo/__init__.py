@@ -1,1 +1,1 @@
-"""Writes the weekly memo."""
+"""Writes the weekly memo: one content model, rendered as Markdown, HTML and PDF."""

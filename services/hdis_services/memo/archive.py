@@ -1,0 +1,131 @@
+"""Files one memo per buyer per week, however its decisions are repeated, reordered or interrupted."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from datetime import date
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import TypeAdapter, ValidationError
+
+from hdis_services.memo.content import FORMATS, Narration
+from hdis_services.memo.records import RECORD, MemoRecord, buyer_folder, list_memos
+from hdis_shared.dates import week_ending
+from hdis_shared.events import DecisionMade, MemoPublished, follow
+from hdis_shared.model.assessment import need
+from hdis_shared.model.base import Frozen
+from hdis_shared.settings import Settings
+
+__all__ = ["MemoRecord", "list_memos", "publish"]
+
+
+class _Run(Frozen):
+    store: str
+    run: int
+    as_of: date
+
+
+def publish(event: DecisionMade, settings: Settings) -> MemoPublished | None:
+    """The event for the memo that this run wrote, now or earlier. None if the week's memo stands."""
+    from hdis_services.memo.narrator import narrate
+
+    week = _Week(event, settings)
+    week.folder.mkdir(parents=True, exist_ok=True)
+    # A language model can be slow, so it is asked before the lock is taken.
+    narration = narrate(event.assessment, settings) if week.is_due(week.issues()) else None
+    with FileLock(week.folder / ".lock"):
+        issues = week.issues()
+        record = next((r for r in issues if (r.store, r.run) == (event.store, event.run)), None)
+        if record is None and week.is_due(issues):
+            record = week.write(narration, issues[0] if issues else None)
+        if record is None:
+            week.pass_over(issues)
+            return None
+    return follow(event, MemoPublished, **record.model_dump(), files=tuple(record.paths.values()))
+
+
+class _Week:
+    """One buyer's week, as one run sees it."""
+
+    def __init__(self, event: DecisionMade, settings: Settings) -> None:
+        self.event, self.settings, self.state = event, settings, event.assessment
+        self.friday = week_ending(self.state.as_of)
+        self.folder = buyer_folder(settings, self.state.buyer.id)
+        self._passed_file = self.folder / f".{self.friday}.passed"
+
+    def issues(self) -> list[MemoRecord]:
+        return list_memos(self.settings, self.state.buyer.id, self.friday)
+
+    def is_due(self, issues: Sequence[MemoRecord]) -> bool:
+        return not issues or (issues[0].action != need(self.state.decision).action and self._is_newest(issues))
+
+    def pass_over(self, issues: Sequence[MemoRecord]) -> None:
+        """Note a run that agreed with the memo, or a late PREPARE from between two WAITs would replace it."""
+        if self._is_newest(issues):
+            runs = [run for run in self._passed() if run.store != self.event.store]
+            runs.append(_Run(store=self.event.store, run=self.event.run, as_of=self.state.as_of))
+            draft = self.folder / ".passed"
+            _write(draft, TypeAdapter(list[_Run]).dump_json(runs))
+            draft.replace(self._passed_file)
+            _sync(self.folder)
+
+    def write(self, narration: Narration | None, replaces: MemoRecord | None) -> MemoRecord:
+        """The files appear together, by one rename of their folder."""
+        from hdis_services.memo.compose import compose
+        from hdis_services.memo.render import render
+
+        memo = compose(self.state, self.event.weeks, self.event.policy, narration=narration, replaces=replaces)
+        issue = next(n for n in count(replaces.issue + 1 if replaces else 1) if not self._place(n).exists())
+        place = self._place(issue)
+        record = MemoRecord(
+            **self.event.model_dump(include={"store", "run", "sample"}),
+            buyer=self.state.buyer.id,
+            week_ending=self.friday,
+            issue=issue,
+            action=memo.action,
+            as_of=self.state.as_of,
+            paths={kind: f"{self.folder.name}/{place.name}/memo.{kind}" for kind in FORMATS},
+        )
+        draft = self.folder / ".draft"
+        shutil.rmtree(draft, ignore_errors=True)  # left by a writer that was killed
+        draft.mkdir()
+        for kind in FORMATS:
+            _write(draft / f"memo.{kind}", render(memo, kind))
+        _write(draft / RECORD, record.model_dump_json(indent=2, exclude={"replaced"}).encode())
+        _sync(draft)
+        draft.rename(place)
+        _sync(self.folder)
+        return record
+
+    def _place(self, issue: int) -> Path:
+        return self.folder / (f"{self.friday}" if issue == 1 else f"{self.friday}.{issue}")
+
+    def _is_newest(self, issues: Sequence[MemoRecord]) -> bool:
+        """Runs are numbered within a store. Across stores only their dates compare."""
+        others: list[MemoRecord | _Run] = [*issues, *self._passed()]
+        event, day = self.event, self.state.as_of
+        return all(event.run > other.run if other.store == event.store else day >= other.as_of for other in others)
+
+    def _passed(self) -> list[_Run]:
+        try:
+            return TypeAdapter(list[_Run]).validate_json(self._passed_file.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return []
+
+
+def _write(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _sync(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,29 @@
+"""The one chart, for a week in which a signal changed."""
+
+from hdis_services.memo.content import Chart
+from hdis_shared import charts, words
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.policy import Policy
+
+MONTHS = 12
+
+
+def chart(state: Assessment, policy: Policy) -> Chart:
+    months, gate = state.history[-MONTHS:], policy.decision.min_probability
+    scores = [month.probability for month in months]
+    caption = (
+        f"Plateau score over {words.counted(len(months), 'month')}: between {min(scores):.2f} and {max(scores):.2f}, "
+        f"now {scores[-1]:.2f}."
+    )
+    drawing = charts.Chart(
+        title="Plateau score",
+        description=caption,
+        periods=[month.month for month in months],
+        series=[charts.Bars("Plateau score", scores)],
+        guides=[charts.Threshold(gate, f"needs {gate:.2f}")],
+        include=(0, 1),
+        width=360,
+        height=78,
+        font="'Libertinus Serif', Charter, Georgia, serif",
+    )
+    return Chart(svg=drawing.svg(), caption=caption)

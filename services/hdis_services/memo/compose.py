@@ -1,0 +1,74 @@
+"""The memo step: an assessment and its earlier weeks in, a memo out."""
+
+from collections.abc import Sequence
+
+from hdis_services.memo.call import what_would_change, why
+from hdis_services.memo.changes import signal_changed, what_changed
+from hdis_services.memo.chart import chart
+from hdis_services.memo.content import Memo, Narration, clipped
+from hdis_services.memo.downside import downside
+from hdis_services.memo.fine_print import fine_print, footer
+from hdis_services.memo.market import market_state
+from hdis_services.memo.opening import narration_by_rules, notices, verdict
+from hdis_services.memo.records import MemoRecord
+from hdis_services.memo.regret import regret_balance
+from hdis_services.memo.todo import to_dos
+from hdis_shared import words
+from hdis_shared.dates import week_ending
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.week import Week
+from hdis_shared.policy import Policy
+from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
+
+
+def compose(
+    state: Assessment,
+    weeks: Sequence[Week],
+    policy: Policy,
+    *,
+    narration: Narration | None = None,
+    replaces: MemoRecord | None = None,
+) -> Memo:
+    """`weeks` are the earlier ones on record, oldest first."""
+    decision, friday = need(state.decision), week_ending(state.as_of)
+    narration = narration or narration_by_rules(state)
+    last = weeks[-1] if weeks else None
+    changes = what_changed(state, last)
+    if signal_changed(state, last):
+        changes = changes.model_copy(update={"chart": chart(state, policy)})
+    return Memo(
+        notices=(*notices(state), *([_reissue(replaces)] if replaces else [])),
+        title=f"Housing memo, week ending {words.day_name(friday)}",
+        subject=_subject(state),
+        week_ending=friday,
+        action=decision.action,
+        call=words.ACTION_WORDS[decision.action],
+        basis=f"{decision.action} by row {decision.row} of the decision table, {decision.confidence} confidence",
+        summary=(verdict(state), *narration.lines),
+        summary_source=narration.source,
+        sections=(
+            changes,
+            market_state(state),
+            downside(state),
+            regret_balance(state, weeks, policy),
+            why(state),
+            what_would_change(state),
+            to_dos(state),
+        ),
+        fine_print=fine_print(state, narration),
+        footer=footer(state),
+    )
+
+
+def _subject(state: Assessment) -> str:
+    buyer = state.buyer
+    name = clipped(buyer.profile.name or "") or ("" if buyer.id == "default" else clipped(buyer.id))
+    market = f"{SEGMENT_LABELS[state.segment]} in {AREA_LABELS[state.area]}, as of {words.day_name(state.as_of)}"
+    return f"For {name}: {market}" if name else words.capital(market)
+
+
+def _reissue(earlier: MemoRecord) -> str:
+    return (
+        f"Reissued: the action changed. This replaces the memo of {words.day_name(earlier.as_of)}, "
+        f"which said {earlier.action} and is kept."
+    )
