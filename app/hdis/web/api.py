@@ -1,0 +1,98 @@
+"""The same data as JSON."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from hdis.backtest.model import Backtest
+from hdis.web.form import Asked
+from hdis.web.standing import Standing
+from hdis.web.timeline import Timeline
+from hdis.web.visit import Visitor
+from hdis.whatif import Grid
+from hdis_services.ingest.status import Status
+from hdis_services.memo.archive import MemoRecord
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.base import Frozen
+from hdis_shared.profile_file import load_buyers
+from hdis_shared.series import Segment
+
+_INTERNAL = {"last_month", "brief"}
+
+
+class Problem(Frozen):
+    error: str = Field(description="The cause and the cure.")
+
+
+class Version(Frozen):
+    version: str
+
+
+class Buyers(Frozen):
+    sample: bool
+    buyers: list[str] = Field(description="Every profile's id. The first is used when a request names none.")
+    errors: dict[str, str] = Field(description="What is wrong with each faulty profile, by id.")
+
+
+router = APIRouter(
+    prefix="/api",
+    responses={
+        404: {"model": Problem, "description": "There is no such buyer."},
+        409: {"model": Problem, "description": "There is too little data, or a faulty profile, policy or store."},
+        422: {"model": Problem, "description": "A value in the request cannot be used."},
+    },
+)
+
+
+@router.get("/version")
+def version(visit: Visitor) -> Version:
+    """Changes when a decision, data, a memo, a profile, the policy or the day does. Cheap enough to poll."""
+    return Version(version=visit.version)
+
+
+@router.get("/buyers")
+def buyers(visit: Visitor) -> Buyers:
+    """The profiles in the buyers folder."""
+    settings = visit.home.settings
+    return Buyers(sample=settings.sample, buyers=visit.home.buyer_ids(), errors=load_buyers(settings.buyers)[1])
+
+
+@router.get("/decision", response_model_exclude={"assessment": _INTERNAL})
+def decision(visit: Visitor) -> Standing:
+    """The buyer's newest recorded decision, or today's if none is recorded. `assessment` is `hdis decide --json`."""
+    return visit.desk.standing(visit.buyer)
+
+
+@router.get("/market", response_model_exclude=_INTERNAL)
+def market(visit: Visitor, segment: Segment | None = None) -> Assessment:
+    """Today's signals, scores and history for a segment of the buyer's area. The buyer's own sections are null."""
+    return visit.desk.market(visit.buyer, segment)
+
+
+@router.get("/regret")
+def regret(visit: Visitor) -> Timeline:
+    """The regret balance by month and by recorded week."""
+    return visit.desk.timeline(visit.buyer)
+
+
+@router.get("/whatif")
+def whatif(visit: Visitor, question: Asked) -> Grid:
+    """Every combination of the values given, apart by spaces or repeated. With none, nearby values one at a time."""
+    return question.answer(visit.desk, visit.buyer)
+
+
+@router.get("/memos")
+def memos(visit: Visitor) -> list[MemoRecord]:
+    """Newest first. Each is served at `/memos/{week_ending}/{issue}/memo.html`, `.md` and `.pdf`."""
+    return visit.home.memos(visit.buyer_id)
+
+
+@router.get("/backtest")
+def backtest(visit: Visitor, segment: Segment | None = None) -> Backtest:
+    """The decision for every past month, and what followed."""
+    return visit.desk.backtest(visit.buyer, segment)
+
+
+@router.get("/status")
+def status(visit: Visitor, segment: Segment | None = None) -> Status:
+    """Each series' coverage and freshness, each feed's breaker, and what is missing."""
+    return visit.desk.status(visit.buyer_or_default(), segment)

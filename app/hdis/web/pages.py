@@ -1,0 +1,124 @@
+"""The pages a person reads."""
+
+from datetime import date
+
+from fastapi import APIRouter, Response
+from fastapi.responses import HTMLResponse
+
+from hdis import whatif_axes
+from hdis.backtest import wording
+from hdis.backtest.html import render_html
+from hdis.web.form import Asked, BadQuestionError, Question
+from hdis.web.guard import document_policy
+from hdis.web.panels import panels
+from hdis.web.regret_chart import regret_chart
+from hdis.web.visit import Visitor
+from hdis_services.memo.content import Format
+from hdis_shared import words
+from hdis_shared.errors import NotEnoughDataError
+from hdis_shared.series import Segment
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def dashboard(visit: Visitor, segment: Segment | None = None) -> Response:
+    """The banner is always the buyer's own. The switch changes only the market below it."""
+    standing, policy = visit.desk.standing(visit.buyer), visit.home.edition().policy
+    own = visit.desk.market(visit.buyer)
+    try:
+        shown, problem = visit.desk.market(visit.buyer, segment), None
+    except NotEnoughDataError as error:
+        shown, problem = own, str(error)
+    return visit.render(
+        "dashboard",
+        standing=standing,
+        policy=policy,
+        market=shown,
+        segment=segment or own.segment,
+        panels=[] if problem else panels(shown, policy),
+        problem=problem,
+        stale=words.stale_warning(own.data) or words.stale_warning(shown.data),
+    )
+
+
+@router.get("/why")
+def why(visit: Visitor) -> Response:
+    return visit.render("why", standing=visit.desk.standing(visit.buyer))
+
+
+@router.get("/regret")
+def regret(visit: Visitor) -> Response:
+    timeline, band = visit.desk.timeline(visit.buyer), visit.home.edition().policy.regret.band
+    return visit.render(
+        "regret",
+        standing=visit.desk.standing(visit.buyer),
+        timeline=timeline,
+        band=band,
+        monthly=regret_chart(timeline.months, band),
+        weekly=regret_chart(timeline.weeks, band, weekly=True),
+    )
+
+
+@router.get("/whatif")
+def whatif(visit: Visitor, question: Asked) -> Response:
+    purchase = visit.desk.today(visit.buyer).purchase
+    policy = visit.home.edition().policy
+    grid, mistakes = None, question.mistakes(policy)
+    if not mistakes:
+        try:
+            grid = question.answer(visit.desk, visit.buyer)
+        except BadQuestionError as error:
+            mistakes = {"all": str(error)}
+    return visit.render(
+        "whatif",
+        422 if mistakes else 200,
+        fields=Question.model_fields,
+        typed=question.axes,
+        purchase=purchase,
+        temperaments=policy.buyer.temperaments,
+        mistakes=mistakes,
+        grid=grid,
+        axes=whatif_axes,
+    )
+
+
+@router.get("/memos")
+def memos(visit: Visitor) -> Response:
+    return visit.render("memos", memos=visit.home.memos(visit.buyer_id))
+
+
+@router.get("/memos/draft")
+def draft_memo(visit: Visitor) -> Response:
+    return _document(visit.desk.draft_memo(visit.buyer))
+
+
+@router.get("/memos/{week}/{issue}/memo.{kind}")
+def memo(visit: Visitor, week: date, issue: int, kind: Format) -> Response:
+    content = visit.home.memo(visit.buyer_id, week, issue, kind)
+    if kind == "html":
+        return _document(content.decode(errors="replace"))
+    if kind == "md":
+        return Response(content, media_type="text/plain")
+    name = {"Content-Disposition": f'attachment; filename="memo-{week}.pdf"'}
+    return Response(content, media_type="application/pdf", headers=name)
+
+
+@router.get("/backtest")
+def backtest(visit: Visitor, segment: Segment | None = None) -> Response:
+    return visit.render("backtest", test=visit.desk.backtest(visit.buyer, segment), wording=wording)
+
+
+@router.get("/backtest/report")
+def backtest_report(visit: Visitor, segment: Segment | None = None) -> Response:
+    return _document(render_html([visit.desk.backtest(visit.buyer, segment)]))
+
+
+@router.get("/data")
+def data(visit: Visitor, segment: Segment | None = None) -> Response:
+    status = visit.desk.status(visit.buyer_or_default(), segment)
+    return visit.render("data", status=status, warnings=visit.data_warnings(segment))
+
+
+def _document(html: str) -> Response:
+    return HTMLResponse(html, headers=document_policy(html))

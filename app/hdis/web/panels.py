@@ -1,0 +1,130 @@
+"""The dashboard's six panels: each a verdict, a sentence of figures and a chart."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from hdis.web import plain
+from hdis_shared import charts, words
+from hdis_shared.charts import Band, Bars, Chart, Line, Threshold
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.signals import RateTrend
+from hdis_shared.policy import Policy
+
+
+class Panel(NamedTuple):
+    verdict: str
+    figures: str
+    chart: Chart
+    lamp: RateTrend | None = None
+
+
+def panels(state: Assessment, policy: Policy) -> list[Panel]:
+    return [build(state, policy) for build in (_signs, _leverage, _inventory, _prices, _rates, _affordability)]
+
+
+def describe(periods: Sequence[str], values: Sequence[float | None], show: Callable[[float], str]) -> str:
+    """A series in a sentence, for those who cannot see its chart."""
+    known = [(period, value) for period, value in zip(periods, values, strict=True) if value is not None]
+    if not known:
+        return "No values are known."
+    points = (known[0], known[-1], min(known, key=lambda point: point[1]), max(known, key=lambda point: point[1]))
+    return "From {} to {}. Lowest {}; highest {}.".format(*(f"{show(v)} in {period}" for period, v in points))
+
+
+def _chart(
+    state: Assessment,
+    title: str,
+    series: Sequence[Line | Bars],
+    guides: Sequence[Threshold | Band] = (),
+    tick: Callable[[float], str] = charts.plain,
+    include: Sequence[float] = (),
+) -> Chart:
+    months = [point.month for point in state.history]
+    names = [words.month_name(month) for month in months]
+    lines = (line for line in series if isinstance(line, Line))
+    told = " ".join(
+        f"{line.label}: {describe(names, line.values, lambda v: tick(float(f'{v:.3g}')))}" for line in lines
+    )
+    return Chart(title, told, months, series, guides, tick, include, legend=True)
+
+
+def _signs(state: Assessment, policy: Policy) -> Panel:
+    plateau, rules = state.plateau, policy.plateau
+    bars = [
+        Bars(label, [point.components[name] * rules.points[name] / 100 for point in state.history])
+        for name, label in plain.COMPONENTS.items()
+    ]
+    score = Line("Score", [point.probability for point in state.history], charts.INK)
+    guides = [Threshold(level, f"{level:.2f}") for level in (rules.prepare, rules.action)]
+    capped = ", capped while rates rise" if plateau.capped else ""
+    figures = (
+        f"Plateau score {plateau.probability:.2f}{capped}. {sum(plateau.components.values())} of 5 signs hold; "
+        f"{words.counted(plateau.streak_months, 'month')} in a row at {rules.prepare:.2f} or more."
+    )
+    chart = _chart(state, "The plateau score and the signs that make it up", [*bars, score], guides, include=(0, 1))
+    return Panel(plain.STATUS[plateau.status], figures, chart)
+
+
+def _leverage(state: Assessment, policy: Policy) -> Panel:
+    leverage, rules = state.leverage, policy.leverage
+    sold = leverage.sale_to_list_pct
+    observed = "No sale-to-list ratio is known" if sold is None else f"Homes sell at {sold:.1f}% of asking"
+    figures = (
+        f"Leverage {leverage.score:.2f}. Rule of thumb: {leverage.range_low:.0%} to {leverage.range_high:.0%} off. "
+        f"{observed}{' (a stand-in for price cuts)' if leverage.stand_in else ''}."
+    )
+    line = Line("Buyer leverage, from 0 to 1", [point.leverage for point in state.history])
+    guides = [Threshold(rules.buyer, "Buyers"), Threshold(rules.balanced, "Sellers")]
+    chart = _chart(state, "Buyer leverage by month", [line], guides, include=(0, 1))
+    return Panel(words.CONTROL_WORDS[leverage.control], figures, chart)
+
+
+def _inventory(state: Assessment, policy: Policy) -> Panel:
+    supply = state.signals.inventory
+    figures = (
+        f"{supply.moi:.1f} months of supply, {supply.moi_change:+z.2f} a month over the last "
+        f"{policy.signals.window_months}. Listings are {words.percent(supply.listings_year_change, 0)} on a year ago."
+    )
+    line = Line("Months to sell every listed home", [point.moi for point in state.history])
+    return Panel(words.INVENTORY_WORDS[supply.trend], figures, _chart(state, "Months of inventory", [line]))
+
+
+def _prices(state: Assessment, policy: Policy) -> Panel:
+    price, band, window = state.signals.momentum, policy.plateau.slope_band, policy.signals.window_months
+    figures = (
+        f"Benchmark {words.dollars(price.price)}: {words.percent(price.slope, 2)} a month lately, "
+        f"{words.percent(price.year_change)} in a year, {words.percent(price.fall_from_peak, 0)} from its peak."
+    )
+    series: list[Line | Bars] = [
+        Bars("Monthly change", [point.month_change for point in state.history], "#7f9fbd"),
+        Line(f"{window}-month trend", [point.slope for point in state.history], charts.INK),
+    ]
+    guides = [Band(-band, band, f"±{charts.per_cent(band)}")]
+    chart = _chart(state, "Monthly change in the benchmark price", series, guides, charts.per_cent)
+    return Panel(words.PRICE_WORDS[price.trend], figures, chart)
+
+
+def _rates(state: Assessment, policy: Policy) -> Panel:
+    rates = state.signals.rates
+    mortgage = "Posted 5-year" if rates.mortgage_series == "posted_rate" else "5-year fixed"
+    figures = (
+        f"{mortgage} {rates.mortgage_rate:.2f}%; policy rate {rates.policy_rate:.2f}%. Over "
+        f"{policy.signals.window_months} months: mortgages {rates.mortgage_change:+z.2f}, "
+        f"policy {rates.policy_change:+z.2f} points."
+    )
+    series = [
+        Line(f"{mortgage} mortgage", [point.mortgage_rate for point in state.history]),
+        Line("Bank of Canada", [point.policy_rate for point in state.history]),
+    ]
+    chart = _chart(state, "Interest rates by month", series, tick=lambda rate: f"{rate:zg}%")
+    return Panel(words.RATE_WORDS[rates.trend], figures, chart, rates.trend)
+
+
+def _affordability(state: Assessment, policy: Policy) -> Panel:
+    cost = state.signals.affordability
+    share = "" if cost.payment_to_income is None else f", {cost.payment_to_income:.0%} of median income"
+    rent = "No market rent is known" if cost.rent is None else f"Market rent is {words.dollars(cost.rent)}"
+    figures = f"A typical mortgage costs {words.dollars(cost.payment)} a month{share}. {rent}."
+    line = Line("Strain on income; 0 is the long-run norm", [point.affordability_z for point in state.history])
+    chart = _chart(state, "Strain of payments on income", [line], [Threshold(policy.plateau.z_max, "Strained")])
+    return Panel(words.AFFORDABILITY_WORDS[cost.state] if cost.state else "Affordability is not known", figures, chart)

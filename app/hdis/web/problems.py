@@ -1,0 +1,57 @@
+"""Every failure as a page or as JSON that names its cause and cure."""
+
+from contextlib import suppress
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from hdis.web.form import BadQuestionError
+from hdis.web.home import FAULTS, NotFoundError
+from hdis.web.visit import Visit
+from hdis_shared.errors import NotEnoughDataError, UserError
+from hdis_shared.series import SEGMENTS
+from hdis_shared.text import printable
+
+_TITLES = {404: "Not found", 409: "Something needs fixing", 422: "That address cannot be used"}
+
+
+def explain_failures(app: FastAPI) -> None:
+    for kind in (*FAULTS, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _respond)
+
+
+def _respond(request: Request, error: Exception) -> Response:
+    status, message = _explain(error)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"error": "\n".join(map(printable, message.splitlines()))}, status)
+    visit = Visit(request, request.query_params.get("buyer"))
+    if isinstance(error, NotEnoughDataError) and (page := _no_data(visit, message)):
+        return page
+    last = None
+    if status == 409:
+        with suppress(*FAULTS):
+            last = visit.home.newest(visit.buyer_id)
+    return visit.render(
+        "problem", status, title=_TITLES[status], lines=message.splitlines(), last=last, fixable=status == 409
+    )
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    if isinstance(error, RequestValidationError):
+        return 422, "\n".join(f"{e['loc'][-1]} is '{e.get('input')}'. {e['msg']}." for e in error.errors())
+    if isinstance(error, HTTPException):
+        return 404, "There is nothing at this address. The dashboard is at /, and /openapi.json lists the JSON."
+    if not isinstance(error, UserError):
+        return 409, f"The home folder cannot be read ({error}). Check its permissions and that its disk has room."
+    return {NotFoundError: 404, BadQuestionError: 422}.get(type(error), 409), str(error)
+
+
+def _no_data(visit: Visit, message: str) -> Response | None:
+    """A new home is no failure, so its page is a plain 200 that says what to do."""
+    with suppress(*FAULTS):
+        asked = visit.request.query_params.get("segment")
+        status = visit.desk.status(visit.buyer, next((s for s in SEGMENTS if s == asked), None))
+        return visit.render("no_data", status=status, message=message, last=visit.home.newest(visit.buyer_id))
+    return None

@@ -1,0 +1,32 @@
+"""The regret timeline as a chart, with each point's action."""
+
+from collections.abc import Sequence
+
+from hdis.web import plain
+from hdis.web.panels import describe
+from hdis.web.timeline import RegretPoint
+from hdis_shared import charts
+from hdis_shared.charts import Band, Chart, Line, Mark, Markers
+
+_MARKS = {
+    "wait": Mark("circle", charts.GREY, hollow=True),
+    "prepare": Mark("diamond", charts.AMBER),
+    "buy": Mark("square", charts.GREEN),
+}
+
+
+def regret_chart(points: Sequence[RegretPoint], band: float, *, weekly: bool = False) -> Chart:
+    periods = [str(point.week_ending) if weekly else point.month for point in points]
+    balance = [point.regret.rms for point in points]
+    actions = [
+        Markers(tone.title(), [p.regret.rms if plain.tone(p.action) == tone else None for p in points], mark)
+        for tone, mark in _MARKS.items()
+    ]
+    return Chart(
+        title=f"Regret balance by {'week' if weekly else 'month'}",
+        description=describe(periods, balance, "{:+z.2f}".format),
+        periods=periods,
+        series=[Line("Regret balance", balance), *actions],
+        guides=[Band(-band, band, "Even")],
+        include=(-2 * band, 2 * band),
+    )

@@ -1,0 +1,38 @@
+"""A buyer's action as the page shows it, and whether it still holds."""
+
+from pydantic import Field
+
+from hdis.web.home import Edition
+from hdis_services.decision.ledger import Record
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.base import Frozen
+from hdis_shared.model.data import Data
+from hdis_shared.model.decision import Action
+
+
+class Standing(Frozen):
+    recorded: bool = Field(description="False when the ledger has no decision, and this one was worked out to show.")
+    out_of_date: tuple[str, ...] = Field(description="What has changed since the decision was recorded.")
+    action_today: Action = Field(description="The action on today's data, profile and policy.")
+    data_today: Data
+    assessment: Assessment
+
+    @property
+    def superseded(self) -> bool:
+        return self.action_today != need(self.assessment.decision).action
+
+
+def out_of_date(record: Record, now: Assessment, edition: Edition) -> tuple[str, ...]:
+    then = record.assessment
+    grown = not now.data.sample and (record.store, record.snapshot.rows) != (edition.store, edition.rows)
+    changes = {
+        "newer data has arrived": grown or then.month != now.month,
+        "the data has aged": not grown and then.month == now.month and _bands(then.data) != _bands(now.data),
+        "the profile has changed": then.buyer.profile != now.buyer.profile,
+        "the policy has changed": then.policy_hash != now.policy_hash,
+    }
+    return tuple(change for change, happened in changes.items() if happened)
+
+
+def _bands(data: Data) -> dict[str, str]:
+    return {state.series: state.band for state in data.freshness}

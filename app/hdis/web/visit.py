@@ -1,0 +1,138 @@
+"""One request: who it is about, and the frame that every page shares."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import Depends, Query, Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from hdis.web import plain
+from hdis.web.desk import Desk
+from hdis.web.form import Question
+from hdis.web.home import FAULTS, Home
+from hdis_services.ingest.feeds.book import PUBLISHERS
+from hdis_shared import series, words
+from hdis_shared.buyer import Buyer
+from hdis_shared.charts import Chart, Grid
+from hdis_shared.errors import UserError
+from hdis_shared.model.data import Data
+from hdis_shared.text import printable
+
+PAGES = {
+    "/": "Dashboard",
+    "/why": "Why",
+    "/regret": "Regret",
+    "/whatif": "What if",
+    "/memos": "Memos",
+    "/backtest": "Backtest",
+    "/data": "Data",
+}
+
+
+def _drawn(chart: Chart | Grid, width: int, height: int = 0) -> Markup:
+    """The chart kit escapes its own text."""
+    sized = replace(chart, width=width, height=height) if isinstance(chart, Chart) else replace(chart, width=width)
+    return Markup(sized.svg())
+
+
+def _with_code(message: str) -> Markup:
+    """Messages name commands in backticks."""
+    parts = re.split(r"`([^`]+)`", printable(message))
+    return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("hdis.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    filters: dict[str, Callable[..., str]] = {
+        "drawn": _drawn,
+        "with_code": _with_code,
+        "dollars": words.dollars,
+        "percent": words.percent,
+        "month": words.month_name,
+        "day": words.day_name,
+        "sentence": words.capital,
+        "score": "{:z.2f}".format,
+        "signed": "{:+z.2f}".format,
+        "axis_label": lambda axis: Question.model_fields[axis].title or axis,
+        "share": "{:.0%}".format,
+    }
+    environment.filters.update(filters)
+    environment.globals.update(words=words, plain=plain, series=series, PAGES=PAGES, PUBLISHERS=PUBLISHERS)
+    return environment
+
+
+TEMPLATES = _environment()
+
+
+class Visit:
+    def __init__(
+        self,
+        request: Request,
+        buyer: Annotated[str | None, Query(description="A profile's file name. Left out: the first.")] = None,
+    ) -> None:
+        self.desk: Desk = request.app.state.desk
+        self.home: Home = self.desk.home
+        self.request = request
+        self.asked_for = buyer
+        # Read before anything else: a change made while the page is built must still look new to it.
+        self.version = self.home.version()
+
+    @cached_property
+    def buyer(self) -> Buyer:
+        return self.home.buyer(self.asked_for)
+
+    @cached_property
+    def buyer_id(self) -> str:
+        """Known even when the profile is faulty."""
+        return self.home.buyer_id(self.asked_for)
+
+    def link(self, path: str, **query: str | None) -> str:
+        """An address on this site, for the same buyer unless another is named."""
+        kept = self.asked_for if self.asked_for in self.buyer_ids else None
+        pairs = {name: value for name, value in ({"buyer": kept} | query).items() if value}
+        return f"{path}?{urlencode(pairs, errors='replace')}" if pairs else path
+
+    @cached_property
+    def buyer_ids(self) -> list[str]:
+        with suppress(UserError):
+            return self.home.buyer_ids()
+        return []
+
+    def buyer_or_default(self) -> Buyer:
+        """For what is worth showing even when the profile is faulty."""
+        buyer_id = self.buyer_id
+        with suppress(UserError):
+            return self.buyer
+        return Buyer(id=buyer_id)
+
+    def render(self, template: str, code: int = 200, /, **context: object) -> HTMLResponse:
+        data = self._data(None)
+        frame = {"visit": self, "sample": self.home.settings.sample, "stale": data and words.stale_warning(data)}
+        return HTMLResponse(TEMPLATES.get_template(f"{template}.html").render(frame | context), code)
+
+    def data_warnings(self, segment: series.Segment | None) -> list[str]:
+        data = self._data(segment)
+        return words.data_warnings(data) if data else []
+
+    def _data(self, segment: series.Segment | None) -> Data | None:
+        with suppress(*FAULTS):
+            return self.desk.market(self.buyer, segment).data
+        return None
+
+
+Visitor = Annotated[Visit, Depends()]
