@@ -18,7 +18,7 @@ from hdis_services.montecarlo.scenario import Scenario, dice_for
 from hdis_shared.policy_file import default_policy
 from tests.support import numpy_montecarlo
 
-ROUNDS = 12
+ROUNDS = 20
 FRESH_TARGET, SHARED_TARGET, SCALING_LIMIT, MEMORY_LIMIT_MB = 3, 20, 1.25, 1000
 SEEDS = itertools.count()  # a seed is never used twice, so nothing is answered from a cache
 
@@ -28,7 +28,7 @@ def market(model, drift=0.0, volatility=0.012, **dice):
     return Scenario(dice_for(model, default_policy().montecarlo)._replace(**dice), drift, volatility, *carried)
 
 
-def fresh(model, paths=10_000, count=20):
+def fresh(model, paths=10_000, count=10):
     return [market(model, seed=next(SEEDS), paths=paths) for _ in range(count)]
 
 

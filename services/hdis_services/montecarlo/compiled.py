@@ -14,6 +14,9 @@ from jax.stages import Compiled
 
 from hdis_services.montecarlo import kernel
 
+# Every result is read at once, so handing the work to another thread first would only add a wait.
+jax.config.update("jax_cpu_enable_async_dispatch", False)  # type: ignore[no-untyped-call]
+
 
 class Programs(NamedTuple):
     draw: Compiled
@@ -38,9 +41,9 @@ def keep_in(folder: Path) -> None:
 def compile_for(months: int, paths: int, kinds: int) -> Programs:
     # Only the shapes of these examples are read.
     corner, shocks = np.empty(3, np.uint32), np.empty((3, kinds), np.float32)
-    noise, shock = np.empty(((months + 1) // 2, paths), np.complex64), np.empty((months, paths), np.float32)
+    tile, terms = np.empty((months, paths), np.float32), np.empty(7, np.float32)
     # XLA compiles without the interpreter's lock, so one program compiles while the other is traced.
     with ThreadPoolExecutor(1) as pool:
-        replay = pool.submit(jax.jit(kernel.replay).lower(noise, shock, shock[0], np.empty(7, np.float32)).compile)
+        replay = pool.submit(jax.jit(kernel.replay).lower(tile, tile, tile[0], terms).compile)
         draw = jax.jit(partial(kernel.draw, months=months, paths=paths)).lower(corner, shocks).compile()
         return Programs(draw, replay.result())

@@ -7,8 +7,6 @@ XLA gives each fused loop one output, and repeats shared work for a second. So p
 parts of one complex number.
 """
 
-from typing import NamedTuple
-
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -20,24 +18,21 @@ from hdis_services.montecarlo.threefry import threefry
 _WORD = 32  # months in one word of a shock's calendar
 
 
-class Draws(NamedTuple):
-    noise: Array  # pairs of months x paths, standard normal: the real part comes first
-    shock: Array  # months x paths: the summed rate of the shocks under way, NaN if there is none
-    struck: Array  # kinds x paths: whether that shock came at all
+def draw(corner: Array, shocks: Array, *, months: int, paths: int) -> tuple[Array, Array, Array]:
+    """The parts of a `tiles.Draws`, with each two neighbouring paths' noise as one complex number.
 
-
-def draw(corner: Array, shocks: Array, *, months: int, paths: int) -> Draws:
-    """`corner` is the seed, and the tile's first month and path. `shocks` has rows of intensity, rate and length."""
+    `corner` is the seed, and the tile's first month and path. `shocks` has rows of intensity, rate and length.
+    """
     seed, first_month, first_path = corner
     path = first_path + lax.iota(np.uint32, paths)
-    pair = lax.broadcasted_iota(np.uint32, ((months + 1) // 2, paths), 0)
-    noise = normal_pair(*threefry((seed, jnp.uint32(0)), first_month + pair, lax.broadcast(path, pair.shape[:1])))
+    row, pair = (lax.broadcasted_iota(np.uint32, (months, paths // 2), axis) for axis in (0, 1))
+    noise = normal_pair(*threefry((seed, jnp.uint32(0)), first_month + row, first_path + pair))
 
     calendar = _calendar(seed, first_month, path, shocks, months)
     month = lax.broadcasted_iota(np.uint32, (months, paths), 0)
     active = [(kind >> (month % _WORD)) & 1 == 1 for kind in jnp.repeat(calendar, _WORD, axis=1)[:, :months]]
     rate = sum(jnp.where(on, rate, 0) for on, rate in zip(active, shocks[1], strict=True))
-    return Draws(noise, jnp.where(sum(active) > 0, rate, jnp.nan), (calendar != 0).any(axis=1))
+    return noise, jnp.where(sum(active) > 0, rate, jnp.nan), (calendar != 0).any(axis=1)
 
 
 def _calendar(seed: Array, first_month: Array, path: Array, shocks: Array, months: int) -> Array:
@@ -84,15 +79,20 @@ def replay(noise: Array, shock: Array, last_noise: Array, terms: Array) -> Array
         carried, price, bar, lowest = walk
         carried = persistence * carried + innovation * normal
         change = lax.select(rate != rate, lax.broadcast(drift, rate.shape), rate) + carried
-        price = jnp.where(month < months, price * change + price, price)
+        price = price * jnp.where(month < months, change, 0) + price
         bar, followed = growth * bar - paydown, following * price
         bar = lax.select(bar > followed, bar, followed)  # cheaper than maximum, which looks for NaN
-        return carried, price, bar, lax.min(lowest, price / bar)
+        return carried, price, bar, _lower(lowest, price / bar)
 
     # Unrolled, all the months fuse into one loop over paths, whose state never leaves the registers.
     ones = jnp.ones_like(last_noise)
     walk = (last_noise, ones, ones, ones * jnp.inf)
     for month in range(len(shock)):
-        pair, rate = lax.index_in_dim(noise, month // 2, keepdims=False), lax.index_in_dim(shock, month, keepdims=False)
-        walk = step(walk, month, lax.imag(pair) if month % 2 else lax.real(pair), rate)
+        walk = step(walk, month, *(lax.index_in_dim(rows, month, keepdims=False) for rows in (noise, shock)))
     return lax.complex(walk[1], walk[3])
+
+
+def _lower(a: Array, b: Array) -> Array:
+    """The minimum in one instruction: positive floats sort as their bits do. If either is negative, so is this."""
+    bits = lax.min(lax.bitcast_convert_type(a, np.int32), lax.bitcast_convert_type(b, np.int32))
+    return lax.bitcast_convert_type(bits, np.float32)

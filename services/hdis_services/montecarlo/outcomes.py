@@ -11,21 +11,21 @@ from hdis_shared.model.simulation import Outcome, Spread
 from hdis_shared.mortgage.payments import monthly_rate, payment_factor
 
 DIGITS = 4  # a hundredth of a point
+SHARES = {"p10": 0.10, "p25": 0.25, "median": 0.50}
 
 
 def quantile(ordered: Floats, share: float) -> float:
     place = share * (len(ordered) - 1)
     low = int(place)
-    return float(ordered[low]) + (place - low) * float(ordered[low + 1] - ordered[low])
+    return ordered.item(low) + (place - low) * (ordered.item(low + 1) - ordered.item(low))
 
 
 def _rounded(value: float) -> float:
     return round(float(value), DIGITS) + 0.0
 
 
-def _spread(ordered: Floats, months: int) -> Spread:
-    p10, p25, median = (_rounded(quantile(ordered, share) - 1) for share in (0.10, 0.25, 0.50))
-    return Spread(months=months, p10=p10, p25=p25, median=median)
+def _changes(ordered: Floats) -> dict[str, float]:
+    return {name: _rounded(quantile(ordered, share) - 1) for name, share in SHARES.items()}
 
 
 @lru_cache(32)
@@ -36,7 +36,7 @@ def ordered_prices(scenario: Scenario, month: int) -> Floats:
 
 @lru_cache(4096)
 def spread(scenario: Scenario, month: int) -> Spread:
-    return _spread(ordered_prices(scenario, month), month)
+    return Spread(months=month, **_changes(ordered_prices(scenario, month)))
 
 
 @lru_cache(4096)
@@ -44,18 +44,16 @@ def outcome(scenario: Scenario) -> Outcome:
     """For a buyer with no loan: `negative_equity` gives the one figure that depends on it."""
     final, trough, struck = tiles.run(scenario, tiles.PEAK)
     ordered = np.sort(final)
-    ends = _spread(ordered, scenario.dice.months)
     worst = final <= quantile(ordered, 0.10)
     among_worst = [np.count_nonzero(kind & worst) for kind in struck]
+    deepest = len(trough) // 20
     return Outcome(
-        p10=ends.p10,
-        p25=ends.p25,
-        median=ends.median,
-        mean_deepest_fall=_rounded(trough.mean(dtype=np.float64) - 1),
-        p95_deepest_fall=_rounded(quantile(np.sort(trough), 0.05) - 1),
-        chance_of_loss=_rounded(np.count_nonzero(final < 1) / len(final)),
+        **_changes(ordered),
+        mean_deepest_fall=_rounded(trough.sum().item() / len(trough) - 1),
+        p95_deepest_fall=_rounded(np.partition(trough, deepest).item(deepest) - 1),
+        chance_of_loss=_rounded(int(ordered.searchsorted(np.float32(1))) / len(final)),
         chance_of_negative_equity=0.0,
-        worst_tenth_shock=scenario.dice.shocks[np.argmax(among_worst)].name if any(among_worst) else None,
+        worst_tenth_shock=scenario.dice.shocks[among_worst.index(max(among_worst))].name if any(among_worst) else None,
         volatility=scenario.volatility,
     )
 
@@ -71,4 +69,4 @@ def _cover(scenario: Scenario, rate_pct: float, years: int) -> Floats:
 def negative_equity(scenario: Scenario, loan_to_price: float, rate_pct: float, years: int) -> float:
     """The chance that the home is worth less than the balance in any month."""
     cover = _cover(scenario, rate_pct, years)
-    return _rounded(cover.searchsorted(np.float32(loan_to_price)) / len(cover))
+    return _rounded(int(cover.searchsorted(np.float32(loan_to_price))) / len(cover))

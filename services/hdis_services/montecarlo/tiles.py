@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from hdis_services.montecarlo.scenario import Dice, Scenario
 
 if TYPE_CHECKING:
+    from jax import Array
+
     from hdis_services.montecarlo.compiled import Programs
-    from hdis_services.montecarlo.kernel import Draws
 
 Floats: TypeAlias = NDArray[np.float32]
 
@@ -34,15 +35,26 @@ class Bar(NamedTuple):
 PEAK = Bar(1, 0, 1)
 
 
+class Draws(NamedTuple):
+    noise: "Array"  # months x paths, standard normal
+    shock: "Array"  # months x paths: the summed rate of the shocks under way, NaN if there is none
+    struck: NDArray[np.bool_]  # kinds x paths: whether that shock came at all
+
+
 class Tile(NamedTuple):
     price: Floats  # today's is 1
     lowest: Floats  # of price / bar, in any month
-    struck: NDArray[np.bool_]  # kinds of shock x paths
+    struck: NDArray[np.bool_]
+
+
+def _width(dice: Dice) -> int:
+    """Normals are drawn in pairs, so a tile is even."""
+    return min(dice.paths + dice.paths % 2, TILE_PATHS)
 
 
 def programs(dice: Dice) -> "Programs":
     with compiling:
-        return compile_once(dice.months, min(dice.paths, TILE_PATHS), len(dice.shocks))
+        return compile_once(dice.months, _width(dice), len(dice.shocks))
 
 
 @cache
@@ -53,40 +65,43 @@ def compile_once(months: int, paths: int, kinds: int) -> "Programs":
 
 
 @lru_cache(KEPT_DRAWS)
-def draws(dice: Dice, first_month: int, first_path: int) -> "Draws":
+def draws(dice: Dice, first_month: int, first_path: int) -> Draws:
+    from jax import device_put
+
     corner = np.array([dice.seed, first_month, first_path], np.uint32)
     shocks = np.array([(-math.log1p(-shock.chance), shock.rate, shock.months) for shock in dice.shocks], np.float32)
-    made: Draws = programs(dice).draw(corner, shocks.T)
-    return made
+    pairs, shock, struck = programs(dice).draw(corner, shocks.T)
+    # On a CPU this relabels the same memory. Inside the kernel, XLA would draw everything once for each half.
+    return Draws(device_put(np.asarray(pairs).view(np.float32)), shock, np.asarray(struck))
 
 
-def _replay(scenario: Scenario, drawn: "Draws", last_noise: Floats, months: int, bar: Bar) -> Tile:
+def _replay(scenario: Scenario, drawn: Draws, last_noise: Floats, months: int, bar: Bar) -> Tile:
     terms = np.array([scenario.drift, scenario.innovation, scenario.persistence, months, *bar], np.float32)
     ends = np.asarray(programs(scenario.dice).replay(drawn.noise, drawn.shock, last_noise, terms))
     price, lowest = ends.real.copy(), ends.imag.copy()
     if lowest.min() <= 0:  # wild enough noise can take more than everything; such a path stays at nothing
         price[lowest <= 0] = lowest[lowest <= 0] = 0
-    return Tile(price, lowest, np.asarray(drawn.struck))
+    return Tile(price, lowest, drawn.struck)
 
 
-def _noise_after(scenario: Scenario, drawn: "Draws", noise: Floats) -> Floats:
+def _noise_after(scenario: Scenario, drawn: Draws, noise: Floats) -> Floats:
     """The noise in the tile's last month, which the next tile starts from."""
-    pairs = np.asarray(drawn.noise)
-    for month in range(scenario.dice.months if scenario.persistence else 0):
-        normal = pairs[month // 2].imag if month % 2 else pairs[month // 2].real
+    for normal in np.asarray(drawn.noise) if scenario.persistence else ():
         noise = scenario.persistence * noise + scenario.innovation * normal
     return noise
 
 
 def _starts(scenario: Scenario) -> Iterator[tuple[int, Floats]]:
     for first_path in range(0, scenario.dice.paths, TILE_PATHS):
-        yield first_path, np.full(min(scenario.dice.paths, TILE_PATHS), scenario.start, np.float32)
+        yield first_path, np.full(_width(scenario.dice), scenario.start, np.float32)
 
 
 def run(scenario: Scenario, bar: Bar) -> Tile:
     """Every path, over the policy's months."""
     dice = scenario.dice
     parts = [_replay(scenario, draws(dice, 0, first), noise, dice.months, bar) for first, noise in _starts(scenario)]
+    if dice.paths == _width(dice):
+        return parts[0]
     return Tile._make(np.concatenate(column, axis=-1)[..., : dice.paths] for column in zip(*parts, strict=True))
 
 
