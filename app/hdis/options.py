@@ -45,3 +45,7 @@ def add_situation(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--area", choices=AREAS, help="in place of the profile's")
     parser.add_argument("--policy", type=Path, metavar="FILE", help="policy overrides, in place of the home's")
     add_json(parser)
+
+
+def add_nats(parser: argparse.ArgumentParser, default: str = "HDIS_NATS_URL, else nats://127.0.0.1:4222") -> None:
+    parser.add_argument("--nats", metavar="URL", help=f"a NATS server with JetStream (default: {default})")

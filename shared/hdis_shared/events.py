@@ -4,8 +4,9 @@ from datetime import date
 from typing import ClassVar, TypeVar
 from urllib.parse import quote
 
-from pydantic import Field, computed_field
+from pydantic import Field, TypeAdapter, computed_field
 
+from hdis_shared.buyer import Buyer
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.base import Frozen
 from hdis_shared.model.data import FeedHealth, SnapshotRef
@@ -220,6 +221,7 @@ INTERNAL: tuple[type[Event], ...] = (
     DecisionMade,
     AssessmentFailed,
 )
+BUYERS = TypeAdapter(list[Buyer], config={"defer_build": True})  # the object that `buyers` names
 BY_SUBJECT = {event.subject: event for event in (*INTERNAL, *PUBLIC)}
 
 

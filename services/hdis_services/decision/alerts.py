@@ -1,5 +1,7 @@
 """The three market alerts. Each fires on its edge, and never because data went stale or came back."""
 
+from datetime import date
+
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.base import Frozen
 from hdis_shared.model.decision import Alert
@@ -18,6 +20,7 @@ class Lamps(Frozen):
     market: str
     month: str
     lit: tuple[Alert, ...]
+    raised_on: dict[Alert, date]
 
 
 def edges(state: Assessment, before: Lamps | None, policy: Policy) -> tuple[Lamps | None, list[Alert]]:
@@ -36,4 +39,6 @@ def edges(state: Assessment, before: Lamps | None, policy: Policy) -> tuple[Lamp
         # Points lost to a left-out series are not a move of the market, so their return is no edge.
         if state.data.left_out and before.month == state.month and "plateau_reached" in before.lit:
             holds["plateau_reached"] = True
-    return Lamps(market=market, month=state.month, lit=tuple(a for a, on in holds.items() if on)), raised
+    lit = tuple(alert for alert, on in holds.items() if on)
+    raised_on = (before.raised_on if before else {}) | dict.fromkeys(raised, state.as_of)
+    return Lamps(market=market, month=state.month, lit=lit, raised_on=raised_on), raised

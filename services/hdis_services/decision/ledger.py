@@ -45,6 +45,7 @@ class Entry(NamedTuple):
     changed: bool
     call: Call
     week: Week
+    lamps: Lamps | None
 
 
 class Record(NamedTuple):
@@ -151,10 +152,12 @@ class Ledger:
 
     def _entries(self, where: str, buyer: str | None) -> list[Entry]:
         with self._db.read() as db:
-            rows = db.execute(f"SELECT id, changed, call, week FROM entries WHERE {where} ORDER BY id", (buyer,))
+            rows = db.execute(f"SELECT id, changed, call, week, lamps FROM entries WHERE {where} ORDER BY id", (buyer,))
             return [
-                Entry(number, bool(changed), Call.model_validate_json(call), Week.model_validate_json(week))
-                for number, changed, call, week in rows
+                Entry(
+                    number, bool(changed), Call.model_validate_json(call), Week.model_validate_json(week), _lamps(lamps)
+                )
+                for number, changed, call, week, lamps in rows
             ]
 
 
@@ -162,7 +165,11 @@ def _standing(db: sqlite3.Connection, buyer: str) -> Standing | None:
     row = db.execute("SELECT call, lamps FROM entries WHERE buyer = ? ORDER BY id DESC LIMIT 1", (buyer,)).fetchone()
     if row is None:
         return None
-    return Standing(Call.model_validate_json(row[0]), Lamps.model_validate_json(row[1]) if row[1] else None)
+    return Standing(Call.model_validate_json(row[0]), _lamps(row[1]))
+
+
+def _lamps(stored: str | None) -> Lamps | None:
+    return Lamps.model_validate_json(stored) if stored else None
 
 
 def _weeks(db: sqlite3.Connection, buyer: str, as_of: date) -> list[Week]:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
-from hdis_services.ingest.synthetic import Phase, generate
+from hdis_services.ingest.store import ObservationStore
+from hdis_services.ingest.synthetic import SOURCE, Phase, generate
 from hdis_shared.observations import Observation
 from hdis_shared.series import AREAS, Area
 
@@ -30,3 +31,9 @@ PHASES = (
 
 def sample_observations(areas: Sequence[Area] = AREAS) -> list[Observation]:
     return generate(PHASES, START, SEED, noise=NOISE, areas=areas)
+
+
+def seed(store: ObservationStore) -> None:
+    """Fill the sample's own store, once."""
+    if not store.size():
+        store.add_file(SOURCE, SOURCE, LAST_DATE, [], lambda _: sample_observations())

@@ -1,0 +1,35 @@
+"""Compose's one-off job, and the only one run as root: it hands the volumes to the services' user."""
+
+import os
+import stat
+from pathlib import Path
+
+from hdis_shared.bus.access import access_config, ensure_password, write_private
+from hdis_shared.bus.settings import password_file
+from hdis_shared.settings import Settings, env_number
+
+
+def main() -> None:
+    settings = Settings.from_env()
+    uid, gid = int(env_number("HDIS_UID", 1000)), int(env_number("HDIS_GID", 1000))
+    password = password_file(settings)
+    store = "/data/sample" if settings.sample else "/data/real"  # inside the NATS container
+    write_private(password.with_name("access.conf"), f'STORE: "{store}"\n{access_config(ensure_password(password))}')
+    os.chown(password, uid, gid)
+
+    homes = [Settings(settings.root), Settings(settings.root, sample=True)]
+    from_host = {folder for home in homes for folder in (home.buyers, home.inbox, home.memos)}
+    for folder in from_host:
+        folder.mkdir(parents=True, exist_ok=True)
+        status = folder.stat()
+        if status.st_uid != uid:  # its owner keeps it, and the services' group may write there too
+            os.chown(folder, -1, gid)
+            folder.chmod(status.st_mode | stat.S_IRWXG | stat.S_ISGID)
+    for parent, folders, files in os.walk(settings.root):
+        folders[:] = [name for name in folders if Path(parent, name) not in from_host]
+        for path in (Path(parent), *(Path(parent, name) for name in files)):
+            os.chown(path, uid, gid, follow_symlinks=False)
+
+
+if __name__ == "__main__":
+    main()

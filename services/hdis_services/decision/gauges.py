@@ -1,0 +1,49 @@
+"""Each buyer's latest decision as gauges, read from the ledger so that a restart loses nothing."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime, time
+
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from hdis_services.decision.ledger import Entry, Ledger
+from hdis_shared.clock import TORONTO
+from hdis_shared.model.decision import RANK
+
+MOST_BUYERS = 20
+MEASURES: dict[str, tuple[str, Callable[[Entry], float]]] = {
+    "action_rank": ("0 wait, 1 prepare, 2 buy selectively, 3 buy with conviction.", lambda e: RANK[e.call.action]),
+    "row": ("The row of the decision table.", lambda e: e.call.row),
+    "p25_ratio": ("P25 of the simulated price change, in the buyer's risk model.", lambda e: e.week.p25),
+    "rms": ("Regret balance: above 0, waiting is the greater regret.", lambda e: e.week.regret.rms),
+    "stale_series": ("Needed series so overdue that the action is at most WAIT.", lambda e: len(e.week.stale)),
+    "sample": ("1 when the data is synthetic.", lambda e: e.call.sample),
+}
+
+
+class BuyerGauges(Collector):
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        # Newest week first, so that buyers whose profiles are gone give up their labels.
+        latest = sorted(self._ledger.latest(), key=lambda e: (-e.week.week_ending.toordinal(), e.call.buyer))
+        shown = latest[:MOST_BUYERS]
+        yield GaugeMetricFamily("hdis_buyers_unlabelled", "Buyers over the label cap.", len(latest) - len(shown))
+        for name, (meaning, read) in MEASURES.items():
+            family = GaugeMetricFamily(f"hdis_buyer_{name}", meaning, labels=["buyer"])
+            for entry in shown:
+                family.add_metric([entry.call.buyer], float(read(entry)))
+            yield family
+
+        labels = ["buyer", "action", "confidence", "area", "segment"]
+        action = GaugeMetricFamily("hdis_buyer_action", "1 for the current action.", labels=labels)
+        alerts = GaugeMetricFamily(
+            "hdis_buyer_alert_timestamp_seconds", "The day a market alert was last raised.", labels=["buyer", "alert"]
+        )
+        for entry in shown:
+            call = entry.call
+            action.add_metric([getattr(call, label) for label in labels], 1)
+            for alert, day in entry.lamps.raised_on.items() if entry.lamps else ():
+                alerts.add_metric([call.buyer, alert], datetime.combine(day, time(), TORONTO).timestamp())
+        yield from (action, alerts)

@@ -1,0 +1,50 @@
+"""regret.scored in; the ledger's unsent events out, in order, whoever wrote them."""
+
+import asyncio
+import json
+
+from nats.aio.msg import Msg
+from prometheus_client import REGISTRY
+
+from hdis_services.decision.gauges import BuyerGauges
+from hdis_services.decision.ledger import Ledger
+from hdis_services.decision.step import decide
+from hdis_shared.bus.client import Bus
+from hdis_shared.bus.delivery import undecoded
+from hdis_shared.bus.runtime import Chore, Service
+from hdis_shared.bus.topology import SERVICE_INBOX
+from hdis_shared.events import Call, RegretScored, follow
+from hdis_shared.settings import Settings
+
+OUTBOX_SECONDS = 1
+
+
+def bind(bus: Bus, settings: Settings) -> Service:
+    ledger, sending = Ledger(settings.ledger_db), asyncio.Lock()
+    REGISTRY.register(BuyerGauges(ledger))
+
+    def record(event: RegretScored) -> None:
+        if event.sample != settings.sample:
+            raise ValueError("real and synthetic decisions cannot share a ledger")
+        ledger.record(follow(event, RegretScored, assessment=decide(event.assessment, event.policy)))
+
+    async def send_unsent() -> None:
+        async with sending:
+            while unsent := await asyncio.to_thread(ledger.unsent):
+                for _, event in unsent:
+                    await bus.publish(event)
+                await asyncio.to_thread(ledger.mark_sent, unsent[-1][0])
+
+    async def handle(event: RegretScored) -> None:
+        await asyncio.to_thread(record, event)
+        await send_unsent()
+
+    @bus.broker.subscriber(Call.subject, decoder=undecoded, no_reply=True)
+    async def answer(request: Msg) -> None:
+        # A guest chooses the reply subject, and must not get us to write on one of ours.
+        if request.reply.startswith(("_INBOX.", f"{SERVICE_INBOX}.")):
+            entries = await asyncio.to_thread(ledger.latest, request.data.decode(errors="replace").strip() or None)
+            calls = [entry.call.model_dump(mode="json") for entry in entries]
+            await bus.connection.publish(request.reply, json.dumps(calls).encode())
+
+    return Service(handle, [Chore(send_unsent, OUTBOX_SECONDS)])

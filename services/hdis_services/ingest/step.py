@@ -1,0 +1,44 @@
+"""Decides whether a new run is due, by naming everything that could change a decision."""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+
+from hdis_shared.dataset import Dataset
+from hdis_shared.dates import week_ending
+from hdis_shared.freshness import track_freshness
+from hdis_shared.model.data import FeedHealth, Freshness, SnapshotRef
+from hdis_shared.observations import digest
+from hdis_shared.policy import Policy
+
+
+def run_date(today: date, last_run: date | None) -> date:
+    """A clock nudged back over midnight must not undo a run. A larger step back is a wrong clock being put right."""
+    return last_run if last_run and last_run - today == timedelta(days=1) else today
+
+
+def all_freshness(dataset: Dataset, day: date, policy: Policy) -> list[Freshness]:
+    tracks = (dataset.track(*key) for key in dataset.keys())  # noqa: SIM118
+    return [state for track in tracks if track and (state := track_freshness(track, day, policy))]
+
+
+def fingerprint(
+    dataset: Dataset,
+    snapshot: SnapshotRef,
+    day: date,
+    policy: Policy,
+    profiles: bytes,
+    refused: Mapping[str, str],
+    feeds: Sequence[FeedHealth],
+) -> str:
+    """Equal on two days unless the visible data, a staleness band, a profile, the policy or the week differs."""
+    parts = {
+        "stored": snapshot.sha256,
+        "visible": sum(row.released <= day for row in dataset.observations),
+        "bands": [(s.band, s.overdue_days > policy.guards.overdue_days) for s in all_freshness(dataset, day, policy)],
+        "feeds_down": [feed.feed for feed in feeds if feed.breaker != "closed"],
+        "profiles": (digest(profiles), refused),
+        "policy": policy.hash,
+        "week": week_ending(day).isoformat(),
+    }
+    return digest(json.dumps(parts, sort_keys=True).encode())

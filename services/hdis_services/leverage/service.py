@@ -1,0 +1,22 @@
+"""plateau.assessed in, leverage.scored out. As the last market step, it also exports the market's gauges."""
+
+from prometheus_client import REGISTRY
+
+from hdis_services.leverage.gauges import MarketGauges
+from hdis_services.leverage.step import score_leverage
+from hdis_shared.bus.client import Bus
+from hdis_shared.bus.runtime import Chore, Service
+from hdis_shared.events import LeverageScored, PlateauAssessed, follow
+from hdis_shared.settings import Settings
+
+
+def bind(bus: Bus, settings: Settings) -> Service:
+    gauges = MarketGauges(bus)
+    REGISTRY.register(gauges)
+
+    async def handle(event: PlateauAssessed) -> None:
+        scored = follow(event, LeverageScored, market=score_leverage(event.market, event.policy))
+        await bus.publish(scored)
+        await gauges.post(scored)
+
+    return Service(handle, [Chore(gauges.refresh, bus.settings.check_every)])

@@ -1,0 +1,17 @@
+"""decision.made in, memo.published out when it brought a new memo."""
+
+import asyncio
+
+from hdis_services.memo.archive import publish
+from hdis_shared.bus.client import Bus
+from hdis_shared.bus.runtime import Service
+from hdis_shared.events import DecisionMade
+from hdis_shared.settings import Settings
+
+
+def bind(bus: Bus, settings: Settings) -> Service:
+    async def handle(event: DecisionMade) -> None:
+        if published := await asyncio.to_thread(publish, event, settings):
+            await bus.publish(published)
+
+    return Service(handle)

@@ -1,0 +1,48 @@
+"""leverage.scored in, one montecarlo.simulated for each of the area's buyers out."""
+
+import asyncio
+
+from prometheus_client import Counter
+
+from hdis_services.montecarlo.step import prepare, simulate, simulations_run
+from hdis_shared.bus.client import Bus
+from hdis_shared.bus.delivery import failure
+from hdis_shared.bus.logs import log
+from hdis_shared.bus.runtime import Service
+from hdis_shared.buyer import Buyer
+from hdis_shared.errors import UserError
+from hdis_shared.events import BUYERS, Event, LeverageScored, MonteCarloSimulated, follow
+from hdis_shared.fanout import for_buyer
+from hdis_shared.settings import Settings
+
+SIMULATIONS = Counter("hdis_simulations", "Simulations run: one for each distinct market and model.")
+
+
+def bind(bus: Bus, settings: Settings) -> Service:
+    async def handle(event: LeverageScored) -> None:
+        buyers = BUYERS.validate_json(await bus.get(event.buyers))
+        await asyncio.to_thread(prepare, event.policy, settings.cache)
+        faults: list[Exception] = []
+        for buyer in (buyer for buyer in buyers if buyer.profile.area == event.market.area):
+            try:
+                result = await asyncio.to_thread(_assess, event, buyer)
+            except Exception as error:  # one buyer's fault must not hold up the rest
+                faults.append(error)
+            else:
+                await bus.publish(result)
+        if faults:
+            raise faults[0]
+
+    return Service(handle)
+
+
+def _assess(event: LeverageScored, buyer: Buyer) -> Event:
+    before = simulations_run()
+    try:
+        assessment = simulate(for_buyer(event.market, buyer, event.policy), event.policy)
+    except UserError as error:
+        log.warning("no decision for a buyer; `hdis decide --buyer ID` gives the reason", buyer=buyer.id)
+        return failure(event, "montecarlo", str(error), buyer=buyer.id)
+    finally:
+        SIMULATIONS.inc(simulations_run() - before)
+    return follow(event, MonteCarloSimulated, assessment=assessment)

@@ -1,0 +1,20 @@
+"""regime.classified in, plateau.assessed out."""
+
+import asyncio
+
+from hdis_services.plateau.model import consult
+from hdis_services.plateau.step import assess_plateau
+from hdis_shared.bus.client import Bus
+from hdis_shared.bus.runtime import Service
+from hdis_shared.events import PlateauAssessed, RegimeClassified, follow
+from hdis_shared.settings import Settings
+
+
+def bind(bus: Bus, settings: Settings) -> Service:
+    async def handle(event: RegimeClassified) -> None:
+        by_rules = assess_plateau(event.market, event.policy)
+        await bus.publish(
+            follow(event, PlateauAssessed, market=await asyncio.to_thread(consult, by_rules, event.policy, settings))
+        )
+
+    return Service(handle)

@@ -1,0 +1,20 @@
+"""signal.computed in, regime.classified out."""
+
+import asyncio
+
+from hdis_services.regime.model import consult
+from hdis_services.regime.step import classify_regime
+from hdis_shared.bus.client import Bus
+from hdis_shared.bus.runtime import Service
+from hdis_shared.events import RegimeClassified, SignalComputed, follow
+from hdis_shared.settings import Settings
+
+
+def bind(bus: Bus, settings: Settings) -> Service:
+    async def handle(event: SignalComputed) -> None:
+        by_rules = classify_regime(event.market, event.policy)
+        await bus.publish(
+            follow(event, RegimeClassified, market=await asyncio.to_thread(consult, by_rules, event.policy, settings))
+        )
+
+    return Service(handle)

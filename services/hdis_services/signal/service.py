@@ -1,0 +1,34 @@
+"""market.snapshot in, one signal.computed for each area out."""
+
+import asyncio
+
+from prometheus_client import Counter
+
+from hdis_services.signal.judge import Judge
+from hdis_services.signal.step import compute_signals
+from hdis_shared import observations
+from hdis_shared.bus.client import Bus
+from hdis_shared.bus.runtime import Service
+from hdis_shared.dataset import Dataset
+from hdis_shared.events import MarketSnapshot, SignalComputed, follow
+from hdis_shared.settings import Settings
+
+PASSES = Counter("hdis_market_passes", "Times an area's signals were computed.")
+
+
+def bind(bus: Bus, settings: Settings) -> Service:
+    judges: dict[tuple[str, str], Judge] = {}  # only the latest: a changed profile need not judge the months again
+
+    async def handle(event: MarketSnapshot) -> None:
+        key = (event.snapshot.sha256, event.policy.hash)
+        if key not in judges:
+            judges.clear()
+            judges[key] = Judge(Dataset(observations.decode(await bus.get(event.snapshot.sha256))), event.policy)
+        for area in event.areas:
+            market = await asyncio.to_thread(
+                compute_signals, judges[key], area, event.as_of, sample=event.sample, feeds=event.feeds
+            )
+            PASSES.inc()
+            await bus.publish(follow(event, SignalComputed, market=market))
+
+    return Service(handle)
