@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo up test lint docs pins bench
+
+install: .venv/.product  ## the product, as .venv/bin/hdis
+
+demo: install  ## a decision and its memo, from the synthetic sample
+	@$(BIN)/hdis decide --sample
+	@echo
+	@$(BIN)/hdis memo --sample
+
+up: install  ## the services without Docker; `make up ARGS=--sample` for the sample
+	PATH="$$PATH:$(CURDIR)/.tools/usr/sbin" $(BIN)/hdis up $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy examples infra
+	$(BIN)/lint-imports --no-logo
+
+docs: install  ## the generated files, which tests keep current
+	$(BIN)/python -m hdis.operate.asyncapi > docs/asyncapi.json
+	$(BIN)/python infra/grafana/build_dashboards.py
+
+bench: .venv/.dev
+	for name in montecarlo backtest ingest bus; do $(BIN)/python -m tests.benchmarks.$$name || exit; done
+
+EXPORT := $(BIN)/uv export --quiet --no-hashes --no-emit-project --no-header --no-annotate
+pins: .venv/.dev  ## pin the newest versions that pyproject.toml allows
+	$(EXPORT) --no-dev > requirements.txt
+	$(EXPORT) > requirements-dev.txt
+	rm uv.lock
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=/path/to/it")'
+	@$(PYTHON) -m venv .venv || { echo "Could not make .venv. On Debian or Ubuntu, install python3-venv."; exit 1; }
+	@$(BIN)/pip install --quiet --disable-pip-version-check -c requirements-dev.txt uv
+
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --editable .
+.venv/.product: pyproject.toml requirements.txt | $(BIN)/uv
+	@echo "Installing into .venv" >&2
+	@$(INSTALL) -r requirements.txt
+	@touch $@
+
+.venv/.dev: pyproject.toml requirements-dev.txt | $(BIN)/uv
+	@echo "Installing into .venv, with the test tools" >&2
+	@$(INSTALL) -r requirements-dev.txt
+	@touch $@ .venv/.product
