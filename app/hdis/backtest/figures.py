@@ -9,11 +9,11 @@ from hdis.backtest.hindsight import HORIZON, MOVE
 from hdis.backtest.model import Backtest, Month, Outcome
 from hdis_shared import charts
 from hdis_shared.charts import Bars, Chart, Grid, Line, Mark, Markers, Threshold
-from hdis_shared.model.decision import GUARDS, is_buy
+from hdis_shared.model.decision import GUARDS
 from hdis_shared.words import ACTION_WORDS, COMPONENT_WORDS
 
 WIDTH, LEFT, RIGHT = 960, 88, 34
-_STOPPED = "Prepare: guards stopped the table's BUY"
+_STOPPED = "Guards stopped the table's BUY"
 _CALLS = {
     ACTION_WORDS["WAIT"]: Mark("circle", charts.GREY, hollow=True),
     ACTION_WORDS["WAIT_OR_RENT"]: Mark("square", charts.GREY, hollow=True),
@@ -57,12 +57,8 @@ def _periods(months: Sequence[Month]) -> list[str]:
     return [month.month for month in months]
 
 
-def _stopped(month: Month) -> bool:
-    return is_buy(month.table_action) and month.action == "PREPARE"
-
-
 def _price(months: Sequence[Month]) -> Chart:
-    calls = [_STOPPED if _stopped(month) else ACTION_WORDS[month.action] for month in months]
+    calls = [_STOPPED if month.stopped else ACTION_WORDS[month.action] for month in months]
     markers = [
         Markers(
             label, [month.price if call == label else None for month, call in zip(months, calls, strict=True)], mark
@@ -116,7 +112,7 @@ def _guards(months: Sequence[Month]) -> Grid:
         description="Every month in which a guard failed. One failing guard lowers a BUY to PREPARE.",
         periods=_periods(months),
         rows={
-            guard: [(stopped if _stopped(m) else idle) if guard in m.failed_guards else None for m in months]
+            guard: [(stopped if m.stopped else idle) if guard in m.failed_guards else None for m in months]
             for guard in GUARDS
         },
         marks=_GUARD_MARKS,

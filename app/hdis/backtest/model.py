@@ -5,7 +5,7 @@ from typing import Literal
 
 from hdis_shared.buyer import Buyer
 from hdis_shared.model.base import Frozen
-from hdis_shared.model.decision import Action, GuardName
+from hdis_shared.model.decision import Action, GuardName, is_buy
 from hdis_shared.model.purchase import RiskModel
 from hdis_shared.policy import Component
 from hdis_shared.series import Area, Segment
@@ -38,6 +38,11 @@ class Month(Sequel):
     leverage: float
     rms: float
     revised: bool  # decided on prices published later
+
+    @property
+    def stopped(self) -> bool:
+        """Guards lowered the table's BUY."""
+        return is_buy(self.table_action) and not is_buy(self.action)
 
 
 class Trough(Frozen):

@@ -53,7 +53,7 @@ def tally(sequels: Sequence[Sequel]) -> Tally:
 
 def stopped_by_guards(months: Sequence[Month]) -> dict[GuardName, Stopped]:
     def stopped(guard: GuardName) -> Stopped:
-        failed = [month for month in months if is_buy(month.table_action) and guard in month.failed_guards]
+        failed = [month for month in months if month.stopped and guard in month.failed_guards]
         return Stopped(**dict(tally(failed)), alone=sum(len(month.failed_guards) == 1 for month in failed))
 
     return {guard: stopped(guard) for guard in GUARDS}

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hdis.backtest import wording
+from hdis.backtest.hindsight import HORIZON
 from hdis.backtest.model import Backtest, Coverage, Month, Score, Stability, Summary, Tally, Variation
 from hdis.terminal import count
-from hdis_shared.model.decision import is_buy
 from hdis_shared.words import dollars, percent
 
 _TALLY = ("False bottoms", "Held", "Open")
@@ -33,7 +33,6 @@ def results(test: Backtest) -> Iterator[Table]:
 
 def month_by_month(months: Sequence[Month]) -> Table:
     def row(month: Month) -> list[str]:
-        stopped = is_buy(month.table_action) and not is_buy(month.action)
         return [
             month.month + " r" * month.revised,
             "-" if month.price is None else dollars(month.price),
@@ -42,10 +41,13 @@ def month_by_month(months: Sequence[Month]) -> Table:
             month.action,
             _change(month.further_fall),
             wording.outcome(month),
-            ", ".join(month.failed_guards) if stopped else "",
+            ", ".join(month.failed_guards) if month.stopped else "",
         ]
 
-    note = "P is the plateau score and L the buyer's leverage. Worst is the worst change in the next 24 months, so far."
+    note = (
+        f"P is the plateau score and L the buyer's leverage. Worst is the worst change in the next {HORIZON} months, "
+        f"so far.{' An r marks a month decided on revised prices.' * any(month.revised for month in months)}"
+    )
     header = ("Month", "Price", "P", "L", "Action", "Worst", "Outcome", "The table's BUY stopped by")
     return Table("Month by month", note, header, "<>>><><<", [row(month) for month in months])
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hdis.backtest.hindsight import HORIZON, MOVE, WINDOW
-from hdis.backtest.model import Backtest, Month, Score, Strategy
+from hdis.backtest.model import Backtest, Month, Score, Strategy, Window
 from hdis.terminal import count
 from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.words import month_name, percent
@@ -15,6 +15,11 @@ STRATEGIES: dict[Strategy, str] = {
     "first_up_month": "Buy after the first up month",
     "always_buy": "Always buy",
     "always_wait": "Always wait",
+}
+_WINDOWS: dict[Window, str] = {
+    "caught": f"was caught: a BUY came within {WINDOW} months of it",
+    "missed": f"was missed: no BUY came within {WINDOW} months of it",
+    "open": "is too recent to score",
 }
 SCORING = (
     f"A false bottom is a BUY followed within {HORIZON} months by a fall of more than {MOVE:.0%}. A BUY held if "
@@ -41,15 +46,20 @@ def findings(test: Backtest) -> Iterator[str]:
     summary = test.summary
     yield _buys("The policy", summary)
     yield _buys("Without its guards, the table", summary.strategies["no_guards"])
-    if not any(trough.lasting for trough in summary.troughs):
-        yield "There is no lasting bottom in this range, so it cannot show whether the policy would find one."
     for trough in summary.troughs:
-        low = f"{month_name(trough.month)} ({percent(trough.fall)} from the peak, {percent(trough.rise)} since)"
-        verdict = {"caught": "was caught", "missed": "was missed", "open": "is too recent to score"}
+        since = f", {percent(trough.rise)} since" if trough.rise else ""
+        low = f"{month_name(trough.month)} ({percent(trough.fall)} from the peak{since})"
         if trough.lasting:
-            yield f"The bottom of {low} {verdict[summary.windows[trough.month]]}."
+            yield f"The bottom of {low} {_WINDOWS[summary.windows[trough.month]]}."
         else:
             yield f"The lowest price so far is that of {low}."
+    if not any(trough.lasting for trough in summary.troughs):
+        yield "There is no lasting bottom in this range, so it cannot show that the policy beats always waiting."
+    if summary.revised_months:
+        yield (
+            f"{summary.revised_months} of {summary.months} months were decided on revised prices: a later "
+            "vintage, cut at the month. A buyer at the time saw other figures."
+        )
 
 
 def _buys(who: str, score: Score) -> str:
@@ -65,11 +75,6 @@ def _buys(who: str, score: Score) -> str:
 def caveats(test: Backtest) -> Iterator[str]:
     summary = test.summary
     yield from summary.notes
-    if summary.revised_months:
-        yield (
-            f"{summary.revised_months} of {summary.months} months (marked r) were decided on revised prices: a later "
-            "vintage, cut at the month. A buyer at the time saw other figures."
-        )
     yield (
         f"Outcomes come from the price vintage {summary.outcome_vintage}. "
         f"For {count(summary.open_months, 'month')} the outcome is still open."

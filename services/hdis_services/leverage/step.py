@@ -1,6 +1,6 @@
 """Writes `leverage`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from hdis_shared.model.base import settle
 from hdis_shared.model.market import Leverage, Market, SegmentLeverage
@@ -15,24 +15,15 @@ def score_leverage(market: Market, policy: Policy) -> Market:
 
 
 def leverage(signals: Signals, rules: LeverageRules) -> Leverage:
-    supply = signals.inventory
-    ramps = {"inventory": rules.inventory, "price_cuts": rules.price_cuts, "days_on_market": rules.days_on_market}
-    values = {"inventory": supply.moi, "price_cuts": supply.price_cut_pct, "days_on_market": supply.days_on_market}
-    parts = {name: _line(values[name], ramp.zero, ramp.one) for name, ramp in ramps.items()}
-    # Price cuts that went stale score 0. Switching to the stand-in could raise the score.
-    stand_in = (
-        supply.price_cut_pct is None and supply.sale_to_list_pct is not None and "price_cut_pct" not in signals.left_out
-    )
-    if stand_in:
-        parts["price_cuts"] = _line(supply.sale_to_list_pct, rules.sale_to_list_zero, rules.sale_to_list_one)
-    score = settle(sum(ramp.weight * parts[name] for name, ramp in ramps.items()))
+    parts = _parts(signals, rules)
+    score = _score(parts, rules)
     low, middle, high = negotiating_range(score, rules)
     return Leverage(
         score=score,
         control="seller_control" if score < rules.balanced else "balanced" if score < rules.buyer else "buyer_leverage",
         parts={name: settle(part) for name, part in parts.items()},
-        stand_in=stand_in,
-        sale_to_list_pct=supply.sale_to_list_pct,
+        stand_in=_stands_in(signals),
+        sale_to_list_pct=signals.inventory.sale_to_list_pct,
         range_low=low,
         range_middle=middle,
         range_high=high,
@@ -40,9 +31,34 @@ def leverage(signals: Signals, rules: LeverageRules) -> Leverage:
 
 
 def _segment(months: Sequence[Signals], rules: LeverageRules) -> SegmentLeverage:
-    scored = [leverage(signals, rules) for signals in months]
-    previous = scored[-2] if len(scored) > 1 else None
-    return SegmentLeverage(scores=tuple(month.score for month in scored), current=scored[-1], previous=previous)
+    return SegmentLeverage(
+        scores=tuple(_score(_parts(signals, rules), rules) for signals in months),
+        current=leverage(months[-1], rules),
+        previous=leverage(months[-2], rules) if len(months) > 1 else None,
+    )
+
+
+def _parts(signals: Signals, rules: LeverageRules) -> dict[str, float]:
+    supply = signals.inventory
+    return {
+        "inventory": _line(supply.moi, rules.inventory.zero, rules.inventory.one),
+        "price_cuts": _line(supply.sale_to_list_pct, rules.sale_to_list_zero, rules.sale_to_list_one)
+        if _stands_in(signals)
+        else _line(supply.price_cut_pct, rules.price_cuts.zero, rules.price_cuts.one),
+        "days_on_market": _line(supply.days_on_market, rules.days_on_market.zero, rules.days_on_market.one),
+    }
+
+
+def _stands_in(signals: Signals) -> bool:
+    """Price cuts that went stale score 0. Switching to the stand-in could raise the score."""
+    supply = signals.inventory
+    return (
+        supply.price_cut_pct is None and supply.sale_to_list_pct is not None and "price_cut_pct" not in signals.left_out
+    )
+
+
+def _score(parts: Mapping[str, float], rules: LeverageRules) -> float:
+    return settle(sum(getattr(rules, name).weight * part for name, part in parts.items()))
 
 
 def _line(value: float | None, zero: float, one: float) -> float:

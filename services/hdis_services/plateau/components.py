@@ -1,12 +1,17 @@
 """The five signs that a fall has ended, and the score they add up to."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
-from hdis_shared.model.base import Condition, compare
+from hdis_shared.model import base
+from hdis_shared.model.base import Condition
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy import Component, PlateauRules
 
 Checks = dict[Component, tuple[Condition, ...]]
+
+# A month is checked again with each of the 23 that follow it.
+compare = lru_cache(4096)(base.compare)
 
 
 def checks(signals: Signals, rules: PlateauRules) -> Checks:
