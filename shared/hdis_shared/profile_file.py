@@ -30,7 +30,7 @@ def load_buyers(folder: Path) -> tuple[list[Buyer], dict[str, str]]:
     for path in _files(folder):
         if path.suffix.lower() == ".txt":
             # Notepad adds the ending unseen. Skipping the file would judge this buyer on defaults.
-            errors[path.stem] = f"{path} is not read as a profile. Rename it to {path.stem}."
+            errors[Path(path.stem).stem] = f"{path} is not read as a profile. Rename it to {path.stem}."
         elif path.stem in buyers or path.stem in errors:
             buyers.pop(path.stem, None)
             errors[path.stem] = f"{folder} holds two profiles named {path.stem}. Rename or remove one."

@@ -1,0 +1,23 @@
+"""Any buyer's assessment on the sample market."""
+
+from datetime import date
+from functools import cache
+
+from hdis.pipeline import Pipeline, assess_buyer
+from hdis_services.ingest.sample import sample_observations
+from hdis_shared.buyer import Buyer, Profile
+from hdis_shared.dataset import Dataset
+from hdis_shared.policy_file import default_policy
+
+POLICY = default_policy()
+BOTTOM = date(2025, 4, 20)  # every market guard passes
+FALLING = date(2023, 8, 20)
+
+
+@cache
+def market(as_of=BOTTOM):
+    return Pipeline(Dataset(sample_observations(["gta"])), POLICY, sample=True).market("gta", as_of)
+
+
+def assess(as_of=BOTTOM, *, brief=False, policy=POLICY, **profile):
+    return assess_buyer(market(as_of), Buyer(profile=Profile(**profile)), policy, brief=brief)
