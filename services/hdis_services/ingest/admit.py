@@ -33,6 +33,10 @@ def admit(
     added: list[Observation] = []
     for (key, _), group in groups.items():
         group.sort(key=lambda reading: (reading.period, reading.released or got))
+        if key[0] in PRICES and not held[key] and not group[0].vintage:
+            arrival.check_no_eclipse(
+                group, [held[series, key[1], area] for series in PRICES for area in (key[2], "gta")]
+            )
         new = arrival.prices(group, held[key]) if key[0] in PRICES else arrival.values(group, held[key])
         held[key] += new
         added += new
@@ -93,6 +97,16 @@ class _Arrival:
                 self._check_overlap(readings, editions[newest])
                 return self._extend(readings, newest, editions[newest])
         return self._new_vintage(readings, editions)
+
+    def check_no_eclipse(self, readings: Sequence[Reading], others: Iterable[Sequence[Observation]]) -> None:
+        """A few months of another kind of price would be read in place of the whole history, and for good."""
+        for rows in others:
+            if len(readings) < min(self.policy.history.price_months, len({row.period for row in rows})):
+                raise refusal(
+                    readings[0],
+                    f"cannot extend the stored {rows[0].series} for {rows[0].area}, and is too short to replace it. "
+                    "Give the same series and area, or import the whole history",
+                )
 
     def _new_vintage(self, readings: Sequence[Reading], editions: dict[str, Edition]) -> list[Observation]:
         last = readings[-1]

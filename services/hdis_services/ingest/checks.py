@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hdis_services.ingest.readings import Reading, refusal
 from hdis_shared.dates import month_end, month_of
 from hdis_shared.observations import Observation
-from hdis_shared.series import MONTHS_IN, PRICES, SERIES, period_label
+from hdis_shared.series import MONTHS_IN, SERIES, period_label
 
 FIRST_YEAR = 1935  # the Bank of Canada opened; nothing we read is older
 _FORCE = "Correct it, or import with --force if it is right"
@@ -74,8 +74,7 @@ def steady(added: Sequence[Observation], stored: Iterable[Observation]) -> None:
     for row in stored:
         lines[row[:3]][row.period] = row
     for row in added:
-        # Editions of a price rewrite distant years freely, so a new one is held to its own months only.
-        if (replaced := lines[row[:3]].get(row.period)) and row.series not in PRICES:
+        if replaced := lines[row[:3]].get(row.period):
             _compare(row, replaced)
         lines[row[:3]][row.period] = row
     new = set(added)

@@ -15,6 +15,7 @@ from hdis_services.ingest.store import ObservationStore
 from hdis_shared.errors import UserError
 from hdis_shared.observations import Observation, digest
 from hdis_shared.policy import Policy
+from hdis_shared.series import PRICES
 from hdis_shared.settings import Settings
 
 
@@ -82,7 +83,8 @@ class Importer:
                 checks.steady(added, stored)
             return added
 
-        series = sorted({reading.series for reading in readings})
-        added = self.store.add_file(name, sha256, self.today, series, choose, ingredients)
+        series = {reading.series for reading in readings}
+        series.update(PRICES if series & set(PRICES) else ())  # a new price is judged against both kinds
+        added = self.store.add_file(name, sha256, self.today, sorted(series), choose, ingredients)
         revised = sum(o.vintage.startswith("revision") for o in added)
         return Imported(name, contents.kind, len(added), revised, notes=notes)

@@ -40,10 +40,13 @@ def separator(text: str, is_header: Callable[[list[Cell]], bool]) -> str:
 def text_rows(text: str, mark: str = ",") -> Iterator[Row]:
     """The rows that are not empty."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)
+    swallowed = re.compile(rf"[\r\n]\S*\d{{4}}\S*{re.escape(mark)}")  # a dated row, inside a quoted cell
     number = 1
     try:
         for fields in reader:
             cells: list[Cell] = [field.strip().strip("\ufeff\u200b\x1a") for field in fields]
+            if reader.line_num > number and any(swallowed.search(field) for field in fields):
+                raise csv.Error("a cell runs on into the next rows")
             if any(cells):
                 yield Row(number, cells)
             number = reader.line_num + 1

@@ -19,6 +19,7 @@ HOME_TYPES: dict[Segment, tuple[str, ...]] = {
 COUNTS = ("sales", "new_listings", "active_listings")
 # Averages are printed whole, so the types' weighted mean may miss the total's by rounding, and a little more.
 _AVERAGE_SLACK = {"days_on_market": 2.5, "sale_to_list_pct": 3.0}
+_STALE_TITLES = 4  # pages that may still name last month
 _LISTINGS_SLACK = 0.001  # a stray listing of no type is no misreading, and refusing would leave a gap
 
 
@@ -33,7 +34,10 @@ class Issue(NamedTuple):
 
 
 def read_market_watch(data: bytes) -> Contents:
-    issue = read_issue(data)
+    return contents_of(read_issue(data))
+
+
+def contents_of(issue: Issue) -> Contents:
     faults = {area: fault for area in AREAS if (fault := _fault(issue, area))}
     if "gta" in faults:
         raise _unverified(faults["gta"], month_label(issue.month))
@@ -58,23 +62,19 @@ def read_issue(data: bytes) -> Issue:
 
 
 def _gather(pages: Sequence[Page]) -> Issue | None:
-    titled = [(named, page) for page in pages if (named := title(page.lines()))]
-    totals = Counter(named.month for named, _ in titled if named.home_type == "all")
-    if not totals:
+    titled = [(named, Table(page.number, area_rows(page.lines()))) for page in pages if (named := title(page.lines()))]
+    titled = [(named, table) for named, table in titled if table.rows]
+    months = Counter(named.month for named, _ in titled if named.month).most_common()
+    if not months or not any(named.home_type == "all" for named, _ in titled):
         return None
-    month = Counter(named.month for named, _ in titled).most_common(1)[0][0]
-    if sum(sum(named.month == other for named, _ in titled) > 2 for other in totals) > 1:
+    if len(months) > 1 and months[1][1] > _STALE_TITLES:
         raise _unverified("it holds tables for more than one month")
     tables: dict[str, Table] = {}
-    # A page with a stale month in its title comes last, and is believed only if the sums then hold.
-    for named, page in sorted(titled, key=lambda pair: pair[0].month != month):
-        try:
-            rows = area_rows(page.lines())
-        except ValueError as error:
-            raise _unverified(f"on page {page.number}, {error}", month_label(month)) from None
-        first = tables.get(named.home_type, Table(page.number, {}))
-        tables[named.home_type] = Table(first.page, rows | first.rows)
-    return Issue(month, tables)
+    # A page with a wrong month in its title comes last, and is believed only if the sums then hold.
+    for named, table in sorted(titled, key=lambda pair: pair[0].month != months[0][0]):
+        first = tables.get(named.home_type, table)
+        tables[named.home_type] = Table(first.page, table.rows | first.rows)
+    return Issue(months[0][0], tables)
 
 
 def _fault(issue: Issue, area: Area) -> str | None:
@@ -126,7 +126,7 @@ def _weighted(rows: Sequence[Figures], column: str) -> float | None:
 
 def _readings(issue: Issue, segment: Segment, area: Area) -> list[Reading]:
     rows = _rows(issue, HOME_TYPES[segment], area)
-    if not rows:
+    if not any(rows):
         return []
     values: dict[str, float | None] = {column: sum(row.get(column, 0) for row in rows) for column in COUNTS}
     parts = _rows(issue, [name for name in issue.tables if name != "all"], area)

@@ -25,6 +25,7 @@ _HEADINGS = {
 }
 _HEADING = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _HEADINGS.items()))
 NEEDED_COLUMNS = {"sales", "volume", "average", "new_listings", "active_listings", "days_on_market"}
+_WITHOUT_SALES = {"sales", "new_listings", "snlr", "active_listings", "inventory"}  # cells that are never blank
 # The first match wins: "semi-detached" and "detached condo" both contain "detached".
 _HOME_TYPES = {
     "all": "all(?:home|propert)",
@@ -54,7 +55,7 @@ Figures = dict[str, float]  # by column; a blank cell is absent
 
 class Title(NamedTuple):
     home_type: str
-    month: int
+    month: int | None  # None if it is missing or misspelt
 
 
 class Column(NamedTuple):
@@ -78,21 +79,21 @@ def title(lines: list[Line]) -> Title | None:
     if any("yeartodate" in text or "ytd" in text for text in above):
         return None
     for text in above:
-        if dated := _DATED.search(text):
-            names = (name for name, pattern in _HOME_TYPES.items() if re.search(pattern, text[: dated.start()]))
-            if name := next(names, None):
-                return Title(name, int(dated[2]) * 12 + MONTHS[dated[1]] - 1)
+        if name := next((name for name, pattern in _HOME_TYPES.items() if re.search(pattern, text)), None):
+            dated = _DATED.search(text) or _DATED.search("".join(above))
+            return Title(name, int(dated[2]) * 12 + MONTHS[dated[1]] - 1 if dated else None)
     return None
 
 
 def area_rows(lines: list[Line]) -> dict[Area, Figures]:
-    """Each row is read under the nearest header above it. Raises ValueError for a row that cannot be placed."""
+    """Each row is read under the nearest header above it. A garbled one is left out, for the sums to miss."""
     rows: dict[Area, Figures] = {}
     columns: list[Column] = []
     for index, line in enumerate(lines):
         row = _row(line)
         if row and columns:
-            rows.setdefault(row[0], _figures(row[1], columns))
+            if figures := _figures(row[1], columns):
+                rows.setdefault(row[0], figures)
         elif not any("$" in word.text for word in line):
             columns = _header(line) or _header(_unwrapped(lines[index : index + 3])) or columns
     return rows
@@ -126,18 +127,20 @@ def _unwrapped(lines: list[Line]) -> Line:
     return [word for stack in stacks for word in sorted(stack, key=lambda word: -round(word.middle))]
 
 
-def _figures(cells: Line, columns: list[Column]) -> Figures:
-    """A full row is read in order. One with blanks is placed by position."""
+def _figures(cells: Line, columns: list[Column]) -> Figures | None:
+    """A full row is read in order, and so is one with no sales. Any other blanks are found by position."""
     cells = [cell for cell in cells if cell.text not in "$%"]
     names = [column.name for column in columns]
-    if len(cells) != len(columns):
+    if cells[0].text == "0" and len(cells) < len(names):
+        names = [name for name in names if name in _WITHOUT_SALES]
+    if len(cells) != len(names):
         names = [min(columns, key=lambda c: abs(c.centre - (cell.left + cell.right) / 2)).name for cell in cells]
     if len(set(names)) < len(names):
-        raise ValueError("a row has figures that line up with no heading")
+        return None
     figures = {}
     for name, cell in zip(names, cells, strict=True):
         if match := _FIGURE.fullmatch(cell.text):
             figures[name] = float(match[1].replace(",", "") + (match[2] or ""))
         elif name in NEEDED_COLUMNS and any(map(str.isdigit, cell.text)):
-            raise ValueError(f"'{cell.text}' is not a figure")
+            return None
     return figures

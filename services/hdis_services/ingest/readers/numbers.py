@@ -8,10 +8,9 @@ from hdis_services.ingest.readers.grid import Cell
 
 MISSING = {"", "-", "--", "–", "—", "..", "...", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "\\n"}  # noqa: RUF001
 _DECORATION = re.compile(r"^(?:CAD|CA?\$|\$)|(?:CAD|\$|%|days?)$|[\s'\u2019]", re.IGNORECASE)
-_FORMS = {
-    ".": re.compile(r"[+-]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII),
-    ",": re.compile(r"[+-]?(?:(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d*)?|,\d+)(?:[eE][+-]?\d+)?", re.ASCII),
-}
+_FORM = r"[+-]?(?:[1-9]\d{{0,2}}(?:[{1}]\d{{3}})+(?:[{0}]\d*)?|(?:\d+(?:[{0}]\d*)?|[{0}]\d+)(?:[eE][+-]?\d+)?)"
+_FORMS = {mark: re.compile(_FORM.format(mark, thousands), re.ASCII) for mark, thousands in ((".", ","), (",", "."))}
+_PLAIN = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # minus sign; full-width forms
 _SPACED = re.compile(r"\d\s+(?!\d{3}(?!\d))\d")
 
 
@@ -23,7 +22,7 @@ def _meanings(text: str) -> dict[str, float]:
     """The value under each decimal mark that can read it."""
     if _SPACED.search(text):
         return {}
-    bare = _DECORATION.sub("", text.replace("\u2212", "-"))
+    bare = _DECORATION.sub("", text.translate(_PLAIN))
     return {
         mark: float(bare.replace("," if mark == "." else ".", "").replace(",", "."))
         for mark, form in _FORMS.items()

@@ -105,13 +105,14 @@ class _Table:
         return columns
 
     def _holds_values(self, row: Row) -> bool:
-        """False for a footnote, a comment, a row of totals or the header again."""
+        """False for a footnote, a comment, a row of totals or units, or the header again."""
         if row.cells == self._header.cells or all(is_missing(self._cell(row, name)) for name in self._series):
             if sum(map(bool, row.cells)) == 1 and re.match(r"\d{4}\S*[,;\t|]", str(row.cells[0])):
                 raise self._refusal(row, "its separator is not the header's. Use one separator throughout.")
             return False
-        if str(row.cells[0]).startswith("#") or slug(self._cell(row, "date")) in {"total", "totals", "grand_total"}:
-            self.notes.append(f"Row {row.number} is a comment or a total, and was left out.")
+        summary = slug(self._cell(row, "date")) in {"total", "totals", "grand_total"}
+        if summary or str(row.cells[0]).startswith("#") or not any(re.search(r"\d", str(cell)) for cell in row.cells):
+            self.notes.append(f"Row {row.number} is a comment, a total or a list of units, and was left out.")
             return False
         return True
 

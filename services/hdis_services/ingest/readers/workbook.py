@@ -17,18 +17,17 @@ from hdis_services.ingest.readings import Contents, ForeignError, UnreadableErro
 
 _MAX_COLUMNS = 100
 _MAX_ROWS = 1_048_576  # Excel's own limit
+warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that we never use
 
 
 def read_workbook(data: bytes) -> Contents:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that we never use
-        try:
-            with closing(_open(data, values=True)) as book:
-                return _read(book, data)
-        except UnreadableError:
-            raise
-        except Exception as error:  # openpyxl lets out whatever its XML and zip parsers raise
-            raise UnreadableError(f"this workbook is damaged ({error!r:.80}). Save or download it again.") from error
+    try:
+        with closing(_open(data, values=True)) as book:
+            return _read(book, data)
+    except UnreadableError:
+        raise
+    except Exception as error:  # openpyxl lets out whatever its XML and zip parsers raise
+        raise UnreadableError(f"this workbook is damaged ({error!r:.80}). Save or download it again.") from error
 
 
 def _open(data: bytes, *, values: bool) -> Any:

@@ -1,0 +1,146 @@
+import csv
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from hdis_services.ingest.readers import market_watch
+from hdis_services.ingest.readers.detect import read
+from hdis_services.ingest.readings import UnreadableError, UnverifiedError
+from hdis_shared.dates import month_label
+from tests.support.market_watch_pdf import ALL_AREAS, REGIONS, TOTAL, TYPES, Issue, write_pdf
+
+MAY = date(2024, 5, 1)
+CONDO = "Condo Apartment"
+AREAS = dict(zip(("gta", "halton", "peel", "toronto", "york", "durham"), (ALL_AREAS, *REGIONS), strict=True))
+SEGMENTS = {
+    "condo": [CONDO],
+    "townhouse": ["Att/Row/Townhouse", "Condo Townhouse"],
+    "freehold": ["Detached", "Semi-Detached", "Link"],
+    "all": [TOTAL],
+}
+REAL_ISSUES = "1901 1907 2001 2004 2012 2106 2204 2205 2206 2301 2309 2402 2412 2501 2504 2507 2511 2512"
+
+
+def values(data):
+    return {reading[:3]: reading.value for reading in read(data).readings}
+
+
+def truth(issue):
+    expected = {}
+    for segment, names in SEGMENTS.items():
+        for area, label in AREAS.items():
+            rows = [issue.tables[name][label] for name in names]
+            sales = sum(row.sales for row in rows)
+            expected |= {
+                ("sales", segment, area): sales,
+                ("new_listings", segment, area): sum(row.new for row in rows),
+                ("active_listings", segment, area): sum(row.active for row in rows),
+                ("days_on_market", segment, area): round(sum(row.days * row.sales for row in rows) / sales, 1),
+                ("sale_to_list_pct", segment, area): round(sum(row.ratio * row.sales for row in rows) / sales, 1),
+            }
+    return expected
+
+
+@pytest.mark.parametrize("layout", ["2019", "2022", "2026"])
+@pytest.mark.parametrize("twist", [{}, {"wrapped": True}, {"frame": "form"}, {"frame": "rotated"}])
+def test_every_layout_gives_every_segment_and_area(layout, twist):
+    issue = Issue(MAY, layout, **twist)
+    assert values(issue.pdf()) == truth(issue)
+
+
+def test_readings_name_their_month_and_pages():
+    readings = read(Issue(MAY).pdf()).readings
+    assert {r.period for r in readings} == {MAY}
+    assert {r.segment: r.place for r in readings}["townhouse"] == "pages 8, 10"
+
+
+def test_hidden_text_that_equals_the_visible_does_not_erase_it():
+    issue = Issue(MAY)
+    for rows in issue.tables.values():
+        for row in rows.values():
+            row.days = 30
+    assert values(issue.pdf()) == truth(issue)
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "fault"),
+    [
+        ("Sales", "999", "is not the average price"),
+        ("Average Price", "$1,000", "is not the average price"),
+        ("Active Listings", "9,999", "the home types sum to"),
+        ("Active Listings", "5,1,2", "the home types sum to"),
+        ("Avg. LDOM", "3030", "days on market do not average"),
+        ("Avg. LDOM", "", "lacks its dollar volume, average price or days"),
+    ],
+)
+def test_an_issue_that_does_not_add_up_is_refused_with_a_way_round(heading, text, fault):
+    issue = Issue(MAY, "2019")
+    issue.edits = {(CONDO, ALL_AREAS, heading): text}
+    with pytest.raises(UnverifiedError, match=f"{fault}.*Type the month in.*2024-05,condo"):
+        read(issue.pdf())
+
+
+def test_a_missing_home_type_is_noticed():
+    issue = Issue(MAY)
+    del issue.tables["Link"]
+    with pytest.raises(UnverifiedError, match=r"the home types sum to .* sales"):
+        read(issue.pdf())
+
+
+def test_a_region_that_does_not_add_up_costs_only_that_region():
+    issue = Issue(MAY, edits={(CONDO, "Peel Region", "New Listings"): "1"})
+    assert values(issue.pdf()) == {key: value for key, value in truth(issue).items() if key[2] != "peel"}
+    assert "Peel were left out" in read(issue.pdf()).notes[0]
+
+
+def test_a_page_titled_with_last_month_is_believed_only_if_it_adds_up():
+    issue = Issue(MAY, "2026")
+    assert values(issue.pdf().replace(b"Link, May 2024", b"Link, Apr 2024")) == truth(issue)
+    stale = replace(issue, tables={**issue.tables, "Link": Issue(date(2024, 4, 1)).tables["Link"]})
+    with pytest.raises(UnverifiedError, match="sum to"):
+        read(stale.pdf().replace(b"Link, May 2024", b"Link, Apr 2024"))
+
+
+def test_pdom_never_stands_in_for_ldom():
+    with pytest.raises(UnverifiedError):
+        read(Issue(MAY, "2026").pdf().replace(b"LDOM", b"PDOM"))
+
+
+def test_other_and_broken_pdfs():
+    with pytest.raises(UnverifiedError, match="no page is titled"):
+        read(write_pdf([[]]))
+    with pytest.raises(UnreadableError, match="cut off"):
+        read(Issue(MAY).pdf()[:300])
+
+
+def test_threads_may_read_at_once():
+    issues = [Issue(date(2024, month, 1), "2026") for month in range(1, 5)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda issue: values(issue.pdf()), issues)) == list(map(truth, issues))
+
+
+@pytest.mark.parametrize("name", REAL_ISSUES.split())
+def test_real_issues_match_an_independent_extraction(real_data, name):
+    issue = market_watch.read_issue((real_data / f"publishers/trreb/mw{name}.pdf").read_bytes())
+    month = month_label(issue.month)
+    assert month == f"20{name[:2]}-{name[2:]}"
+
+    with (real_data / "expected/market_watch_totals.csv").open() as file:
+        expected = {row[1]: list(map(float, row[2:])) for row in csv.reader(file) if row[0] == month}
+    columns = ("sales", "new_listings", "active_listings", "days_on_market", "sale_to_list_pct", "average")
+    assert set(expected) >= {*TYPES.values(), "all"}
+    assert {kind: [table.rows["gta"].get(c) for c in columns] for kind, table in issue.tables.items()} == expected
+
+    contents = market_watch.contents_of(issue)
+    assert (len(contents.readings), contents.notes) == (5 * len(SEGMENTS) * len(AREAS), ())
+    with (real_data / "gta/activity.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["date"] == month]
+    weighted = {(series, row["segment"]): float(row[series]) for row in rows for series in columns[:-1]}
+    assert {r[:2]: r.value for r in contents.readings if r.area == "gta"} == weighted
+
+
+def test_the_2002_layout_is_refused(real_data):
+    with pytest.raises(UnverifiedError, match="Type the month in"):
+        read((real_data / "publishers/trreb/mw0202.pdf").read_bytes())
