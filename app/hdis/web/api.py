@@ -76,7 +76,7 @@ def regret(visit: Visitor) -> Timeline:
 
 @router.get("/whatif")
 def whatif(visit: Visitor, question: Asked) -> Grid:
-    """Every combination of the values given, apart by spaces or repeated. With none, nearby values one at a time."""
+    """Every combination of the values given, space-separated or repeated. With none, nearby values in turn."""
     return question.answer(visit.desk, visit.buyer)
 
 

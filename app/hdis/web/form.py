@@ -18,14 +18,14 @@ class BadQuestionError(UserError):
 
 
 class Question(BaseModel):
-    """Each field takes one value or several, apart by spaces. Every combination is tried."""
+    """Each field takes one value or several, separated by spaces. Every combination is tried."""
 
-    price: list[str] = Field([], title="Price", description="Like 550k 650k")
-    down_payment: list[str] = Field([], title="Down payment", description="Like 60k 20%")
-    mortgage_rate: list[str] = Field([], title="Mortgage rate", description="In percent, like 3.5 4.5")
-    rent: list[str] = Field([], title="Your rent", description="A month, like 2400")
-    horizon_years: list[str] = Field([], title="Years you would stay", description="Like 5 10")
-    risk_tolerance_pct: list[str] = Field([], title="Fall you could bear", description="In percent, like 8 15")
+    price: list[str] = Field([], title="Price", description="For example: 550k 650k")
+    down_payment: list[str] = Field([], title="Down payment", description="For example: 60k 20%")
+    mortgage_rate: list[str] = Field([], title="Mortgage rate", description="For example: 3.5% 4.5%")
+    rent: list[str] = Field([], title="Monthly rent", description="For example: 2400")
+    horizon_years: list[str] = Field([], title="Years you would stay", description="For example: 5 10")
+    risk_tolerance_pct: list[str] = Field([], title="Fall you could bear", description="For example: 8% 15%")
     temperament: list[str] = Field([], title="Temperament", description="Any of those in the policy")
     buyer: str | None = Field(None, description="A profile's file name. Left out: the first.")
 

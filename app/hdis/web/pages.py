@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from hdis import whatif_axes
 from hdis.backtest import wording
+from hdis.backtest.figures import figures
 from hdis.backtest.html import render_html
 from hdis.web.form import Asked, BadQuestionError, Question
 from hdis.web.guard import document_policy
@@ -106,7 +107,8 @@ def memo(visit: Visitor, week: date, issue: int, kind: Format) -> Response:
 
 @router.get("/backtest")
 def backtest(visit: Visitor, segment: Segment | None = None) -> Response:
-    return visit.render("backtest", test=visit.desk.backtest(visit.buyer, segment), wording=wording)
+    test = visit.desk.backtest(visit.buyer, segment)
+    return visit.render("backtest", test=test, figures=figures(test), wording=wording)
 
 
 @router.get("/backtest/report")

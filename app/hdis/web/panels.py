@@ -1,12 +1,13 @@
 """The dashboard's six panels: each a verdict, a sentence of figures and a chart."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hdis.web import plain
 from hdis_shared import charts, words
-from hdis_shared.charts import Band, Bars, Chart, Line, Threshold
-from hdis_shared.model.assessment import Assessment
+from hdis_shared.charts import Band, Bars, Chart, Line, Mark, Markers, Threshold
+from hdis_shared.model.assessment import Assessment, MonthPoint
 from hdis_shared.model.signals import RateTrend
 from hdis_shared.policy import Policy
 
@@ -34,7 +35,7 @@ def describe(periods: Sequence[str], values: Sequence[float | None], show: Calla
 def _chart(
     state: Assessment,
     title: str,
-    series: Sequence[Line | Bars],
+    series: Sequence[Line | Bars | Markers],
     guides: Sequence[Threshold | Band] = (),
     tick: Callable[[float], str] = charts.plain,
     include: Sequence[float] = (),
@@ -54,29 +55,37 @@ def _signs(state: Assessment, policy: Policy) -> Panel:
         Bars(label, [point.components[name] * rules.points[name] / 100 for point in state.history])
         for name, label in plain.COMPONENTS.items()
     ]
-    score = Line("Score", [point.probability for point in state.history], charts.INK)
+    scores = [point.probability for point in state.history]
+    capped = [p.probability if _points(p, policy) / 100 > p.probability else None for p in state.history]
+    marks = [Markers("Capped", capped, Mark("triangle_down"))] if any(capped) else []
     guides = [Threshold(level, f"{level:.2f}") for level in (rules.prepare, rules.action)]
-    capped = ", capped while rates rise" if plateau.capped else ""
     figures = (
-        f"Plateau score {plateau.probability:.2f}{capped}. {sum(plateau.components.values())} of 5 signs hold; "
-        f"{words.counted(plateau.streak_months, 'month')} in a row at {rules.prepare:.2f} or more."
+        f"{sum(plateau.components.values())} of 5 signs are met, for a plateau score of {plateau.probability:.2f}"
+        f"{', capped while rates rise' if plateau.capped else ''}. "
+        f"A month counts as steady from {rules.prepare:.2f}."
     )
-    chart = _chart(state, "The plateau score and the signs that make it up", [*bars, score], guides, include=(0, 1))
-    return Panel(plain.STATUS[plateau.status], figures, chart)
+    chart = _chart(state, "The plateau score and the signs that make it up", [*bars, *marks], guides, include=(0, 1))
+    told = describe([words.month_name(month) for month in map(str, chart.periods)], scores, "{:.2f}".format)
+    return Panel(plain.STATUS[plateau.status], figures, replace(chart, description=told))
+
+
+def _points(month: MonthPoint, policy: Policy) -> int:
+    return sum(policy.plateau.points[name] * on for name, on in month.components.items())
 
 
 def _leverage(state: Assessment, policy: Policy) -> Panel:
     leverage, rules = state.leverage, policy.leverage
     sold = leverage.sale_to_list_pct
+    partial = sold is None and state.signals.inventory.price_cut_pct is None
     observed = "No sale-to-list ratio is known" if sold is None else f"Homes sell at {sold:.1f}% of asking"
     figures = (
         f"Leverage {leverage.score:.2f}. Rule of thumb: {leverage.range_low:.0%} to {leverage.range_high:.0%} off. "
-        f"{observed}{' (a stand-in for price cuts)' if leverage.stand_in else ''}."
+        f"{observed}{' (a stand-in for price cuts)' * leverage.stand_in}{', which lowers the score' * partial}."
     )
-    line = Line("Buyer leverage, from 0 to 1", [point.leverage for point in state.history])
-    guides = [Threshold(rules.buyer, "Buyers"), Threshold(rules.balanced, "Sellers")]
-    chart = _chart(state, "Buyer leverage by month", [line], guides, include=(0, 1))
-    return Panel(words.CONTROL_WORDS[leverage.control], figures, chart)
+    line = Line("Buyer leverage: 0 favours sellers, 1 buyers", [point.leverage for point in state.history])
+    guides = [Band(rules.balanced, rules.buyer, "Even")]
+    verdict = "Room to negotiate is only partly known" if partial else words.CONTROL_WORDS[leverage.control]
+    return Panel(verdict, figures, _chart(state, "Buyer leverage by month", [line], guides, include=(0, 1)))
 
 
 def _inventory(state: Assessment, policy: Policy) -> Panel:
@@ -109,15 +118,19 @@ def _rates(state: Assessment, policy: Policy) -> Panel:
     mortgage = "Posted 5-year" if rates.mortgage_series == "posted_rate" else "5-year fixed"
     figures = (
         f"{mortgage} {rates.mortgage_rate:.2f}%; policy rate {rates.policy_rate:.2f}%. Over "
-        f"{policy.signals.window_months} months: mortgages {rates.mortgage_change:+z.2f}, "
-        f"policy {rates.policy_change:+z.2f} points."
+        f"{policy.signals.window_months} months: mortgages {_moved(rates.mortgage_change)}, "
+        f"policy rate {_moved(rates.policy_change)}."
     )
     series = [
         Line(f"{mortgage} mortgage", [point.mortgage_rate for point in state.history]),
-        Line("Bank of Canada", [point.policy_rate for point in state.history]),
+        Line("Policy rate", [point.policy_rate for point in state.history]),
     ]
     chart = _chart(state, "Interest rates by month", series, tick=lambda rate: f"{rate:zg}%")
     return Panel(words.RATE_WORDS[rates.trend], figures, chart, rates.trend)
+
+
+def _moved(points: float) -> str:
+    return f"{'up' if points > 0 else 'down'} {abs(points):.2f}" if round(points, 2) else "unchanged"
 
 
 def _affordability(state: Assessment, policy: Policy) -> Panel:
@@ -126,5 +139,7 @@ def _affordability(state: Assessment, policy: Policy) -> Panel:
     rent = "No market rent is known" if cost.rent is None else f"Market rent is {words.dollars(cost.rent)}"
     figures = f"A typical mortgage costs {words.dollars(cost.payment)} a month{share}. {rent}."
     line = Line("Strain on income; 0 is the long-run norm", [point.affordability_z for point in state.history])
-    chart = _chart(state, "Strain of payments on income", [line], [Threshold(policy.plateau.z_max, "Strained")])
+    chart = _chart(
+        state, "Strain of payments on income", [line], [Threshold(policy.plateau.z_max, "Strained")], include=(0,)
+    )
     return Panel(words.AFFORDABILITY_WORDS[cost.state] if cost.state else "Affordability is not known", figures, chart)

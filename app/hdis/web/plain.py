@@ -28,8 +28,8 @@ BREAKERS = {"closed": "Failing", "open": "Down; stored data is used", "half_open
 STATUS: dict[Status, str] = {
     "NO_BOTTOM": "No bottom in sight",
     "FORMING": "A bottom may be forming",
-    "PREPARE": "Some signs of a bottom, not confirmed",
-    "ACTION_ZONE": "Signs of a bottom are holding",
+    "PREPARE": "Several signs of a bottom",
+    "ACTION_ZONE": "Strong signs of a bottom, and holding",
 }
 POSITIONS: dict[Position, str] = {
     "late_decline": "Buying early is the greater regret",

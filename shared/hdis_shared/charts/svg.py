@@ -18,6 +18,7 @@ PALETTE = (BLUE, AMBER, GREEN, PURPLE, GREY, RED)
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
 FONT_SIZE = 11
 LINE_HEIGHT = 15
+_EMS = dict.fromkeys(" .,:;'-ijlftrIJ", 0.35) | dict.fromkeys("%±+mwMW", 0.93)
 
 
 def number(value: float) -> str:
@@ -38,7 +39,7 @@ def write(parent: Element, text: str, x: float, y: float, anchor: str = "start",
 
 def text_width(text: str) -> float:
     """An estimate, on the wide side: the font is the reader's."""
-    return FONT_SIZE * sum(0.36 if c in " .,:;'ijlftr" else 0.72 if c.isupper() else 0.63 for c in text)
+    return FONT_SIZE * sum(_EMS.get(c, 0.72 if c.isupper() else 0.63) for c in text)
 
 
 def document(title: str, description: str, width: float, height: float, font: str) -> Element:

@@ -1,0 +1,76 @@
+"""A home folder for the web page's tests: the synthetic market stored as if it were real, on a day of our choosing."""
+
+import threading
+import time
+from contextlib import contextmanager
+from datetime import date, datetime, timedelta
+from functools import cache
+
+import tomli_w
+import uvicorn
+
+from hdis.cli import main
+from hdis.web.app import create_app
+from hdis.web.server import listen
+from hdis_services.decision.ledger import Ledger
+from hdis_services.ingest import sample
+from hdis_services.ingest.store import ObservationStore
+from hdis_services.memo.archive import publish
+from hdis_shared import clock
+from hdis_shared.events import DecisionMade
+from hdis_shared.settings import Settings
+
+DAYS = {
+    "WAIT": date(2023, 7, 19),
+    "PREPARE": date(2022, 11, 19),  # the false bottom: the table says BUY and the guards stop it
+    "BUY": date(2025, 2, 19),
+    "stale": sample.LAST_DATE + timedelta(days=90),
+}
+AWKWARD_NAMES = ["<script>alert(1)</script>", '#read("x")']
+
+
+@cache
+def _observations():
+    return sample.sample_observations(["gta"])
+
+
+class WebHome:
+    def __init__(self, monkeypatch):
+        self.settings = Settings.from_env()
+        self.today = DAYS["WAIT"]
+        monkeypatch.setattr(clock, "now", lambda: datetime(*self.today.timetuple()[:3], 12, tzinfo=clock.TORONTO))
+
+    def store(self, keep=lambda row: True):
+        rows = list(filter(keep, _observations()))
+        ObservationStore(self.settings.observations_db).add_file("market.csv", "0", self.today, [], lambda _: rows)
+
+    def profile(self, buyer="default", **values):
+        self.settings.buyers.mkdir(parents=True, exist_ok=True)
+        (self.settings.buyers / f"{buyer}.toml").write_text(tomli_w.dumps(values), encoding="utf-8")
+
+    def decide(self, day=None, *flags):
+        self.today = day or self.today
+        assert main(["decide", *flags]) == 0
+
+    def file_memo(self):
+        """For the decision recorded last, as the memo service would."""
+        ledger = Ledger(self.settings.ledger_db)
+        record = ledger.record_of(ledger.size())
+        return publish(DecisionMade(**record._asdict(), run=ledger.size(), sample=False, weeks=()), self.settings)
+
+
+@contextmanager
+def serving(settings):
+    """The page on a free loopback port, in this process so that it shares the test's clock."""
+    server = uvicorn.Server(uvicorn.Config(create_app(settings), log_level="warning", ws="none"))
+    with listen("127.0.0.1", 0) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        while thread.is_alive() and not server.started:
+            time.sleep(0.01)
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()
