@@ -5,7 +5,7 @@ Spoiling after one day also spoils everything after any later one, so the checks
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cache
 from random import Random
@@ -86,27 +86,32 @@ def unknown_on(rows: Sequence[Observation], day: date) -> list[bool]:
 
     This is worked out apart from `Dataset`, which is what the audit checks.
     """
-    published = cache(lambda label: Vintage.parse(label).released)
-    # For each price, and each day that a vintage of it was published: the newest month of it due by `day`.
-    reach: dict[tuple[str, str], dict[date, date]] = defaultdict(dict)
+    prices: dict[tuple[str, str], list[Observation]] = defaultdict(list)
     for row in rows:
-        if row.series in PRICES and row.released <= day:
-            newest, on = reach[row.segment, row.area], published(row.vintage)
-            newest[on] = max(newest.get(on, date.min), row.period)
-    allowed = {(*price, on) for price, newest in reach.items() for on in _readable(newest, day)}
-    return [
-        row.released > day or (row.series in PRICES and (row.segment, row.area, published(row.vintage)) not in allowed)
-        for row in rows
-    ]
+        if row.series in PRICES:
+            prices[row.segment, row.area].append(row)
+    stand_ins = {place: _stand_ins(group, day) for place, group in prices.items()}
+
+    def too_new(row: Observation) -> bool:
+        published = _published(row.vintage)
+        return published > day and published not in stand_ins[row.segment, row.area]
+
+    return [row.released > day or (row.series in PRICES and too_new(row)) for row in rows]
 
 
-def _readable(newest: dict[date, date], day: date) -> Iterator[date]:
-    """The vintages that were out, and each later one that is the first to hold a month already due."""
-    covered = date.min
-    for on, month in sorted(newest.items()):
-        if on <= day or month > covered:
-            yield on
-        covered = max(covered, month)
+def _stand_ins(prices: Sequence[Observation], day: date) -> set[date]:
+    """The later vintages, by their day, that were the first to hold a month due by `day` and newer than those out."""
+    first: dict[date, Observation] = {}
+    for row in sorted(prices, key=lambda row: (max(row.released, _published(row.vintage)), row.released)):
+        first.setdefault(row.period, row)
+    due = {period: _published(row.vintage) for period, row in first.items() if row.released <= day}
+    newest_out = max((period for period, published in due.items() if published <= day), default=date.min)
+    return {published for period, published in due.items() if period > newest_out}
+
+
+@cache
+def _published(vintage: str) -> date:
+    return Vintage.parse(vintage).released
 
 
 def spoil(rows: Sequence[Observation], future: Sequence[bool], method: Method, random: Random) -> list[Observation]:

@@ -96,11 +96,11 @@ class Prices:
 
     @cached_property
     def calendar(self) -> Track:
-        """Each month's first release, whichever vintage it is in."""
+        """Each month's release, from the vintage that had it first: a later one only guesses at the day."""
+        dated = [(max(row.released, e.vintage.released), row) for e in self.editions for row in e.track.rows]
         first: dict[date, Observation] = {}
-        for row in self._rows:
-            if row.period not in first or row.released < first[row.period].released:
-                first[row.period] = row
+        for _, row in sorted(dated, key=lambda pair: (pair[0], pair[1].released)):
+            first.setdefault(row.period, row)
         return Track(first.values())
 
     @cached_property
