@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hdis.backtest.model import Month
 from hdis.backtest.run import run_backtest
+from hdis.backtest.walk import judging_days
 from hdis.pipeline import Pipeline
 from hdis.terminal import columns
 from hdis_services.ingest.synthetic import Phase, generate
@@ -46,6 +47,16 @@ def market(scenario: Scenario, seed: int) -> Pipeline:
         phases.append(Phase(months, drift, GLUT + (EASED - GLUT) * elapsed / MONTHS, RATE))
     rows = generate(phases, START, seed, noise=NOISE, segments=["condo"])
     return Pipeline(Dataset(rows), default_policy(), sample=True)
+
+
+def with_a_buy(scenario: Scenario) -> int:
+    """The first column of the table, for less work."""
+
+    def buys(pipeline: Pipeline) -> bool:
+        days = [day for _, day in judging_days(pipeline, Buyer(), END)][-MONTHS:]
+        return any(is_buy(pipeline.assess(Buyer(), day, brief=True).decision.action) for day in days)
+
+    return sum(buys(market(scenario, seed)) for seed in SEEDS)
 
 
 def judged(scenario: Scenario, seed: int) -> tuple[Month, ...]:

@@ -1,0 +1,112 @@
+import json
+
+import pytest
+import tomli_w
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hdis_shared import clock
+from hdis_shared.errors import UserError
+from hdis_shared.policy_file import DEFAULTS, default_policy, load_policy, override
+from tests.support.record import LAST_DAY, small_market, store
+
+DEFAULT = default_policy()
+STRICT = "[decision]\nmin_leverage = 0.99\n"
+
+
+def leaves(table, path=()):
+    for key, value in table.items():
+        yield from leaves(value, (*path, key)) if isinstance(value, dict) else [(*path, key)]
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text, name="mine.toml", encoding="utf-8"):
+        (tmp_path / name).write_text(text, encoding)
+        return tmp_path / name
+
+    return write
+
+
+def test_only_what_is_named_changes(written):
+    policy = load_policy(written("[leverage.inventory]\none = 7"))
+    expected = DEFAULT.model_dump()
+    expected["leverage"]["inventory"]["one"] = 7.0
+    assert policy.model_dump() == expected
+    assert policy.hash != DEFAULT.hash
+
+
+def test_the_hash_names_the_numbers_not_the_layout(written):
+    same = [DEFAULTS, written(""), written(tomli_w.dumps(DEFAULT.model_dump()), "full.toml")]
+    same.append(written("# mine\nplateau.z_max = 2\n[plateau.points]\nAR = 15\nPME = 30", "notepad.toml", "utf-16"))
+    assert {load_policy(path).hash for path in same} == {DEFAULT.hash}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[plateau]\nslope_bnad = 0.004", "Did you mean 'slope_band'"),
+        ("[gaurds]\nstay_years = 3", "Did you mean 'guards'"),
+        ("[decision]\nmin_leverage = 60", "decision.min_leverage"),
+        ("[decision]\nmin_leverage = high", "decision.min_leverage"),
+        ("[decision]\nmin_leverage = true", "cannot be true or false"),
+        ("[plateau]\nz_max = nan", "plateau.z_max"),
+        ("[plateau.points]\nPME = 40", "add up to 100, not 110"),
+        ("[plateau]\nforming = 0.6", "forming must not be above prepare"),
+        ("[leverage.inventory]\nweight = 0.5", "add up to 1"),
+        ("[montecarlo]\npaths = 10", "montecarlo.paths"),
+        ("plateau = 3", "plateau"),
+        ("[plateau", "not valid TOML"),
+    ],
+)
+def test_a_bad_file_exits_2_naming_the_file_and_the_cause(hdis, written, text, message):
+    result = hdis("decide", "--sample", "--policy", written(text))
+    assert (result.code, result.out) == (2, "")
+    assert "mine.toml" in result.err
+    assert message in result.err
+
+
+def test_a_missing_file_is_an_error_not_the_defaults(hdis, tmp_path, monkeypatch):
+    monkeypatch.setenv("HDIS_POLICY", str(tmp_path / "absent.toml"))
+    result = hdis("backtest", "--sample")
+    assert result.code == 2
+    assert "absent.toml" in result.err
+
+
+@given(
+    st.sampled_from(list(leaves(DEFAULT.model_dump()))),
+    st.floats() | st.integers(-5, 200) | st.booleans() | st.text(max_size=3) | st.just([]) | st.just({}),
+)
+def test_any_override_is_refused_or_shows_in_the_hash(path, value):
+    for key in reversed(path):
+        value = {key: value}
+    try:
+        policy = override(DEFAULT, value)
+    except UserError as error:
+        assert path[0] in str(error)
+    else:
+        assert (policy.hash == DEFAULT.hash) == (policy.model_dump_json() == DEFAULT.model_dump_json())
+
+
+def test_the_homes_file_moves_the_decision_and_its_hash_is_on_everything(hdis, home, monkeypatch):
+    store(small_market())
+    monkeypatch.setattr(clock, "today", lambda: LAST_DAY)
+    before = json.loads(hdis("decide", "--json").out)
+    (home / "policy.toml").write_text(STRICT)
+    strict, after = load_policy(home / "policy.toml").hash, json.loads(hdis("decide", "--json").out)
+    assert before["decision"]["row"] != after["decision"]["row"] == 3
+    assert [line["policy_hash"] for line in json.loads(hdis("history", "--json").out)] == [DEFAULT.hash, strict]
+    for command in (["decide"], ["explain"], ["backtest"], ["audit", "--days", 1]):
+        assert strict in hdis(*command).out
+
+
+def test_the_flag_wins_over_the_variable_and_that_over_the_home(hdis, home, written, monkeypatch):
+    def version(*flags):
+        return json.loads(hdis("decide", "--as-of", LAST_DAY, "--json", *flags).out)["policy_version"]
+
+    store(small_market())
+    (home / "policy.toml").write_text('version = "home"')
+    assert version() == "home"
+    monkeypatch.setenv("HDIS_POLICY", str(written('version = "variable"')))
+    assert version() == "variable"
+    assert version("--policy", written('version = "flag"', "flag.toml")) == "flag"
