@@ -1,6 +1,7 @@
 """A profile from values that a person typed, in a file, a flag or a form."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import ROUND_CEILING
 from typing import Any
@@ -58,7 +59,7 @@ def _convert(key: str, value: object) -> object:
     if key in YES_OR_NO:
         return parse_yes(str(value))
     if key in CHOICES:
-        choice = str(value).strip().lower()
+        choice = unicodedata.normalize("NFKC", str(value)).strip().lower()
         if choice not in CHOICES[key]:
             raise UserError(f"'{value}' is not one of its choices. {nearest(choice, CHOICES[key])}")
         return choice

@@ -35,6 +35,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def _mend(line: str) -> str:
     """One step toward a valid line; the same line when nothing more can be done."""
+    if line.startswith("```"):  # pasted along with an example
+        return ""
     if (spaced := re.sub(r"[\u00a0\u202f\u200b\ufeff]", " ", line)) != line:
         return spaced
     match = _CURLY.fullmatch(line) or _BARE.fullmatch(line)

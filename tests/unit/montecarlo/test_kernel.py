@@ -40,14 +40,13 @@ def test_the_methods_table(drift, quantiles, loss):
 @pytest.mark.parametrize("model", MARKETS)
 def test_the_kernel_agrees_with_numpy_within_sampling_error(model):
     market = MARKETS[model]
-    runs = [
-        numpy_montecarlo.outcome(market._replace(dice=market.dice._replace(paths=10_000)), seed) for seed in range(20)
-    ]
+    small = market._replace(dice=market.dice._replace(paths=MANY // 50))
+    runs = [numpy_montecarlo.outcome(small, seed) for seed in range(200)]  # enough to know their own scatter
     result = outcome(market)
     assert {run.pop("worst_tenth_shock") for run in runs} == {result.worst_tenth_shock}
     for name in runs[0]:
         values = [float(run[name]) for run in runs]
-        error = np.std(values, ddof=1) * math.sqrt(1 / 20 + 1 / 10)
+        error = np.std(values, ddof=1) * math.sqrt(1 / 200 + 1 / 50)
         assert getattr(result, name) == pytest.approx(np.mean(values), abs=4 * error), name
 
 
