@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,3 +59,25 @@ def hdis(capsys):
         return Result(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def nats(tmp_path):
+    """A real server with JetStream, new for each test."""
+    from tests.support.nats_server import NatsServer
+
+    with NatsServer(tmp_path / "jetstream") as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds another project's program. Without it a test is skipped, except in CI."""
+
+    def find(name):
+        found = shutil.which(name)
+        if not found:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"install {name} to run this test")
+        return found
+
+    return find

@@ -140,7 +140,7 @@ def buyers(name: str) -> str:
 
 def buyer_panels() -> list[Json]:
     policy = default_policy()
-    rules, fixed = policy.plateau, {"decimals": 2}
+    rules = policy.plateau
     action = worded(
         {
             0: ("WAIT", "dark-blue"),
@@ -168,22 +168,23 @@ def buyer_panels() -> list[Json]:
         stat("Your action", (4, 0, 5, 3), buyers("action_rank"), mappings=action),
         stat("In full", (9, 0, 5, 3), call, label="{{action}} for {{segment}}, {{confidence}} confidence"),
         stat("Market status", (14, 0, 4, 3), status, label="{{status}} in {{month}}"),
-        stat("Plateau score", (18, 0, 3, 3), now("probability"), about="A checklist, not a chance.", **fixed),
+        stat("Plateau score", (18, 0, 3, 3), now("probability"), about="A checklist, not a chance.", decimals=2),
         stat("Streak, months", (21, 0, 3, 3), now("streak_months")),
-        stat("Leverage (stand-in for price cuts)", (0, 3, 5, 3), now("leverage"), about=stand_in, **fixed),
+        stat("Leverage (stand-in for price cuts)", (0, 3, 5, 3), now("leverage"), about=stand_in, decimals=2),
         stat("Months of inventory", (5, 3, 4, 3), now("inventory_months"), decimals=1),
         stat("Rates", (9, 3, 3, 3), now("component_points", ',component="RPN"') + " > bool 0", mappings=lamp),
-        stat("Payment strain, z", (12, 3, 4, 3), now("affordability_z"), **fixed),
+        stat("Payment strain, z", (12, 3, 4, 3), now("affordability_z"), decimals=2),
         stat("Your downside, 1 in 4", (16, 3, 4, 3), buyers("p25_ratio"), unit="percentunit", decimals=1),
-        stat("Your regret balance", (20, 3, 4, 3), buyers("rms"), about="Below 0, buying early is worse.", **fixed),
-        by_month("Five signs of a bottom, in points", (0, 6, 10, 7), signs, round(100 * rules.prepare), stacked=True, max=100),
+        stat("Your regret balance", (20, 3, 4, 3), buyers("rms"), about="Below 0, buying early is worse.", decimals=2),
+        by_month("Five signs of a bottom, in points", (0, 6, 10, 7), signs, round(100 * rules.prepare),
+                 stacked=True, max=100),
         by_month("Buyer leverage", (10, 6, 7, 7), {"leverage": past("leverage")}, policy.leverage.buyer, min=0, max=1),
         by_month("Inventory, in months", (17, 6, 7, 7),
                  {"months of inventory": past("inventory_months"), "3-month change": past("inventory_change_months")}),
         by_month("Price momentum, with the flat band", (0, 13, 10, 6),
                  {"monthly change": past("price_change_ratio"), "3-month slope": past("price_slope_ratio")},
                  -rules.slope_band, rules.slope_band, unit="percentunit"),
-        by_month("Rates", (10, 13, 7, 6),
+        by_month("Rates, policy and mortgage", (10, 13, 7, 6),
                  {"policy": past("policy_rate_percent"), "mortgage": past("mortgage_rate_percent")}, unit="percent"),
         by_month("Affordability: payment to income, z", (17, 13, 7, 6), {"z": past("affordability_z")}, rules.z_max),
     ]

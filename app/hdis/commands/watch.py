@@ -37,7 +37,7 @@ async def _watch(args: argparse.Namespace) -> None:
     from hdis_shared.bus.topology import PUBLIC_STREAM
     from hdis_shared.events import DecisionChanged
 
-    async with connected(args.nats) as bus:
+    async with connected(args.nats, public=True) as bus:
         start = DeliverPolicy.NEW if args.new else DeliverPolicy.ALL
         for seconds_left in reversed(range(_STARTUP_SECONDS)):  # it is often started beside `hdis up`
             try:

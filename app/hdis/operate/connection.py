@@ -14,11 +14,12 @@ from hdis_shared.settings import Settings
 
 
 @asynccontextmanager
-async def connected(url: str | None, patience: float = TIMEOUT) -> AsyncIterator[Bus]:
-    bus = Bus("command", BusSettings.from_env(Settings.from_env(), url), quiet=True)
+async def connected(url: str | None, *, public: bool = False) -> AsyncIterator[Bus]:
+    """`public` reads only public events, which needs no login."""
+    bus = Bus("command", BusSettings.from_env(Settings.from_env(), url), quiet=True, public=public)
     where = f"NATS at {bus.settings.address}"
     try:
-        await asyncio.wait_for(bus.connect(), patience)
+        await asyncio.wait_for(bus.connect(), TIMEOUT)
     except (TimeoutError, nats.errors.Error):
         raise UserError(
             f"Cannot reach {where} ({bus.complaint or 'no answer'}). "
@@ -30,7 +31,8 @@ async def connected(url: str | None, patience: float = TIMEOUT) -> AsyncIterator
         raise UserError(f"{where} has none of our streams yet. Start the services on it first.") from None
     except (TimeoutError, BusDownError, nats.errors.Error) as error:
         raise UserError(
-            f"{where} did not answer ({bus.complaint or error}). Check that it runs, and the login."
+            f"{where} did not answer ({bus.complaint or error}). "
+            "Check the login: under compose, use `docker compose run --rm hdis ...`."
         ) from None
     finally:
         with suppress(nats.errors.Error, TimeoutError):

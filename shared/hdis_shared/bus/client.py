@@ -40,7 +40,7 @@ def _confirmed() -> Iterator[None]:
 class Bus:
     js: JetStreamContext
 
-    def __init__(self, service: str, settings: BusSettings, *, quiet: bool = False) -> None:
+    def __init__(self, service: str, settings: BusSettings, *, quiet: bool = False, public: bool = False) -> None:
         self.service = service
         self.settings = settings
         self.complaint = ""  # the last trouble with the connection
@@ -49,7 +49,7 @@ class Bus:
             settings.url,
             name=f"hdis-{service}",
             security=NatsUserPassword(SERVICE_USER, settings.password) if settings.password else None,
-            inbox_prefix=topology.SERVICE_INBOX,
+            inbox_prefix="_INBOX" if public else topology.SERVICE_INBOX,
             # When attempts run out, a pull subscriber spins and freezes the event loop.
             max_reconnect_attempts=-1,
             reconnect_time_wait=1,

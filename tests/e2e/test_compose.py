@@ -1,0 +1,207 @@
+"""The compose stack without Docker: each container's own command and environment, and a real Prometheus.
+
+Only paths, host names and ports are moved, to a scratch folder and loopback.
+"""
+
+import json
+import os
+import shutil
+import stat
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlencode
+
+import pytest
+import yaml
+
+from hdis.operate.nats_server import can_sync, free_port
+from hdis_shared.bus.topology import ROUTES
+from hdis_shared.model.decision import RANK
+from hdis_shared.words import COMPONENT_WORDS
+from tests.support import nats_server
+from tests.support.compose import compose_config
+from tests.support.nats_server import ROOT, NatsServer, until
+from tests.support.stack import Stack, fetch
+
+BIN = Path(sys.executable).parent
+
+
+def start_nats(root, port):
+    config = (ROOT / "infra/nats/nats.conf").read_text()
+    if not can_sync(nats_server.program()):
+        config = config.replace("sync_interval: always", "")
+    config = config.replace("0.0.0.0:4222", f"127.0.0.1:{port}").replace(":8222", f":{free_port()}")
+    (root / "nats.conf").write_text(config)
+    access = root / "secrets/access.conf"
+    assert 'STORE: "/data/sample"' in access.read_text()
+    access.write_text(access.read_text().replace("/data/", f"{root}/nats/"))
+    return NatsServer(None, [nats_server.program(), "--config", root / "nats.conf"], port)
+
+
+def start_prometheus(program, root, ports):
+    config = yaml.safe_load((ROOT / "infra/prometheus/prometheus.yml").read_text())
+    [job] = config["scrape_configs"]
+    [found] = job.pop("dns_sd_configs")
+    assert found["port"] == 9400
+    job["static_configs"] = [{"targets": [f"127.0.0.1:{ports[name]}" for name in found["names"]]}]
+    config |= {"alerting": {}, "global": {"scrape_interval": "2s", "evaluation_interval": "2s"}}
+    config["rule_files"] = [str(ROOT / "infra/prometheus" / name) for name in config["rule_files"]]
+    (root / "prometheus.yml").write_text(yaml.safe_dump(config))
+    address = f"127.0.0.1:{free_port()}"
+    flags = [
+        f"--config.file={root}/prometheus.yml",
+        f"--storage.tsdb.path={root}/tsdb",
+        f"--web.listen-address={address}",
+    ]
+    return subprocess.Popen([program("prometheus"), *flags], stderr=subprocess.DEVNULL), f"http://{address}"
+
+
+@pytest.fixture(scope="module")
+def up(tmp_path_factory, program):
+    if not nats_server.program():
+        pytest.skip("install nats-server to run this test")
+    program("prometheus")
+    root, port, web = tmp_path_factory.mktemp("compose"), free_port(), free_port()
+    services = compose_config(program, HDIS_SAMPLE="1", HDIS_UID=str(os.getuid()), HDIS_GID=str(os.getgid()))[
+        "services"
+    ]
+    shutil.copytree(ROOT / "home/policy", root / "policy")
+    moves = {"nats:4222": f"127.0.0.1:{port}", "0.0.0.0": "127.0.0.1", "8470": str(web)}
+
+    def moved(text):
+        for old, new in moves.items():
+            text = text.replace(old, new)
+        return f"{root}{text}" if text.startswith("/") else text
+
+    def container(name):
+        service = services[name]
+        first, *rest = [*(service.get("entrypoint") or ["hdis"]), *(service.get("command") or [])]
+        env = {key: moved(value) for key, value in service["environment"].items()}
+        return [BIN / first, *map(moved, rest)], env | {"PATH": str(BIN), "HOME": str(root)}
+
+    command, env = container("setup")
+    subprocess.run(command, env=env, check=True)
+    with start_nats(root, port) as server, Stack(root / "data", server.url) as stack:
+        for name in (*ROUTES, "web"):
+            stack.start(name, *container(name))
+        prometheus, url = start_prometheus(program, root, stack.ports)
+        try:
+            stack.decided()
+            yield SimpleNamespace(stack=stack, services=services, container=container, moved=moved, prometheus=url)
+        finally:
+            prometheus.kill()
+            prometheus.wait()
+
+
+def query(up, expr):
+    reply = json.loads(fetch(f"{up.prometheus}/api/v1/query?{urlencode({'query': expr})}") or "{}")
+    return reply.get("data", {}).get("result", [])
+
+
+def panels(name):
+    return json.loads((ROOT / "infra/grafana/dashboards" / name).read_text())["panels"]
+
+
+def test_each_health_check_passes(up):
+    for name in (*ROUTES, "web"):
+        _, _, *check = up.services[name]["healthcheck"]["test"]
+        check = [up.moved(part).replace("9400", str(up.stack.ports[name])) for part in check]
+        until(lambda check=check: subprocess.run([sys.executable, *check], capture_output=True).returncode == 0, name)
+
+
+def expected(decided):
+    """What each panel's queries must give: a value, labels, or a value for each month."""
+    plateau, signals, decision = decided["plateau"], decided["signals"], decided["decision"]
+
+    def months(key):
+        return {point["month"]: point[key] for point in decided["history"]}
+
+    points = {"PME": 30, "IS": 25, "SS": 15, "RPN": 15, "AR": 15}
+    signs = [{month: on[name] * points[name] for month, on in months("components").items()} for name in COMPONENT_WORDS]
+    return {
+        "Data": [1],
+        "Your action": [RANK[decision["action"]]],
+        "In full": [
+            {"action": decision["action"], "confidence": decision["confidence"], "segment": decided["segment"]}
+        ],
+        "Market status": [{"status": plateau["status"], "month": decided["month"]}],
+        "Plateau score": [plateau["probability"]],
+        "Streak, months": [plateau["streak_months"]],
+        "Leverage (stand-in for price cuts)": [decided["leverage"]["score"]],
+        "Months of inventory": [signals["inventory"]["moi"]],
+        "Rates": [signals["rates"]["trend"] != "rising"],
+        "Payment strain, z": [signals["affordability"]["z"]],
+        "Your downside, 1 in 4": [decided["montecarlo"]["baseline"]["p25"]],
+        "Your regret balance": [decided["regret"]["rms"]],
+        "Five signs of a bottom, in points": signs,
+        "Buyer leverage": [months("leverage")],
+        "Inventory, in months": [months("moi"), months("moi_change")],
+        "Price momentum, with the flat band": [months("month_change"), months("slope")],
+        "Rates, policy and mortgage": [months("policy_rate"), months("mortgage_rate")],
+        "Affordability: payment to income, z": [months("affordability_z")],
+    }
+
+
+def shown(up, segment):
+    def read(panel, target):
+        expr = target["expr"].replace("$area", "gta").replace("$segment", segment).replace("$buyer", "default")
+        rows = until(lambda: query(up, expr), expr)
+        if panel["type"] == "barchart":
+            return {row["metric"]["month"]: float(row["value"][1]) for row in rows}
+        [row] = rows
+        return row["metric"] or float(row["value"][1])
+
+    return {panel["title"]: [read(panel, target) for target in panel["targets"]] for panel in panels("buyer.json")}
+
+
+def decide(up, *flags):
+    command, env = up.container("hdis")
+    return json.loads(subprocess.run([command[0], "decide", "--json", *flags], env=env, capture_output=True).stdout)
+
+
+def test_every_panel_shows_what_decide_gives(up):
+    assert shown(up, "condo") == expected(decide(up))
+
+
+def test_the_segment_switch_moves_the_market_panels(up):
+    freehold, wanted = shown(up, "freehold"), expected(decide(up, "--segment", "freehold"))
+    market = [title for title in wanted if not title.startswith(("Your", "In full"))]
+    assert [freehold[title] for title in market] == [wanted[title] for title in market]
+    assert len(freehold["Buyer leverage"][0]) == 24
+
+
+def test_every_operations_panel_has_data_and_no_alert_fires(up):
+    until(lambda: len(query(up, "hdis_ready == 1")) == len(ROUTES), "all nine to be scraped")
+    for panel in panels("operations.json"):
+        [target] = panel["targets"]
+        if "hdis_feed_" not in target["expr"]:  # the sample has no feeds
+            until(lambda target=target: query(up, target["expr"]), panel["title"])
+    assert query(up, 'ALERTS{alertstate="firing"}') == []
+
+
+def test_gauges_are_back_after_a_restart_with_no_new_run(up):
+    for name, metric in (("leverage", "hdis_history_leverage"), ("decision", "hdis_buyer_rms")):
+        before = up.stack.metric(name, metric)
+        up.stack.kill(name)
+        up.stack.start(name, *up.container(name))
+        assert until(lambda name=name, metric=metric: up.stack.metric(name, metric), metric) == before
+    assert up.stack.last_run() == 1
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="setup runs as root")
+def test_setup_keeps_the_password_and_leaves_host_folders_to_their_owner(tmp_path):
+    memos, secret = tmp_path / "data/memos", tmp_path / "secrets/nats-password"
+    memos.mkdir(parents=True)
+    for path in (memos, memos / "mine.md", tmp_path / "data/ledger.sqlite"):
+        path.touch()
+        os.chown(path, 1234, 1234)
+    env = os.environ | {"HDIS_HOME": str(tmp_path / "data"), "HDIS_NATS_PASSWORD_FILE": str(secret)}
+    passwords = set()
+    for _ in range(2):
+        subprocess.run([sys.executable, "-m", "hdis.operate.compose_setup"], env=env, check=True)
+        passwords.add(secret.read_text())
+    assert len(passwords) == 1 and secret.stat().st_uid == (tmp_path / "data/ledger.sqlite").stat().st_uid == 1000
+    assert (memos.stat().st_uid, memos.stat().st_gid, (memos / "mine.md").stat().st_uid) == (1234, 1000, 1234)
+    assert memos.stat().st_mode & stat.S_IWGRP

@@ -1,0 +1,70 @@
+"""The product installed outside the checkout: by the Dockerfile's steps, from a wheel, and from a git URL."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hdis_shared.words import SYNTHETIC
+from tests.support.nats_server import ROOT
+
+UV = Path(sys.executable).with_name("uv")
+pytestmark = pytest.mark.timeout(900)
+
+
+def run(*command, cwd):
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def works(venv, cwd):
+    assert run(venv / "bin/python", "-c", "import hdis; print(hdis.__file__)", cwd=cwd).startswith(str(venv))
+    assert run(venv / "bin/hdis", "decide", "--sample", cwd=cwd).startswith(SYNTHETIC)
+
+
+def fresh_venv(folder, package):
+    run(UV, "venv", "--python", sys.executable, folder / "venv", cwd=folder)
+    run(UV, "pip", "install", "--python", folder / "venv", "-c", ROOT / "requirements.txt", package, cwd=folder)
+    return folder / "venv"
+
+
+def test_from_a_wheel_with_all_its_data_files(tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=ROOT)
+    venv = fresh_venv(tmp_path, *tmp_path.glob("*.whl"))
+    works(venv, tmp_path)
+    [site] = venv.glob("lib/*/site-packages")
+    sources = run("git", "ls-files", "app", "services", "shared", cwd=ROOT).splitlines()
+    assert [name for name in sources if not (site / name.partition("/")[2]).exists()] == []
+
+
+def test_from_a_git_url(tmp_path):
+    works(fresh_venv(tmp_path, f"gta-hdis @ git+{ROOT.as_uri()}"), tmp_path)
+
+
+def test_by_the_dockerfiles_install_steps(tmp_path):
+    build_stage = (ROOT / "infra/Dockerfile").read_text().split("\nFROM ")[0]
+    allowed = (ROOT / ".dockerignore").read_text().split()
+    (source := tmp_path / "src").mkdir()
+    for instruction, _, rest in (line.partition(" ") for line in build_stage.splitlines()):
+        if instruction == "COPY":
+            *names, target = rest.split()
+            for name in names:
+                assert f"!{name}" in allowed
+                (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / target)
+        elif instruction == "RUN":
+            step = rest.replace("/opt/hdis", shlex.quote(str(tmp_path / "opt")))
+            run(
+                "env",
+                f"PATH={Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+                "sh",
+                "-c",
+                step,
+                cwd=source,
+            )
+    shutil.rmtree(source)
+    works(tmp_path / "opt", tmp_path)

@@ -1,0 +1,122 @@
+"""`hdis up` as a person runs it, seen by a client with no login."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+
+import nats as nats_py
+import psutil
+import pytest
+
+from hdis.operate.nats_server import free_port
+from tests.support import nats_server
+from tests.support.nats_server import until
+from tests.support.stack import ask, fetch
+
+
+@pytest.fixture(scope="module")
+def up(tmp_path_factory):
+    if not nats_server.program():
+        pytest.skip("`hdis up` starts its own nats-server, which is not installed")
+    home, port, web = tmp_path_factory.mktemp("up home"), free_port(), free_port()
+    env = os.environ | {"HDIS_HOME": str(home), "HDIS_WEB_PORT": str(web)}
+    command = [sys.executable, "-m", "hdis", "up", "--sample", "--nats-port", str(port)]
+    with (home / "log").open("w") as log, subprocess.Popen(command, env=env, stdout=log, stderr=log) as process:
+        process.url, process.web, process.home = f"nats://127.0.0.1:{port}", f"http://127.0.0.1:{web}", home
+        yield process
+        process.terminate()
+
+
+def test_a_plain_subscriber_gets_the_decision_that_decide_gives(up, hdis):
+    async def listen():
+        connection = await nats_py.connect(up.url, max_reconnect_attempts=-1, reconnect_time_wait=0.05, error_cb=ignore)
+        message = await (await connection.subscribe("decision.changed")).next_msg(120)
+        await connection.close()
+        return json.loads(message.data)
+
+    async def ignore(_):
+        pass
+
+    change, decided = asyncio.run(listen()), json.loads(hdis("decide", "--sample", "--json").out)
+    shared = ("action", "row", "table_action", "failed_guards", "reasons", "confidence")
+    assert {key: change[key] for key in shared} == {key: decided["decision"][key] for key in shared}
+    assert change["sample"] and (change["as_of"], change["month"]) == (decided["as_of"], decided["month"])
+    assert not (up.home / "ledger.sqlite").exists()  # the sample keeps to its own home
+
+
+def test_watch_replays_it_and_the_page_is_up(up, hdis):
+    assert hdis("watch", "--nats", up.url, "--count", 1).out.startswith("[synthetic] 2026-11-18 default #1: first")
+    assert "synthetic" in until(lambda: fetch(up.web), "the web page").lower()
+
+
+def test_a_guest_reads_public_events_and_nothing_else(up):
+    denied = []
+
+    async def note(error):
+        denied.append(str(error).lower())
+
+    async def try_everything(connection):
+        js = connection.jetstream(timeout=10)
+        history = await js.pull_subscribe("decision.changed", "mine")
+        [message] = await history.fetch(1, timeout=10)
+        await message.ack_sync(10)
+        assert json.loads((await connection.request("decision.current", b"", 10)).data)[0]["sequence"] == 1
+        for subject in reads:
+            await connection.subscribe(subject)
+        for subject in writes:
+            await connection.publish(subject, b"{}")
+        await connection.request("decision.current", b"", 10)
+
+    reads = [
+        "decision.made",
+        "regret.scored",
+        "assessment.failed",
+        "deadletter.memo",
+        "_HDIS.>",
+        "$O.HDIS_OBJECTS.>",
+        ">",
+    ]
+    writes = [
+        "decision.changed",
+        "market.snapshot",
+        "$JS.API.STREAM.MSG.GET.HDIS_INTERNAL",
+        "$JS.API.CONSUMER.CREATE.HDIS_INTERNAL",
+        "$JS.API.CONSUMER.MSG.NEXT.HDIS_INTERNAL.memo",
+        "$JS.API.STREAM.PURGE.HDIS_PUBLIC",
+    ]
+    ask(up.url, try_everything, error_cb=note)
+    assert [subject for subject in reads + writes if not any(f'"{subject.lower()}"' in line for line in denied)] == []
+    assert (up.home / "nats-password").stat().st_mode & 0o077 == 0
+
+
+def test_a_killed_service_is_restarted_and_a_signal_stops_everything(up):
+    def regret():
+        return [child.pid for child in psutil.Process(up.pid).children() if "regret" in command_line(child)]
+
+    def command_line(process):
+        try:
+            return process.cmdline()
+        except psutil.Error:
+            return []
+
+    [first] = regret()
+    psutil.Process(first).kill()
+    until(lambda: regret() not in ([], [first]), "regret to be restarted")
+    children = psutil.Process(up.pid).children()
+    up.terminate()
+    assert up.wait(60) == 0 and len(children) == 11 and not any(child.is_running() for child in children)
+
+
+def test_mistakes_exit_2(hdis, nats, monkeypatch):
+    assert "Did you mean 'signal'" in hdis("serve", "signals").err
+    assert "none of our streams" in hdis("deadletters", "--nats", nats.url).err
+    assert "Say which" in hdis("deadletters", "drop").err
+    if nats_server.program():
+        assert f"Port {nats.port} is taken" in hdis("up", "--nats-port", nats.port).err
+    monkeypatch.setattr("hdis.operate.nats_server.find_server", lambda: None)
+    assert "apt install nats-server" in hdis("up").err
+    nats.kill()
+    gone = hdis("watch", "--nats", nats.url)
+    assert gone.code == 2 and "Start `hdis up`" in gone.err

@@ -1,0 +1,185 @@
+"""The shared bus code against a real server, with handlers that misbehave on purpose."""
+
+import asyncio
+import json
+import time
+from contextlib import asynccontextmanager
+from itertools import pairwise
+
+import pytest
+from nats.js import api
+
+from hdis_shared.bus import deadletters, delivery
+from hdis_shared.bus.client import Bus, BusDownError
+from hdis_shared.bus.provision import provision
+from hdis_shared.bus.settings import BusSettings
+from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM
+from hdis_shared.errors import UserError
+from hdis_shared.events import AssessmentFailed, MarketSnapshot
+from hdis_shared.model.data import SnapshotRef
+from hdis_shared.settings import Settings
+from tests.support.markets import JUDGED, POLICY
+
+ACK_WAIT = 0.6
+
+
+def snapshot(run):
+    ref = SnapshotRef(rows=0, sha256="")
+    return MarketSnapshot(
+        store="s", run=run, sample=True, policy=POLICY, snapshot=ref, as_of=JUDGED, areas=(), buyers="", feeds=()
+    )
+
+
+@asynccontextmanager
+async def running(nats, handler=None):
+    bus = Bus("signal", BusSettings(nats.url, ack_wait=ACK_WAIT, first_retry=0.01))
+    await bus.connect()
+    await provision(bus.js, sample=True, ack_wait=ACK_WAIT)
+    if handler:
+        delivery.subscribe(bus, MarketSnapshot, handler)
+    await bus.broker.start()
+    try:
+        yield bus
+    finally:
+        await bus.broker.stop()
+
+
+async def settled(bus):
+    async with asyncio.timeout(60):
+        while (info := await bus.js.consumer_info(INTERNAL_STREAM, "signal")).num_pending or info.num_ack_pending:
+            await asyncio.sleep(0.02)
+
+
+async def failures(bus):
+    body = (await bus.js.get_last_msg(INTERNAL_STREAM, "assessment.failed")).data
+    return AssessmentFailed.model_validate_json(body)
+
+
+async def test_a_failing_event_is_retried_ever_later_then_dead_lettered_and_can_be_replayed(nats, hdis, capsys):
+    tries, done, broken = [], [], True
+
+    async def handler(event):
+        if event.run == 1 and broken:
+            tries.append(time.monotonic())
+            raise RuntimeError("income 187654\nis wrong")
+        done.append(event.run)
+
+    async with running(nats, handler) as bus:
+        for run in (1, 2):
+            await bus.publish(snapshot(run))
+        await settled(bus)
+        assert done == [2] and len(tries) == delivery.ATTEMPTS
+        assert all(later - earlier >= 0.009 * 4**n for n, (earlier, later) in enumerate(pairwise(tries)))
+        assert "RuntimeError" in (await failures(bus)).reason and await deadletters.count(bus) == 1
+        logged = "".join(capsys.readouterr())
+        assert "RuntimeError" in logged and "187654" not in logged
+
+        listed = await asyncio.to_thread(hdis, "deadletters", "--nats", nats.url, "--json")
+        [letter] = json.loads(listed.out)
+        assert (letter["service"], letter["correlation_id"]) == ("signal", "s:1") and "is wrong" in letter["reason"]
+        assert (await asyncio.to_thread(hdis, "deadletters", "replay", 99, "--nats", nats.url)).code == 2
+        broken = False
+        await asyncio.to_thread(hdis, "deadletters", "replay", letter["number"], "--nats", nats.url)
+        await settled(bus)
+        assert done == [2, 1] and await deadletters.read_all(bus) == []
+
+
+@pytest.mark.parametrize("body", [b"", b"\xff\xfe", b'{"run": 1', b'{"run": "one"}', b"[]"])
+async def test_a_malformed_event_is_dead_lettered_whole_and_blocks_nothing(nats, body):
+    done = []
+
+    async def handler(event):
+        done.append(event.run)
+
+    async with running(nats, handler) as bus:
+        await bus.js.publish("market.snapshot", body, headers={"content-type": "application/json"})
+        await bus.publish(snapshot(2))
+        await settled(bus)
+        [letter] = await deadletters.read_all(bus)
+        assert done == [2] and letter.body == body and letter.reason.startswith("malformed event")
+
+
+async def test_a_users_mistake_is_published_as_failed_without_retries(nats):
+    tries = []
+
+    async def handler(event):
+        tries.append(event.run)
+        raise UserError("too short")
+
+    async with running(nats, handler) as bus:
+        await bus.publish(snapshot(1))
+        await settled(bus)
+        assert tries == [1] and (await failures(bus)).reason == "too short" and await deadletters.count(bus) == 0
+
+
+async def test_slow_work_runs_once_and_a_repeat_is_dropped(nats):
+    tries = []
+
+    async def handler(event):
+        tries.append(event.run)
+        await asyncio.sleep(3 * ACK_WAIT)
+
+    async with running(nats, handler) as first, running(nats, handler):
+        await first.publish(snapshot(1))
+        await first.publish(snapshot(1))
+        await settled(first)
+    assert tries == [1]
+
+
+async def test_an_event_is_not_acked_or_blamed_while_its_result_cannot_be_stored(nats, monkeypatch):
+    tries = []
+    monkeypatch.setattr(delivery, "ATTEMPTS", 2)
+
+    async def handler(event):
+        tries.append(event.run)
+        if len(tries) == 4:
+            await provision(bus.js, sample=True, ack_wait=ACK_WAIT)
+        await bus.send("memo.published", PUBLIC_STREAM, b"{}", {}, "id")
+
+    async with running(nats, handler) as bus:
+        await bus.js.delete_stream(PUBLIC_STREAM)
+        with pytest.raises(BusDownError):
+            await bus.send("memo.published", PUBLIC_STREAM, b"{}", {}, "id")
+        await bus.publish(snapshot(1))
+        await settled(bus)
+        assert len(tries) == 4 and await deadletters.count(bus) == 0
+        assert (await bus.js.stream_info(PUBLIC_STREAM)).state.messages == 1
+
+
+async def test_an_oversized_event_is_refused_and_a_large_blob_travels_by_hash(nats):
+    async with running(nats) as bus:
+        with pytest.raises(ValueError, match="over the limit"):
+            await bus.publish(snapshot(1).model_copy(update={"buyers": "x" * MAX_EVENT_BYTES}))
+        blob = b"".join(str(n**7).encode() for n in range(100_000))
+        assert await bus.put(blob) == await bus.put(blob) and await bus.get(await bus.put(blob)) == blob
+
+
+async def test_drift_is_corrected_and_a_correct_server_left_alone(nats, capsys):
+    async with running(nats) as bus:
+        js = bus.js
+        await js.update_stream((await js.stream_info(PUBLIC_STREAM)).config.evolve(max_msgs=1, subjects=["other"]))
+        await js.delete_consumer(INTERNAL_STREAM, "memo")
+        await js.delete_consumer(INTERNAL_STREAM, "regret")
+        await js.add_consumer(INTERNAL_STREAM, durable_name="regret", ack_policy=api.AckPolicy.ALL, max_deliver=1)
+        await provision(js, sample=True, ack_wait=9)
+        stream = (await js.stream_info(PUBLIC_STREAM)).config
+        assert stream.max_msgs == -1 and "decision.changed" in stream.subjects
+        for service in ("signal", "regret", "memo"):
+            config = (await js.consumer_info(INTERNAL_STREAM, service)).config
+            assert (config.ack_wait, config.max_deliver, config.ack_policy) == (9, -1, "explicit")
+        assert "correcting" in "".join(capsys.readouterr())
+        await provision(js, sample=True, ack_wait=9)
+        assert "correcting" not in "".join(capsys.readouterr())
+        with pytest.raises(UserError, match="must not mix"):
+            await provision(js, sample=False, ack_wait=9)
+
+
+def test_the_generated_password_goes_only_to_this_machine(home):
+    home.mkdir()
+    (home / "nats-password").write_text("secret")
+    urls = ("localhost:4222", "nats://bus.invalid:4222", "nats://me:mine@127.0.0.1")
+    found = [BusSettings.from_env(Settings(home), url) for url in urls]
+    assert [each.password for each in found] == ["secret", None, None]
+    assert "mine" not in found[2].address + repr(found[2])
+    with pytest.raises(UserError, match="Write it like"):
+        BusSettings.from_env(Settings(home), "http://127.0.0.1:port")
