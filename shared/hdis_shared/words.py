@@ -10,7 +10,7 @@ from hdis_shared.model.decision import Action, Decision
 from hdis_shared.model.market import BreakRisk, Control, RegimeName, Stage
 from hdis_shared.model.signals import AffordabilityState, InventoryTrend, PriceTrend, RateTrend, Signals
 from hdis_shared.policy import Component
-from hdis_shared.series import SERIES
+from hdis_shared.series import ACTIVITY, SERIES
 
 SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
 ACTION_WORDS: dict[Action, str] = {
@@ -126,10 +126,13 @@ def condition_text(condition: Condition) -> str:
 
 def stale_warning(data: Data) -> str | None:
     """The line that comes first in any output when a needed series is too old to act on."""
+    groups: dict[tuple[bool, str], list[str]] = {}
+    for state in (state for state in data.freshness if state.series in data.stale):
+        overdue = f"{_span(state.overdue_days)} overdue (last value: {state.last})"
+        groups.setdefault((state.series in ACTIVITY, overdue), []).append(SERIES[state.series].label)
     late = [
-        f"the {SERIES[s.series].label} is {_span(s.overdue_days)} overdue (last value: {s.last})"
-        for s in data.freshness
-        if s.series in data.stale
+        f"{listed(labels)} are {overdue}" if plural else f"the {' and the '.join(labels)} {_be(labels)} {overdue}"
+        for (plural, overdue), labels in groups.items()
     ]
     return f"Stale data: {'; '.join(late)}. The action is at most WAIT until it is updated." if late else None
 
@@ -158,6 +161,10 @@ def data_warnings(data: Data) -> list[str]:
 
 def _late_arrival(series: str) -> str:
     return f"The {SERIES[series].label} figure was overdue when this month was judged; it counts again next month."
+
+
+def _be(subjects: list[str]) -> str:
+    return "is" if len(subjects) == 1 else "are"
 
 
 def _span(days: int) -> str:

@@ -100,6 +100,6 @@ def _effects(now: Week, last: Week) -> Iterator[Item]:
     if moved := [f"{name} from {old} to {new}" for name, (old, new) in scores.items() if old != new]:
         yield Item(lead="Moved", text=f"{words.capital('; '.join(moved))}.")
     failing, failed = now.failed_guards, last.failed_guards
-    guards = [f"{name} now fails" for name in failing if name not in failed]
-    if guards := guards + [f"{name} now passes" for name in failed if name not in failing]:
-        yield Item(lead="Safety checks", text=f"{'; '.join(guards)}.")
+    for verb, these, those in (("failing", failing, failed), ("passing", failed, failing)):
+        if guards := words.listed(name for name in these if name not in those):
+            yield Item(lead=f"Safety checks now {verb}", text=f"{guards}.")

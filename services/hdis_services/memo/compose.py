@@ -6,7 +6,7 @@ from hdis_services.memo.call import what_would_change, why
 from hdis_services.memo.changes import signal_changed, what_changed
 from hdis_services.memo.chart import chart
 from hdis_services.memo.content import Memo, Narration, clipped
-from hdis_services.memo.downside import downside
+from hdis_services.memo.downside import downside, rent_or_buy
 from hdis_services.memo.fine_print import fine_print, footer
 from hdis_services.memo.market import market_state
 from hdis_services.memo.opening import narration_by_rules, notices, verdict
@@ -16,6 +16,7 @@ from hdis_services.memo.todo import to_dos
 from hdis_shared import words
 from hdis_shared.dates import week_ending
 from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import Decision
 from hdis_shared.model.week import Week
 from hdis_shared.policy import Policy
 from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
@@ -43,13 +44,14 @@ def compose(
         week_ending=friday,
         action=decision.action,
         call=words.ACTION_WORDS[decision.action],
-        basis=f"{decision.action} by row {decision.row} of the decision table, {decision.confidence} confidence",
+        basis=_basis(decision),
         summary=(verdict(state), *narration.lines),
         summary_source=narration.source,
         sections=(
             changes,
             market_state(state),
             downside(state),
+            rent_or_buy(state),
             regret_balance(state, weeks, policy),
             why(state),
             what_would_change(state),
@@ -65,6 +67,11 @@ def _subject(state: Assessment) -> str:
     name = clipped(buyer.profile.name or "") or ("" if buyer.id == "default" else clipped(buyer.id))
     market = f"{SEGMENT_LABELS[state.segment]} in {AREA_LABELS[state.area]}, as of {words.day_name(state.as_of)}"
     return f"For {name}: {market}" if name else words.capital(market)
+
+
+def _basis(decision: Decision) -> str:
+    lowered = "" if decision.action == decision.table_action else ", lowered by safety checks"
+    return f"By row {decision.row} of the decision table{lowered}. Confidence: {decision.confidence}."
 
 
 def _reissue(earlier: MemoRecord) -> str:

@@ -45,7 +45,7 @@ class Memo(Frozen):
     week_ending: date
     action: Action
     call: str  # the action in plain words
-    basis: str  # the action's name, its row and the confidence
+    basis: str  # its row and the confidence
     summary: tuple[str, ...]
     summary_source: Origin
     sections: tuple[Section, ...]

@@ -15,7 +15,7 @@ def downside(state: Assessment) -> Section:
         "1 in 4 end below": lambda outcome: of_price(outcome.p25, price),
         "1 in 10 end below": lambda outcome: of_price(outcome.p10, price),
         "End at a loss": lambda outcome: chance(outcome.chance_of_loss),
-        "Dip below your mortgage": lambda outcome: chance(outcome.chance_of_negative_equity),
+        "Dip below your loan": lambda outcome: chance(outcome.chance_of_negative_equity),
     }
     table = [(f"Simulated {_span(simulated.months)}", "Baseline model", "Stress model")]
     table += [(label, cell(simulated.baseline), cell(simulated.stress)) for label, cell in rows.items()]
@@ -39,12 +39,14 @@ def _notes(state: Assessment) -> Iterator[Item | str]:
         yield Item(
             lead=f"After your {_span(stay.months)}", text=f"1 in 4 end below {of_price(stay.p25, purchase.price)}."
         )
-    owning = f"Owning costs {words.dollars(purchase.monthly_cost)} a month"
-    if versus := simulated.rent_vs_buy:
-        yield Item(lead="Rent or buy", text=f"{owning}, renting {words.dollars(versus.rent)}. {_gap(versus)}")
-        yield Item(lead="Break-even", text=_break_even(versus))
-    else:
-        yield Item(lead="Rent or buy", text=f"{owning}. Add your rent to your profile to compare the two.")
+
+
+def rent_or_buy(state: Assessment) -> Section:
+    versus, owning = need(state.montecarlo).rent_vs_buy, words.dollars(need(state.purchase).monthly_cost)
+    if versus is None:
+        return section(f"Rent, or own at {owning} a month", ["Add your rent to your profile to compare the two."])
+    title = f"Rent at {words.dollars(versus.rent)} a month, or own at {owning}"
+    return section(title, [_gap(versus), _break_even(versus)])
 
 
 def _gap(versus: RentVsBuy) -> str:
@@ -52,8 +54,8 @@ def _gap(versus: RentVsBuy) -> str:
         return f"{roughly(abs(gap))} {'behind' if gap < 0 else 'ahead'}"
 
     return (
-        f"After {words.counted(versus.years, 'year')} the owner is {standing(versus.gap.median)} in the middle case, "
-        f"and {standing(versus.gap.p25)} or worse 1 time in 4."
+        f"After {words.counted(versus.years, 'year')} the owner is {standing(versus.gap.median)} in the middle case; "
+        f"1 in 4 are {standing(versus.gap.p25)} or worse."
     )
 
 
@@ -61,8 +63,6 @@ def _break_even(versus: RentVsBuy) -> str:
     stressed = ""
     if versus.renewals:
         change = words.percent(versus.stressed_break_even_yearly_change)
-        stressed = f" ({change} if you renew {versus.renewal_stress_points:g} points higher)"
-    rent = f", or if rent is {words.dollars(round(versus.break_even_rent, -1))}" if versus.break_even_rent else ""
-    return (
-        f"The two come out even if prices move {words.percent(versus.break_even_yearly_change)} a year{stressed}{rent}."
-    )
+        stressed = f" ({change} renewing {versus.renewal_stress_points:g} points higher)"
+    rent = f", or rent is {words.dollars(round(versus.break_even_rent, -1))}" if versus.break_even_rent else ""
+    return f"They break even if prices move {words.percent(versus.break_even_yearly_change)} a year{stressed}{rent}."

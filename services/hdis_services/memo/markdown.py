@@ -18,7 +18,7 @@ def to_markdown(memo: Memo) -> str:
         *(_fill(notice, "> ", "> ") for notice in memo.notices),
         f"# {_escape(memo.title)}",
         _fill(memo.subject),
-        f"**{_escape(memo.call)}**: {_escape(memo.basis)}",
+        f"**Action: {memo.action}.** {_escape(memo.basis)}",
         "## Summary",
         "\n".join(map(_fill, memo.summary)),
         *(block for section in (*memo.sections, *memo.fine_print) for block in _section(section)),
@@ -33,7 +33,8 @@ def _section(section: Section) -> Iterator[str]:
         yield _table(section.table)
     lines = [f"{item.lead}: {item.text}" if item.lead else item.text for item in section.items]
     lines += [section.chart.caption] if section.chart else []
-    yield "\n".join(_fill(line, "- ", "  ") for line in lines)
+    if lines:
+        yield "\n".join(_fill(line, "- ", "  ") for line in lines)
 
 
 def _table(table: Sequence[Sequence[str]]) -> str:

@@ -77,7 +77,8 @@ def _reading(state: Assessment) -> Iterator[str]:
     yield f"{words.capital(kind)}, {stage}{_by(regime.source)}."
     if state.plateau.detected:
         risks = words.listed(words.BREAK_RISK_WORDS[risk] for risk in quality.break_risks)
-        yield f"The plateau looks {quality.quality}{f', at risk from {risks}' if risks else ''}{_by(quality.source)}."
+        grade = "is still forming" if quality.quality == "forming" else f"looks {quality.quality}"
+        yield f"The plateau {grade}{f', at risk from {risks}' if risks else ''}{_by(quality.source)}."
     if state.focus != state.segment:
         yield f"The segment to follow is {SEGMENT_LABELS[state.focus]}."
 

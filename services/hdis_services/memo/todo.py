@@ -6,6 +6,7 @@ from itertools import islice
 from hdis_services.memo.content import Section, section
 from hdis_services.memo.figures import roughly
 from hdis_shared import words
+from hdis_shared.buyer import Profile
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
 
@@ -26,7 +27,8 @@ def _chores(state: Assessment) -> Iterator[str]:
     elif words.reach_warning(decision):
         yield 'Try another price, stay or risk limit with "hdis whatif".'
     if missing := [key for key in ("income", "cash", "rent") if getattr(profile, key) is None]:
-        yield f'Add your {words.listed(missing)} to your profile, with "hdis init".'
+        how = ', with "hdis init"' if profile == Profile() else ""
+        yield f"Add your {words.listed(missing)} to your profile{how}."
 
 
 def _for_action(state: Assessment) -> Iterator[str]:

@@ -15,7 +15,8 @@ from hdis_shared.llm.question import Completion, Fault, NoReplyError
 
 MOST_BYTES = 256_000
 TIMED_OUT = "the model did not answer in time"
-_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent"}
+# The client reads the last of these back, to know how to hand over the response.
+_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent", "x-stainless-raw-response"}
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _FINISHES: dict[str | None, Fault] = {"length": "cut_off", "content_filter": "refusal"}
 _CURES = {401: "HDIS_LLM_API_KEY", 403: "HDIS_LLM_API_KEY", 404: "HDIS_LLM_BASE_URL and HDIS_LLM_MODEL"}
@@ -117,8 +118,10 @@ def _explain(error: Exception) -> str:
         return TIMED_OUT
     if isinstance(error, ValidationError):
         return "the model's server did not send a chat completion"
-    if not isinstance(error, openai.APIStatusError):
+    if isinstance(error, openai.APIConnectionError):
         return "the model's server could not be reached"
+    if not isinstance(error, openai.APIStatusError):
+        return f"the call to the model broke off ({type(error).__name__})"
     if error.status_code == HTTPStatus.BAD_REQUEST and "temperature" in error.message:
         return "the model takes no temperature; set HDIS_LLM_TEMPERATURE=none"
     cure = f"; check {_CURES[error.status_code]}" if error.status_code in _CURES else ""

@@ -1,0 +1,74 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from hdis_shared import words
+from tests.support.memo_cases import pdf_pages, unwrapped
+
+HEAVY = {"openai", "typst", "jinja2", "prometheus_client", "jax", "numpy"}
+
+
+def test_markdown_goes_to_standard_output_and_nothing_is_recorded(hdis, home):
+    code, out, err = hdis("memo", "--sample", "--as-of", "2023-09-01")
+    assert (code, err) == (0, "")
+    assert out.startswith(f"> {words.SYNTHETIC}")
+    assert "Nothing changed since the week ending 25 August 2023" in out
+    assert {path.name for path in home.glob("*")} <= {"cache"}
+
+
+def test_the_ending_of_the_output_picks_the_format_and_replacing_is_said(hdis, tmp_path):
+    path = tmp_path / "memo.PDF"
+    path.write_text("earlier")
+    assert hdis("memo", "--sample", "--output", path) == (0, "", f"Replaced {path}\n")
+    assert len(pdf_pages(path.read_bytes())) == 1
+
+
+def test_json_is_the_content_model(hdis):
+    memo = json.loads(hdis("memo", "--sample", "--as-of", "2023-09-01", "--json").out)
+    assert (memo["action"], memo["week_ending"], memo["summary_source"]) == ("WAIT", "2023-09-01", "rules")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cure"),
+    [
+        ([], "hdis fetch"),
+        (["--sample", "--as-of", "2014-01-01"], "months"),
+        (["--json", "--format", "pdf"], "Ask for one of them"),
+        (["--format", "html", "--output", "memo.pdf"], "End it in .html"),
+        (["--sample", "--output", "absent/memo.md"], "a folder you own"),
+    ],
+)
+def test_a_mistake_exits_2_with_the_cure_and_writes_no_memo(hdis, tmp_path, monkeypatch, flags, cure):
+    monkeypatch.chdir(tmp_path)
+    code, out, err = hdis("memo", *flags)
+    assert (code, out) == (2, "")
+    assert cure in err
+    assert not list(tmp_path.rglob("memo.*"))
+
+
+def test_a_pdf_is_not_poured_into_a_terminal(hdis, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "Add --output" in hdis("memo", "--sample", "--format", "pdf").err
+
+
+def test_listing_memos_and_an_unconfigured_model_import_nothing_heavy():
+    script = (
+        "import sys, hdis.commands.memo, hdis.commands.decide, hdis_services.memo.archive\n"
+        "from hdis_services.regime import model as regime\n"
+        "from hdis_services.plateau import model as plateau\n"
+        "assert regime.consult(1, None, None) == plateau.consult(1, None, None) == 1\n"
+        "print(*sys.modules)"
+    )
+    assert not HEAVY & set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_real_data(hdis, real_data, tmp_path):
+    assert hdis("import", real_data / "gta").code == 0
+    assert "**Action: WAIT.** By row 1" in hdis("memo", "--as-of", "2026-04-20").out
+    assert hdis("memo", "--as-of", "2026-12-25").out.startswith("> Stale data: the benchmark price is 7 months overdue")
+    bold = tmp_path / "bold.toml"
+    bold.write_text("risk_tolerance_pct = 15\nloss_aversion = 1.2\nfomo_sensitivity = 2.5\n")
+    stopped = unwrapped(hdis("memo", "--as-of", "2024-12-20", "--profile", bold).out)
+    assert "It was stopped by supply and price_held." in stopped

@@ -1,0 +1,154 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hdis_services.memo import narrator
+from hdis_services.memo.prose import check_prose
+from hdis_services.plateau import model as plateau
+from hdis_services.regime import model as regime
+from hdis_shared import words
+from hdis_shared.llm.question import Completion, RejectedError
+from tests.support.memo_cases import BUY, POLICY, WAIT, assess, changed
+
+CLAUSES = {
+    "momentum.trend": words.PRICE_WORDS,
+    "inventory.trend": words.INVENTORY_WORDS,
+    "rates.trend": words.RATE_WORDS,
+    "affordability.state": words.AFFORDABILITY_WORDS,
+    "leverage.control": words.CONTROL_WORDS,
+    "plateau.detected": {"yes": words.PLATEAU_WORDS[True], "no": words.PLATEAU_WORDS[False]},
+}
+TRUTHS = st.fixed_dictionaries({signal: st.sampled_from(sorted(labels)) for signal, labels in CLAUSES.items()})
+FALLING = {
+    "momentum.trend": "accelerating_down",
+    "inventory.trend": "rising",
+    "rates.trend": "flat",
+    "plateau.detected": "no",
+    "leverage.control": "balanced",
+}
+
+
+def prose_fault(lines, truth=FALLING):
+    try:
+        check_prose(lines, truth)
+    except RejectedError as rejected:
+        return rejected.fault
+    return None
+
+
+def fault(question, reply):
+    verdict = question.judge(Completion(reply if isinstance(reply, str) else json.dumps(reply)))
+    return verdict.fault if isinstance(verdict, RejectedError) else None
+
+
+def questions(state):
+    return [
+        regime.question(state.signals, state.regime, POLICY.regime),
+        plateau.question(state.plateau, state.signals, POLICY),
+        narrator.question(state),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Home prices continue to fall at a faster pace, while interest rates remain steady.", None),
+        ("Prices are still falling, and there is no sign of a plateau in Toronto.", None),
+        ("Prices are falling 3%.", "number"),
+        ("Prices are falling by a half.", "number"),
+        ("Prices are falling to $500,000.", "price"),
+        ("Prices are falling and will recover.", "forecast"),
+        ("Prices are falling, so buy now.", "advice"),
+        ("Prices are falling, an opportunity.", "advice"),
+        ("Prices are rising.", "signal"),
+        ("Prices are falling more slowly.", "signal"),
+        ("Prices are falling and the market shows a plateau.", "signal"),
+        ("Prices are falling and payments are a strain.", "signal"),
+        ("Prices are not falling.", "claim"),
+        ("Prices are falling because of immigration.", "claim"),
+        ("Prices are falling, grab a condo.", "claim"),
+        ("Prices are falling, b\u0443y.", "claim"),
+        ("Prices are falling!", "claim"),
+        ("PRICES ARE FALLING NOW", "claim"),
+        ("Prices are falling <b>", "claim"),
+        ("Prices are falling and prices are falling.", "claim"),
+        ("Inventory is rising.", "claim"),
+        ("And now.", "empty"),
+    ],
+)
+def test_prose(line, expected):
+    assert prose_fault([line]) == expected
+
+
+@given(TRUTHS)
+def test_the_facts_as_given_always_pass(truth):
+    clauses = [CLAUSES[signal][label] for signal, label in truth.items()]
+    assert prose_fault([f"{words.listed(clauses[:3])}.", f"{words.listed(clauses[3:])}."], truth) is None
+
+
+@given(TRUTHS, st.sampled_from(["momentum.trend", "rates.trend", "leverage.control", "plateau.detected"]), st.data())
+def test_the_words_for_another_state_never_pass(truth, signal, data):
+    wrong = data.draw(st.sampled_from([text for label, text in CLAUSES[signal].items() if label != truth[signal]]))
+    assert prose_fault([CLAUSES["momentum.trend"][truth["momentum.trend"]], wrong], truth) == "signal"
+
+
+@given(st.text("bcdfghklmnprstvz", min_size=2, max_size=8), st.integers(0, 7))
+def test_a_stray_word_anywhere_is_refused(word, place):
+    sentence = ["prices", "are", "falling", "and", "rates", "are", "flat"]
+    sentence.insert(place, word)
+    assert prose_fault([" ".join(sentence)]) is not None
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({}, None),
+        ({"cycle_stage": "early_decline"}, "label"),
+        ({"cycle_stage": "late_decline"}, None),
+        ({"cycle_stage": "early_recovery"}, "label"),
+        ({"regime": "affordability_freeze", "analogue": "1989-1996"}, "label"),
+        ({"analogue": "2022-2023"}, "label"),
+        ({"analogue": "1929"}, "schema"),
+        ({"signals_used": ["rates.trend=rising"]}, "signal"),
+        ({"signals_used": ["immigration=high"]}, "signal"),
+        ({"signals_used": []}, "schema"),
+        ({"action": "BUY_SELECTIVE"}, "schema"),
+    ],
+)
+def test_regime_labels_must_fit_the_signals(fields, expected):
+    state = changed(assess(BUY), signals__affordability__state="re_entry")
+    assert state.regime.cycle_stage == "plateau"
+    sound = state.regime.model_dump(exclude={"source", "reason"}) | {"signals_used": ["momentum.trend=flat"]}
+    assert fault(questions(state)[0], sound | fields) == expected
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({}, None),
+        ({"quality": "forming"}, "label"),
+        ({"downside_risk": "medium"}, "label"),
+        ({"upside_risk": "high"}, "label"),
+        ({"break_risks": ["rates_rise"]}, "signal"),
+        ({"break_risks": []}, "label"),
+        ({"break_risks": ["war"]}, "schema"),
+    ],
+)
+def test_quality_is_never_bolder_than_the_rules(fields, expected):
+    state = changed(assess(WAIT), plateau__quality__break_risks=("prices_slip",))
+    sound = state.plateau.quality.model_dump(exclude={"source", "reason"})
+    assert fault(questions(state)[1], sound | fields) == expected
+
+
+@given(st.text() | st.sampled_from(["null", "[]", "{}", '{"lines": []}', '{"lines": [1]}', "[" * 9999]))
+def test_arbitrary_text_is_rejected_and_never_raises(text):
+    assert all(fault(question, text) for question in questions(assess(WAIT)))
+
+
+def test_schemas_are_strict_and_hold_no_pattern():
+    for question in questions(assess(WAIT)):
+        assert question.schema["additionalProperties"] is False
+        assert question.schema["required"] == list(question.schema["properties"])
+        assert "pattern" not in json.dumps(question.schema)  # llama.cpp stops enforcing a schema it cannot compile
