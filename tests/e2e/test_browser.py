@@ -108,7 +108,7 @@ def test_names_stay_text_and_every_page_fits_a_phone(site, page):
 def test_the_keyboard_alone_works_the_switches_and_the_form(site, page):
     site.store()
     site.profile()
-    site.profile("second", segment="townhouse")
+    site.profile("second", segment="freehold")
     site.today = DAYS["BUY"]
     page.goto("/")
 
@@ -120,9 +120,9 @@ def test_the_keyboard_alone_works_the_switches_and_the_form(site, page):
     tab_to(page, "Buyer")
     page.keyboard.press("Enter")
     follow("second")
-    follow("Freehold")
-    expect(page.locator(".switch [aria-current]")).to_contain_text("Freehold")
-    expect(page.locator(".call")).to_contain_text("Townhouses in the GTA")
+    follow("Condos")
+    expect(page.locator(".switch [aria-current]")).to_contain_text("Condos")
+    expect(page.locator(".call")).to_contain_text("Freehold houses in the GTA")
     follow("What if")
     tab_to(page, "Price")
     page.keyboard.type("700k 800k")

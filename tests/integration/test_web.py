@@ -2,6 +2,7 @@ import json
 import re
 import select
 import socket
+import sys
 from datetime import timedelta
 from html import unescape
 
@@ -125,8 +126,7 @@ def test_the_segment_switch_changes_the_market_but_not_the_call(stocked, web):
     assert "The call above is still for condo apartments" in page
 
 
-def test_a_segment_without_data_keeps_the_call_and_says_why(empty, web):
-    empty.store(lambda row: row.segment != "townhouse")
+def test_a_segment_without_data_keeps_the_call_and_says_why(stocked, web):
     page = text_of(web.get("/?segment=townhouse"))
     assert "Nothing to do this month" in page
     assert web.get("/api/market?segment=townhouse").json()["error"].replace("`", "") in page
@@ -200,6 +200,22 @@ def test_a_bad_address_names_its_mistake(stocked, web):
         response = web.get(path)
         assert response.status_code == status, path
         assert message in text_of(response)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_profile_whose_file_name_is_not_text_is_an_error(stocked, web):
+    stocked.profile("caf\udce9")
+    assert "Rename it" in text_of(web.get("/"))
+    assert web.get("/api/buyers").json()["buyers"] == ["caf?"]
+
+
+def test_a_buy_says_when_financing_was_not_checked(stocked, web):
+    stocked.today = DAYS["BUY"]
+    assert "financing is not fully checked" in text_of(web.get("/"))
+    assert "Open Financing" in text_of(web.get("/why"))
+    stocked.profile(income=200_000, cash=200_000, price=500_000)
+    assert "financing is not fully checked" not in text_of(web.get("/"))
+    assert "Pass Financing" in text_of(web.get("/why"))
 
 
 def test_the_what_if_is_that_of_the_command_line(stocked, web, hdis):

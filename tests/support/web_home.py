@@ -31,7 +31,8 @@ AWKWARD_NAMES = ["<script>alert(1)</script>", '#read("x")']
 
 @cache
 def _observations():
-    return sample.sample_observations(["gta"])
+    """Two segments are enough, and halve the work."""
+    return [row for row in sample.sample_observations(["gta"]) if row.segment in {"", "condo", "freehold"}]
 
 
 class WebHome:

@@ -13,7 +13,6 @@ from hdis_services.ingest.status import Status
 from hdis_services.memo.archive import MemoRecord
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.base import Frozen
-from hdis_shared.profile_file import load_buyers
 from hdis_shared.series import Segment
 
 _INTERNAL = {"last_month", "brief"}
@@ -52,8 +51,7 @@ def version(visit: Visitor) -> Version:
 @router.get("/buyers")
 def buyers(visit: Visitor) -> Buyers:
     """The profiles in the buyers folder."""
-    settings = visit.home.settings
-    return Buyers(sample=settings.sample, buyers=visit.home.buyer_ids(), errors=load_buyers(settings.buyers)[1])
+    return Buyers(sample=visit.home.settings.sample, buyers=visit.home.buyer_ids(), errors=visit.home.profiles()[1])
 
 
 @router.get("/decision", response_model_exclude={"assessment": _INTERNAL})

@@ -57,9 +57,15 @@ class Home:
         store = self._store()
         return store.observations(rows) if store else []
 
+    def profiles(self) -> tuple[list[Buyer], dict[str, str]]:
+        """As `load_buyers`, but a file name that no address can hold is an error too."""
+        good, bad = load_buyers(self.settings.buyers)
+        bad |= {b.id: f"The name of {b.id}.toml is not text. Rename it." for b in good if _text(b.id) != b.id}
+        return [buyer for buyer in good if buyer.id not in bad], {_text(name): _text(why) for name, why in bad.items()}
+
     def buyer_ids(self) -> list[str]:
         """Those with a faulty profile too. The first is shown when the address names none."""
-        good, bad = load_buyers(self.settings.buyers)
+        good, bad = self.profiles()
         return sorted([*(buyer.id for buyer in good), *bad], key=lambda name: (name != "default", name))
 
     def buyer_id(self, wanted: str | None) -> str:
@@ -70,7 +76,7 @@ class Home:
 
     def buyer(self, wanted: str | None) -> Buyer:
         wanted = self.buyer_id(wanted)
-        good, bad = load_buyers(self.settings.buyers)
+        good, bad = self.profiles()
         for buyer in good:
             if buyer.id == wanted:
                 return buyer
@@ -101,7 +107,7 @@ class Home:
 
     def version(self) -> str:
         """Changes whenever a page would. It is cheap, as every open page asks every few seconds."""
-        parts = (self._decisions, self._market, self._profiles, self._memos, self.feeds, self._refusals)
+        parts = (self._decisions, self._market, self.profiles, self._memos, self.feeds, self._refusals)
         return digest(ascii([_or_its_error(part) for part in parts]).encode())[:16]
 
     def _decisions(self) -> int:
@@ -111,9 +117,6 @@ class Home:
     def _market(self) -> object:
         edition = self.edition()
         return edition.store, edition.rows, edition.day, edition.policy_hash
-
-    def _profiles(self) -> object:
-        return load_buyers(self.settings.buyers)
 
     def _refusals(self) -> object:
         return inbox.refused(self.settings)
@@ -128,6 +131,10 @@ class Home:
 
     def _ledger(self) -> Ledger | None:
         return Ledger(self.settings.ledger_db) if self.settings.ledger_db.exists() else None
+
+
+def _text(name: str) -> str:
+    return name.encode(errors="replace").decode()
 
 
 def _or_its_error(read: Callable[[], object]) -> object:

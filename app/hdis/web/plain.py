@@ -58,6 +58,12 @@ def moment(when: datetime) -> str:
     return f"{words.day_name(local)}, {local:%H:%M}"
 
 
+def financing_unchecked(state: Assessment) -> bool:
+    """The guard passes when the profile gives no income or cash, which must not read as an approval."""
+    financing = need(state.purchase).financing
+    return financing.passed and "not checked" in (financing.cash, financing.stress_test)
+
+
 def main_reason(decision: Decision) -> str:
     """The first reason, unless a guard overruled the table: then the table's reason would argue for buying."""
     stopped = decision.action == "PREPARE" and decision.table_action != "PREPARE"

@@ -15,11 +15,14 @@ from hdis_shared import words
 from hdis_shared.errors import UserError
 from hdis_shared.settings import Settings
 
-GRACE_SECONDS = 1
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        _leave(sig, frame)
 
 
 def serve(settings: Settings, host: str, port: int) -> None:
-    # uvicorn replaces these while it runs, and calls them once it has closed its connections.
+    # For the start: as a container's first process, it would otherwise ignore them.
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, _leave)
     hosts, listener = hosts_from_env(), listen(host, port)
@@ -33,10 +36,9 @@ def serve(settings: Settings, host: str, port: int) -> None:
         server_header=False,
         proxy_headers=False,
         ws="none",
-        timeout_graceful_shutdown=GRACE_SECONDS,
     )
     _announce(settings, *listener.getsockname()[:2])
-    uvicorn.Server(config).run([listener])
+    _Server(config).run([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -73,5 +75,5 @@ def _announce(settings: Settings, host: str, port: int) -> None:
 
 
 def _leave(number: int, _: FrameType | None) -> None:
-    """Nothing here writes, so there is no reason to wait for a backtest that is still running in a thread."""
+    """Nothing here writes, so there is no reason to wait for open pages, or for a backtest that is still running."""
     os._exit(130 if number == signal.SIGINT else 0)

@@ -20,7 +20,7 @@ from hdis.web.home import FAULTS, Home
 from hdis_services.ingest.feeds.book import PUBLISHERS
 from hdis_shared import series, words
 from hdis_shared.buyer import Buyer
-from hdis_shared.charts import Chart, Grid
+from hdis_shared.charts import Chart
 from hdis_shared.errors import UserError
 from hdis_shared.model.data import Data
 from hdis_shared.text import printable
@@ -36,10 +36,9 @@ PAGES = {
 }
 
 
-def _drawn(chart: Chart | Grid, width: int, height: int = 0) -> Markup:
+def _drawn(chart: Chart, width: int, height: int) -> Markup:
     """The chart kit escapes its own text."""
-    sized = replace(chart, width=width, height=height) if isinstance(chart, Chart) else replace(chart, width=width)
-    return Markup(sized.svg())
+    return Markup(replace(chart, width=width, height=height).svg())
 
 
 def _with_code(message: str) -> Markup:
@@ -105,7 +104,7 @@ class Visit:
         """An address on this site, for the same buyer unless another is named."""
         kept = self.asked_for if self.asked_for in self.buyer_ids else None
         pairs = {name: value for name, value in ({"buyer": kept} | query).items() if value}
-        return f"{path}?{urlencode(pairs, errors='replace')}" if pairs else path
+        return f"{path}?{urlencode(pairs)}" if pairs else path
 
     @cached_property
     def buyer_ids(self) -> list[str]:
