@@ -25,9 +25,10 @@ class Standing(Frozen):
 def out_of_date(record: Record, now: Assessment, edition: Edition) -> tuple[str, ...]:
     then = record.assessment
     grown = not now.data.sample and (record.store, record.snapshot.rows) != (edition.store, edition.rows)
+    newer = grown or (then.month, then.data.reopened_on) != (now.month, now.data.reopened_on)
     changes = {
-        "newer data has arrived": grown or then.month != now.month,
-        "the data has aged": not grown and then.month == now.month and _bands(then.data) != _bands(now.data),
+        "newer data has arrived": newer,
+        "the data has aged": not newer and _bands(then.data) != _bands(now.data),
         "the profile has changed": then.buyer.profile != now.buyer.profile,
         "the policy has changed": then.policy_hash != now.policy_hash,
     }
