@@ -70,13 +70,13 @@ def _causes(now: Regret, before: Regret) -> str:
     causes = [
         f"{_PARTS[name]} {'rose' if moves[name] > 0 else 'fell'} by {roughly(abs(moves[name]))}" for name in largest
     ]
-    if _weights(now) != _weights(before):
+    if any(a and b and a != b for a, b in zip(_weights(now), _weights(before), strict=True)):
         causes.append("the weight that your profile gives each side changed")
     return f"{words.capital(words.listed(causes))}." if causes else "Several small amounts changed."
 
 
 def _weights(regret: Regret) -> tuple[float, ...]:
-    """A week keeps no profile, but its totals give the weights away."""
+    """A week keeps no profile, but its totals give the weights away. A side with no dollars gives 0."""
     parts = regret.parts
     buy = parts["downside"] + parts["extra_cost"] * regret.stress_weight
     wait = parts["lost_discount"] + parts["rent"] + parts["missed_gain"]

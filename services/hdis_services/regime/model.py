@@ -55,7 +55,7 @@ def question(signals: Signals, by_rules: Regime, rules: RegimeRules) -> Question
     def check(reply: RegimeReply) -> None:
         if reply.regime != by_rules.regime and not _supported(signals, rules)[reply.regime]:
             raise RejectedError("label", f"The regime is not {reply.regime}.")
-        if _STAGES.index(by_rules.cycle_stage) - _STAGES.index(reply.cycle_stage) not in {0, 1}:
+        if reply.cycle_stage not in _stages(signals, by_rules.cycle_stage, rules):
             raise RejectedError("label", f"The stage is not {reply.cycle_stage}.")
         if reply.analogue != ANALOGUES[reply.regime]:
             raise RejectedError("label", "The analogue must be the one listed with the regime.")
@@ -75,6 +75,13 @@ def _supported(signals: Signals, rules: RegimeRules) -> dict[RegimeName, bool]:
         "liquidity_drought": (building or supply.sales_change < 0) and not rising,
         "demand_reacceleration": rising and not building,
     }
+
+
+def _stages(signals: Signals, by_rules: Stage, rules: RegimeRules) -> set[Stage]:
+    """The rules' stage, or the next more cautious one if the fall from the peak does not belie it."""
+    fall, cautious = signals.momentum.fall_from_peak, _STAGES[max(0, _STAGES.index(by_rules) - 1)]
+    belied = {"early_decline": fall <= rules.early_fall, "late_decline": fall > rules.late_fall}
+    return {by_rules} if belied.get(cautious) else {by_rules, cautious}
 
 
 def _merge(by_rules: Regime, answer: RegimeReply | str) -> Regime:

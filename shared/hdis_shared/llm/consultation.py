@@ -30,7 +30,6 @@ class Consultation:
         return Journal(self._settings, self._config)
 
     def ask(self, question: Question[R]) -> R | str:
-        """A reply that passed every check, or the reason that there is none."""
         try:
             reply, fresh = self._answer(question)
         except NoReplyError as error:

@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 from hypothesis import given
@@ -122,6 +123,20 @@ def test_regime_labels_must_fit_the_signals(fields, expected):
     assert state.regime.cycle_stage == "plateau"
     sound = state.regime.model_dump(exclude={"source", "reason"}) | {"signals_used": ["momentum.trend=flat"]}
     assert fault(questions(state)[0], sound | fields) == expected
+
+
+def test_a_cautious_stage_must_still_be_true():
+    """SmolLM2 gave this reply with prices 8% below their peak, which is past an early decline."""
+    reply = {
+        "regime": "rate_shock_correction",
+        "cycle_stage": "early_decline",
+        "analogue": "2022-2023",
+        "signals_used": ["rates.trend=rising", "affordability.state=frozen"],
+        "confidence": "low",
+    }
+    question = questions(assess(date(2022, 2, 22)))[0]
+    assert fault(question, reply) == "label"
+    assert fault(question, reply | {"cycle_stage": "mid_decline"}) is None
 
 
 @pytest.mark.parametrize(
