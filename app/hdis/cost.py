@@ -64,7 +64,9 @@ def read_flags(profile: Profile, typed: Mapping[str, object]) -> Profile:
 
 def work_out(profile: Profile, as_of: date, defaults: BuyerDefaults) -> Cost:
     if profile.price is None or profile.mortgage_rate is None:
-        raise UserError("A cost needs a price and a rate, for example: hdis cost --price 650000 --rate 4.5")
+        missing = {"--price 650000": profile.price, "--rate 4.5": profile.mortgage_rate}
+        example = " ".join(flag for flag, value in missing.items() if value is None)
+        raise UserError(f"A cost needs a price and a rate. Add yours, like this: {example}")
     if not profile.down_fits:
         raise UserError(f"The down payment is more than the price. Give at most {show(profile.price)}.")
     rules, going = rules_on(as_of), Going(profile.price, profile.mortgage_rate)

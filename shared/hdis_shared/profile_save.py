@@ -19,7 +19,7 @@ def as_toml(profile: Profile) -> str:
     lines = ["# A buyer's profile for hdis. Every key is optional.", ""]
     for key, value in values.items():
         plain = int(value) if isinstance(value, float) and value.is_integer() else value
-        lines.append(f"{tomli_w.dumps({key: plain}).strip()}  # {MEANINGS[key]}")
+        lines.append(f"{tomli_w.dumps({key: plain}).strip()}  # {MEANINGS[key].partition(', like ')[0]}")
     lines += ["", "# Not set. To set one, remove its first # and add the value."]
     lines += [f"# {key} =  # {meaning}" for key, meaning in MEANINGS.items() if key not in values]
     return "\n".join([*lines, ""])

@@ -82,6 +82,9 @@ def main():
     import jax
 
     print(f"JAX {jax.__version__} on {jax.default_backend()}, NumPy {np.__version__}, {os.cpu_count()} cores")
+    print(
+        f"Load average {os.getloadavg()[0]:.1f}. Other work slows JAX more than NumPy, so run this on an idle machine."
+    )
     outcome(market("baseline"))
     for model in ("baseline", "stress"):
         met.append(race(f"{model}, 10,000 x 60, fresh draws", lambda model=model: fresh(model), FRESH_TARGET))

@@ -1,5 +1,6 @@
 """A scenario's paths, reduced to what a buyer reads. Each result is kept for the next buyer in the same market."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -15,9 +16,16 @@ SHARES = {"p10": 0.10, "p25": 0.25, "median": 0.50}
 
 
 def quantile(ordered: Floats, share: float) -> float:
-    place = share * (len(ordered) - 1)
-    low = int(place)
-    return ordered.item(low) + (place - low) * (ordered.item(low + 1) - ordered.item(low))
+    return ordered.item(int(share * len(ordered)))
+
+
+def _select(values: Floats, shares: Iterable[float]) -> Floats:
+    """A copy that is in order only where `quantile` will look for these shares: quicker than sorting."""
+    placed = rest = values.copy()
+    for share in sorted(shares, reverse=True):
+        rest.partition(place := int(share * len(values)))
+        rest = rest[:place]
+    return placed
 
 
 def _rounded(value: float) -> float:
@@ -43,15 +51,14 @@ def spread(scenario: Scenario, month: int) -> Spread:
 def outcome(scenario: Scenario) -> Outcome:
     """For a buyer with no loan: `negative_equity` gives the one figure that depends on it."""
     final, trough, struck = tiles.run(scenario, tiles.PEAK)
-    ordered = np.sort(final)
+    ordered = _select(final, SHARES.values())
     worst = final <= quantile(ordered, 0.10)
     among_worst = [np.count_nonzero(kind & worst) for kind in struck]
-    deepest = len(trough) // 20
     return Outcome(
         **_changes(ordered),
         mean_deepest_fall=_rounded(trough.sum().item() / len(trough) - 1),
-        p95_deepest_fall=_rounded(np.partition(trough, deepest).item(deepest) - 1),
-        chance_of_loss=_rounded(int(ordered.searchsorted(np.float32(1))) / len(final)),
+        p95_deepest_fall=_rounded(quantile(_select(trough, [0.05]), 0.05) - 1),
+        chance_of_loss=_rounded(int(np.count_nonzero(final < 1)) / len(final)),
         chance_of_negative_equity=0.0,
         worst_tenth_shock=scenario.dice.shocks[among_worst.index(max(among_worst))].name if any(among_worst) else None,
         volatility=scenario.volatility,
