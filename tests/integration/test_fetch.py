@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, timedelta
 
 import pytest
+from filelock import FileLock
 
 from hdis_services.ingest.feeds import sources
 from hdis_services.ingest.feeds.book import FeedBook
-from hdis_services.ingest.feeds.fetch import fetch_due
+from hdis_services.ingest.feeds.fetch import fetch_attended, fetch_due
 from hdis_services.ingest.store import ObservationStore
 from hdis_shared import clock
 from hdis_shared.dates import month_of, month_start
@@ -244,3 +245,15 @@ def test_a_hung_feed_holds_up_no_other_and_a_stopped_backfill_resumes(world, ser
     world.fetch()
     assert world.issues() == [1, 2, 3]
     assert len(server.asked("mw1903")) == 1
+
+
+def test_a_person_waits_for_a_busy_feed_without_holding_on_to_the_others(world, server, home):
+    server.today = clock.today()
+    with ThreadPoolExecutor(1) as pool:
+        with FileLock(home / "fetch-statcan.lock"):
+            feeds = ["statcan", "valet"]
+            waiting = pool.submit(fetch_attended, world.settings, world.store, default_policy(), feeds, insist=False)
+            wait_until(lambda: server.asked("valet"))
+            with FileLock(home / "fetch-valet.lock", timeout=60):
+                assert not server.asked("statcan")
+        assert all(result.added for result in waiting.result())

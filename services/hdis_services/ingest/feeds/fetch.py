@@ -109,17 +109,21 @@ class _Fetcher:
         lock = FileLock(self._home / f"fetch-{visit.feed}.lock")
         if not await self._acquire(lock, visit.feed):
             return
-        locks.callback(lock.release)
+        locks.callback(lock.release)  # if cancelled: once any file being stored is finished
         try:
-            if health := self._context.book.paused(visit.feed, self._context.now(), insist=self._context.insist):
-                visit.errors += [f"{health.error}."] if self._attended and health.error else []
-                return
-            if requests := self._due(visit.feed):
-                await self._ask_all(visit, requests)
-            if visit.feed == "trreb" and (requests or self._attended):
-                self._report_missing_issues(visit)
+            await self._attend(visit)
         except UserError as error:
             visit.errors.append(str(error))
+        lock.release()  # at once, or two fetches could each wait for a feed that the other has finished
+
+    async def _attend(self, visit: Visit) -> None:
+        if health := self._context.book.paused(visit.feed, self._context.now(), insist=self._context.insist):
+            visit.errors += [f"{health.error}."] if self._attended and health.error else []
+            return
+        if requests := self._due(visit.feed):
+            await self._ask_all(visit, requests)
+        if visit.feed == "trreb" and (requests or self._attended):
+            self._report_missing_issues(visit)
 
     async def _acquire(self, lock: FileLock, feed: str) -> bool:
         announced = False
