@@ -84,7 +84,8 @@ def test_with_one_run_in_flight_kills_change_nothing(tmp_path, undisturbed):
 
 def test_with_many_in_flight_what_is_recorded_is_right_and_the_chain_is_whole(tmp_path, undisturbed):
     ledger, changes = drive(tmp_path, one_at_a_time=False, seed=2)
-    assert all(state == undisturbed[0][n][-1] for n, *_, state in ledger)
+    for n, *_, state in ledger:
+        assert state.model_dump() == undisturbed[0][n][-1].model_dump()
     assert ledger[-1][0] == RUNS - 1
     assert [c["previous"] for c in changes] == [None, *(c["action"] for c in changes[:-1])]
     assert [c["sequence"] for c in changes] == list(range(1, ledger[-1][2] + 1))
