@@ -77,12 +77,11 @@ BREAK_RISK_WORDS: dict[BreakRisk, str] = {
     "affordability_strain": "strained budgets",
 }
 _TEST_WORDS: dict[Test, str] = {"<": "below", "<=": "at most", ">": "above", ">=": "at least"}
-_DIGITS: dict[Unit, int] = {"fraction": 1, "points": 2, "score": 2, "months": 2, "years": 0, "days": 0}
+_DIGITS: dict[Unit, int] = {"fraction": 1, "points": 2, "score": 2, "months": 2, "days": 0}
 _SUFFIX: dict[Unit, str] = {
     "fraction": "%",
     "points": " points",
     "months": " months",
-    "years": " years",
     "days": " days",
 }
 
@@ -105,6 +104,8 @@ def quantity(value: float | None, unit: Unit, extra_digits: int = 0) -> str:
         return "not known"
     if unit == "dollars":
         return dollars(value)
+    if unit == "years":  # a stay of 4.5 years is not one of 4
+        return counted(value, "year")
     digits = _DIGITS.get(unit, 0) + extra_digits
     return f"{value * 100 if unit == 'fraction' else value:z.{digits}f}{_SUFFIX.get(unit, '')}"
 

@@ -31,8 +31,8 @@ def _notes(state: Assessment) -> Iterator[Item | str]:
     veto = "can veto a purchase" if simulated.binding else "will count once the market is steadier"
     yield (
         f"These are what-ifs, not forecasts. The stress model has more shocks and longer falls. The "
-        f"{simulated.risk_model} model {veto}; your limit is "
-        f"{of_price(-purchase.risk_tolerance_pct / 100, purchase.price)}."
+        f"{simulated.risk_model} model {veto}; your limit is a fall of "
+        f"{purchase.risk_tolerance_pct:g}% ({roughly(purchase.risk_tolerance_pct / 100 * purchase.price)})."
     )
     yield Item(lead="Worst fall on record", text=f"{of_price(simulated.worst_fall_on_record, purchase.price)}.")
     if (stay := simulated.at_horizon) and stay.months != simulated.months:

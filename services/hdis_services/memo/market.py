@@ -56,7 +56,7 @@ def _plateau(state: Assessment) -> str:
     signs = [words.COMPONENT_WORDS[name] for name, on in plateau.components.items() if on]
     capped = ", capped while rates rise" if plateau.capped else ""
     streak = f" Steady for {words.counted(plateau.streak_months, 'month')}." if plateau.streak_months else ""
-    met = f"Met: {'; '.join(signs)}." if signs else "None is met."
+    met = f"Met: {'; '.join(signs)}." if signs else "No sign is met."
     return f"{plateau.probability:.2f} out of 1{capped}, from five signs that a fall has ended. {met}{streak}"
 
 

@@ -9,7 +9,7 @@ from hdis_shared.model.decision import is_buy
 
 ROW_WORDS = {
     1: "too few signs show that the fall in prices has ended",
-    2: "the simulated downside is more than you said you can bear",
+    2: "the simulated downside is beyond your limit",
     3: "buyers have too little room to negotiate",
     4: "the market has steadied, and the regrets of buying and of waiting are about even",
     5: "buying too early would be the greater regret",

@@ -84,6 +84,12 @@ def test_every_unmet_condition_has_its_value_threshold_and_distance():
     assert rows[0] == ("Plateau score", f"{score:.2f}", "at least 0.55", f"{0.55 - score:.2f}")
 
 
+def test_part_years_are_not_rounded_away():
+    assert "| Planned stay | 4.5 years | at least 5 years | 0.5 years |" in said(
+        assess(BUY, Profile(horizon_years=4.5))
+    )
+
+
 def test_downside_has_both_models_and_the_worst_fall_with_dollars():
     state = changed(
         assess(WAIT),
