@@ -125,8 +125,10 @@ def test_an_unadjusted_price_is_adjusted_before_it_is_scored():
     assert {m.outcome for m in backtest(without_prices(ROWS) + winter_dips).months} == {"open"}
 
 
-def test_a_month_with_no_decision_is_named():
-    record = backtest([row for row in ROWS if (row.series, row.period) != ("sales", date(2023, 1, 1))])
+@pytest.mark.parametrize("series", ["sales", PRICES[0]])
+def test_a_month_with_no_decision_is_named(series):
+    record = backtest([row for row in ROWS if (row.series, row.period) != (series, date(2023, 1, 1))])
+    assert all(month.price for month in record.months)
     assert list(record.summary.not_judged) == ["2023-01", "2023-02"]
     assert "No decision for February 2023" in as_text(record)
 

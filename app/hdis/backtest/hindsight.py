@@ -63,13 +63,11 @@ class Hindsight:
 def hindsight(pipeline: Pipeline, last: Assessment, until: date) -> Hindsight:
     """The newest vintage, cut at `until`. Vintages differ by more than the falls we score, so they are never mixed."""
     prices = need(pipeline.judge.dataset.prices(last.segment, last.area))
-    # A fragment is no history: the vintage that the last decision read is then the newest there is.
-    for day in (until, last.as_of):
-        edition = prices.edition(month_start(parse_month(last.month)), day, day)
-        view = need(edition.track.view(month_of(until), until, until)).unbroken()
-        if view.values.size >= pipeline.policy.history.price_months:
-            break
-    else:
-        view = need(edition.track.view(parse_month(last.month), until, until)).unbroken()
+    edition = prices.edition(month_start(parse_month(last.month)), until, until)
+    view = need(edition.track.view(month_of(until), until, until)).unbroken()
+    if view.values.size < pipeline.policy.history.price_months:
+        # A fragment, or what follows a gap, is no history: use the one that the last decision read.
+        inputs = pipeline.judge.current(last.segment, last.area, last.as_of).inputs
+        edition, view = inputs.edition, inputs.price
     values = view.values if edition.series == PRICES[0] else adjust(view.values)
     return Hindsight(int(view.months[0]), values, edition.vintage.label)
