@@ -7,10 +7,16 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from hdis_shared.errors import UserError
+from hdis_shared.errors import StoreError, UserError
 
 BUSY_SECONDS = 30
 Migration = Sequence[str]
+_TROUBLES = {
+    **dict.fromkeys(("NOTADB", "CORRUPT"), "is damaged. Restore it from a backup"),
+    **dict.fromkeys(("READONLY", "CANTOPEN", "PERM"), "cannot be written. Check who owns it and its folder"),
+    **dict.fromkeys(("FULL", "IOERR"), "cannot be written. Check that the disk is sound and has room"),
+    "BUSY": "is locked by another program. Close that and try again",
+}
 
 
 def append_only(table: str) -> list[str]:
@@ -42,8 +48,9 @@ class Database:
             with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
                 yield db
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorname", "") in {"SQLITE_NOTADB", "SQLITE_CORRUPT"}:
-                raise UserError(f"{self.path} is damaged ({error}). Restore it from a backup.") from error
+            kind = getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1]
+            if kind in _TROUBLES:
+                raise StoreError(f"{self.path} {_TROUBLES[kind]} (SQLite: {error}).") from error
             raise
 
     @contextmanager

@@ -12,6 +12,10 @@ class NotEnoughDataError(UserError):
     """A needed series is absent or too short, so there is no decision."""
 
 
+class StoreError(UserError):
+    """A store cannot be used just now. Unlike a bad input this can pass, so a service tries again."""
+
+
 def nearest(word: str, choices: Iterable[str]) -> str:
     """A sentence that suggests the closest choice, or lists them all when none is close."""
     known = list(choices)

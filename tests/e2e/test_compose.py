@@ -187,7 +187,7 @@ def test_gauges_are_back_after_a_restart_with_no_new_run(up):
         up.stack.kill(name)
         up.stack.start(name, *up.container(name))
         assert until(lambda name=name, metric=metric: up.stack.metric(name, metric), metric) == before
-    assert up.stack.last_run() == 1
+    assert up.stack.store.last_run() == 1
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="setup runs as root")

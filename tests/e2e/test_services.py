@@ -82,7 +82,7 @@ def test_many_buyers_share_a_market_pass_replicas_share_the_work_and_a_bad_profi
     for n in range(12):
         write_profile(stack.settings, f"buyer {n}", area=AREAS[n % 6], income=INCOME, name="Private Name")
     write_profile(stack.settings, "bad", income=-INCOME)
-    passes, run = stack.metric("signal", "hdis_market_passes_total"), stack.last_run() + 1
+    passes, run = stack.metric("signal", "hdis_market_passes_total"), stack.store.last_run() + 1
     stack.start("ingest")
     for n in range(12):
         stack.decided(run, f"buyer {n}")
@@ -118,7 +118,7 @@ def test_a_change_recorded_by_the_command_is_published(stack):
 
 
 def test_import_and_the_inbox_work_while_the_services_run(stack, tmp_path):
-    month, run = stack.ledger.latest("walk-in")[0].call.month, stack.last_run()
+    month, run = stack.ledger.latest("walk-in")[0].call.month, stack.store.last_run()
     (tmp_path / "cuts.csv").write_text(f"date,segment,price_cut_pct\n{month},condo,21\n")
     output(stack, "import", tmp_path / "cuts.csv")
     assert stack.decided(run + 1, "walk-in").week.signals.inventory.price_cut_pct == 21

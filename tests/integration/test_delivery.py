@@ -14,7 +14,7 @@ from hdis_shared.bus.client import Bus, BusDownError
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.settings import BusSettings
 from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM
-from hdis_shared.errors import UserError
+from hdis_shared.errors import StoreError, UserError
 from hdis_shared.events import AssessmentFailed, MarketSnapshot
 from hdis_shared.model.data import SnapshotRef
 from hdis_shared.settings import Settings
@@ -61,7 +61,7 @@ async def test_a_failing_event_is_retried_ever_later_then_dead_lettered_and_can_
     async def handler(event):
         if event.run == 1 and broken:
             tries.append(time.monotonic())
-            raise RuntimeError("income 187654\nis wrong")
+            raise StoreError("income 187654\nis wrong")
         done.append(event.run)
 
     async with running(nats, handler) as bus:
@@ -70,9 +70,9 @@ async def test_a_failing_event_is_retried_ever_later_then_dead_lettered_and_can_
         await settled(bus)
         assert done == [2] and len(tries) == delivery.ATTEMPTS
         assert all(later - earlier >= 0.009 * 4**n for n, (earlier, later) in enumerate(pairwise(tries)))
-        assert "RuntimeError" in (await failures(bus)).reason and await deadletters.count(bus) == 1
+        assert "StoreError" in (await failures(bus)).reason and await deadletters.count(bus) == 1
         logged = "".join(capsys.readouterr())
-        assert "RuntimeError" in logged and "187654" not in logged
+        assert "StoreError" in logged and "187654" not in logged
 
         listed = await asyncio.to_thread(hdis, "deadletters", "--nats", nats.url, "--json")
         [letter] = json.loads(listed.out)

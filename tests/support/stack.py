@@ -124,15 +124,11 @@ class Stack:
         ]
         return sum(values) if values else None
 
-    def last_run(self):
-        with self.store._db.read() as db:
-            return db.execute("SELECT coalesce(max(number), 0) FROM runs").fetchone()[0]
-
     def change_profile(self, buyer="default", **profile):
         """Returns the run that ingest numbered for it."""
-        before = self.last_run()
+        before = self.store.last_run()
         write_profile(self.settings, buyer, **profile)
-        return until(lambda: (run := self.last_run()) > before and run, "ingest to see the profile")
+        return until(lambda: (run := self.store.last_run()) > before and run, "ingest to see the profile")
 
     def decided(self, run=1, buyer="default"):
         def entry():

@@ -55,8 +55,9 @@ class _Ingest:
         self.pinned = sample.LAST_DATE if settings.sample else None
         if settings.sample:
             sample.seed(self.store)
-        # A half-finished first backfill would be decided on as stale data.
-        self.backfilling = not settings.offline and not self.store.size()
+        # A half-finished first download, new or resumed, would be decided on as if that were all the data.
+        unfilled = not self.store.size() or (bool(self.book.health()) and not self.store.last_run())
+        self.backfilling = unfilled and not settings.offline
         self.dataset, self.encoded = Dataset([]), observations.encode([])
         self.looking = asyncio.Lock()
         self.reported = 0
@@ -102,11 +103,13 @@ class _Ingest:
 
     def _survey(self, last: events.MarketSnapshot | None) -> _Due:
         day = self.pinned or run_date(clock.today(), last.as_of if last else None)
+        on_bus = last.run if last else 0
         try:
             policy = load_policy(self.settings.policy_file)
+            buyers, refused = load_buyers(self.settings.buyers)
         except UserError as error:
             self.gauges.refused_files = 1
-            run = self.store.start_run(day, f"policy: {error}")
+            run = self.store.start_run(day, f"refused: {error}", at_least=on_bus)
             return _Due([self._failure(run.number, str(error), None)])
         self._read_inbox(policy, day)
         if self.backfilling:
@@ -115,10 +118,10 @@ class _Ingest:
             self.dataset = Dataset(self.store.observations())
             self.encoded = observations.encode(self.dataset.observations)
         snapshot = SnapshotRef(rows=len(self.dataset.observations), sha256=observations.digest(self.encoded))
-        buyers, refused = load_buyers(self.settings.buyers)
         profiles, feeds = events.BUYERS.dump_json(buyers, exclude_defaults=True), self.book.health()
         self.gauges.refused_files, self.gauges.freshness = len(refused), all_freshness(self.dataset, day, policy)
-        run = self.store.start_run(day, fingerprint(self.dataset, snapshot, day, policy, profiles, refused, feeds))
+        mark = fingerprint(self.dataset, snapshot, day, policy, profiles, refused, feeds)
+        run = self.store.start_run(day, mark, at_least=on_bus)
         event = events.MarketSnapshot(
             store=self.store.id,
             run=run.number,

@@ -22,20 +22,15 @@ MIGRATIONS = [
             series TEXT NOT NULL, segment TEXT NOT NULL, area TEXT NOT NULL, period TEXT NOT NULL,
             value REAL NOT NULL, released TEXT NOT NULL, vintage TEXT NOT NULL,
             source TEXT NOT NULL, place TEXT NOT NULL)""",
-        "CREATE INDEX observations_by_series ON observations (series)",
+        "CREATE INDEX observations_by_key ON observations (series, segment, area, period)",
         "CREATE TABLE runs (number INTEGER PRIMARY KEY, as_of TEXT NOT NULL, fingerprint TEXT)",
-        "CREATE TABLE published_runs (number INTEGER PRIMARY KEY REFERENCES runs)",
-        *append_only("files"),
-        *append_only("observations"),
-        *append_only("runs"),
-    ],
-    [
         """CREATE TABLE ingredients (
             id INTEGER PRIMARY KEY, file INTEGER NOT NULL REFERENCES files,
             name TEXT NOT NULL, period TEXT NOT NULL, value REAL NOT NULL, base_year INTEGER NOT NULL)""",
+        *append_only("files"),
+        *append_only("observations"),
+        *append_only("runs"),
         *append_only("ingredients"),
-        "DROP INDEX observations_by_series",
-        "CREATE INDEX observations_by_key ON observations (series, segment, area, period)",
     ],
 ]
 
@@ -43,7 +38,6 @@ MIGRATIONS = [
 class Run(NamedTuple):
     number: int
     as_of: date
-    published: bool
 
 
 class ObservationStore:
@@ -107,24 +101,23 @@ class ObservationStore:
             )
         return added
 
-    def start_run(self, as_of: date, fingerprint: str | None = None) -> Run:
-        """The next run. With a fingerprint, the last such run is returned instead if nothing has changed."""
-        with self._db.write() as db:
-            last = db.execute(
-                "SELECT number, as_of, fingerprint, number IN published_runs FROM runs "
-                "WHERE fingerprint IS NOT NULL ORDER BY number DESC LIMIT 1"
-            ).fetchone()
-            if last and last[2] == fingerprint:
-                return Run(last[0], date.fromisoformat(last[1]), bool(last[3]))
-            number = db.execute(
-                "INSERT INTO runs (as_of, fingerprint) VALUES (?, ?) RETURNING number",
-                (as_of.isoformat(), fingerprint),
-            ).fetchone()[0]
-            return Run(number, as_of, published=False)
+    def last_run(self) -> int:
+        with self._db.read() as db:
+            return int(db.execute("SELECT coalesce(max(number), 0) FROM runs").fetchone()[0])
 
-    def mark_published(self, number: int) -> None:
+    def start_run(self, as_of: date, fingerprint: str | None = None, *, at_least: int = 0) -> Run:
+        """The next run, or the last one again if it has this fingerprint.
+
+        A command's run has none, so the services always look again after it. `at_least` is the last run on the bus:
+        a store restored from a backup must not reuse its number, which would be dropped as a repeat.
+        """
         with self._db.write() as db:
-            db.execute("INSERT OR IGNORE INTO published_runs VALUES (?)", (number,))
+            last = db.execute("SELECT number, as_of, fingerprint FROM runs ORDER BY number DESC LIMIT 1").fetchone()
+            if fingerprint and last and last[2] == fingerprint and last[0] >= at_least:
+                return Run(last[0], date.fromisoformat(last[1]))
+            number = max(last[0] if last else 0, at_least) + 1
+            db.execute("INSERT INTO runs VALUES (?, ?, ?)", (number, as_of.isoformat(), fingerprint))
+            return Run(number, as_of)
 
     @staticmethod
     def _of_series(db: sqlite3.Connection, series: Sequence[str]) -> list[Observation]:

@@ -16,7 +16,7 @@ from structlog.contextvars import bound_contextvars
 from hdis_shared.bus import deadletters, metrics, topology
 from hdis_shared.bus.client import Bus, BusDownError
 from hdis_shared.bus.logs import blame, log
-from hdis_shared.errors import UserError
+from hdis_shared.errors import StoreError, UserError
 from hdis_shared.events import AssessmentFailed, BuyerEvent, Event, MarketEvent, follow
 
 Handler = Callable[[Any], Awaitable[None]]  # publishes through `Bus.publish` before it returns
@@ -92,6 +92,8 @@ class _Delivery:
             with metrics.DURATION.labels(self.bus.service).time():
                 async with asyncio.timeout(LONGEST_SECONDS):
                     await handler(event)
+        except StoreError:
+            raise
         except UserError as error:  # the same input would fail the same way
             log.warning("assessment failed; `hdis decide` gives the reason")
             await self.bus.publish(failure(event, self.bus.service, str(error)))

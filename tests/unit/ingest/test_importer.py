@@ -157,18 +157,13 @@ def test_the_store_only_grows_and_can_be_read_as_it_was(place):
         db.execute("DELETE FROM observations")
 
 
-def test_a_store_of_the_first_format_is_upgraded(tmp_path):
-    Database(tmp_path / "old.sqlite", MIGRATIONS[:1])
-    assert ObservationStore(tmp_path / "old.sqlite").ingredients() == []
-
-
 def test_runs_are_numbered_and_an_unchanged_one_is_returned_again(place):
-    first = place.store.start_run(TODAY, "a")
-    assert place.store.start_run(TODAY).number == first.number + 1
-    assert place.store.start_run(TODAY, "a") == first
-    place.store.mark_published(first.number)
-    assert place.store.start_run(TODAY, "a").published
-    assert [place.store.start_run(TODAY, mark).number for mark in "ba"] == [3, 4]
+    marks = ["a", "a", "b", "a", None, None, "a"]
+    assert [place.store.start_run(TODAY, mark).number for mark in marks] == [1, 1, 2, 3, 4, 5, 6]
+
+
+def test_a_restored_store_does_not_reuse_a_run_that_the_bus_has_seen(place):
+    assert [place.store.start_run(TODAY, "a", at_least=seen).number for seen in (0, 1, 9, 10)] == [1, 1, 10, 10]
 
 
 _rates = st.builds(
