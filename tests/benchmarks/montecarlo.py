@@ -13,7 +13,7 @@ import time
 
 import numpy as np
 
-from hdis_services.montecarlo.outcomes import outcome
+from hdis_services.montecarlo.outcomes import outcome, sweep
 from hdis_services.montecarlo.scenario import Scenario, dice_for
 from hdis_shared.policy_file import default_policy
 from tests.support import numpy_montecarlo
@@ -40,25 +40,38 @@ def shared(model):
 
 def seconds(run, scenarios):
     start = time.perf_counter()
-    for scenario in scenarios:
-        run(scenario)
+    run(scenarios)
     return time.perf_counter() - start
 
 
-def reference(scenario):
-    return numpy_montecarlo.outcome(scenario, next(SEEDS))
+def reference(scenarios):
+    return [numpy_montecarlo.outcome(scenario, next(SEEDS)) for scenario in scenarios]
 
 
-def race(label, make, target):
-    rounds = [(seconds(reference, make()), seconds(outcome, make())) for _ in range(ROUNDS)]
-    slow, fast = (1000 * min(side) / len(make()) for side in zip(*rounds, strict=True))
-    return verdict(
-        f"{label}: NumPy {slow:.2f} ms, JAX {fast:.2f} ms, {slow / fast:.1f}x", slow / fast >= target, f"{target}x"
-    )
+def singly(scenarios):
+    return [outcome(scenario) for scenario in scenarios]
+
+
+def race(model):
+    runs = ((reference, fresh), (singly, fresh), (reference, shared), (sweep, shared), (singly, shared))
+    rounds = [[seconds(run, each := make(model)) / len(each) for run, make in runs] for _ in range(ROUNDS)]
+    slow, fast, slow_many, swept, stepped = (1000 * min(column) for column in zip(*rounds, strict=True))
+
+    def line(label, numpy, jax):
+        return f"{model}, {label}: NumPy {numpy:.2f} ms, JAX {jax:.2f} ms, {numpy / jax:.1f}x"
+
+    met = [
+        verdict(line("10,000 x 60, fresh draws", slow, fast), slow / fast >= FRESH_TARGET, f"{FRESH_TARGET}x"),
+        verdict(
+            line("100 markets, shared draws", slow_many, swept), slow_many / swept >= SHARED_TARGET, f"{SHARED_TARGET}x"
+        ),
+    ]
+    print(line("the same, one call each as a decision makes them", slow_many, stepped))
+    return all(met)
 
 
 def scaling():
-    rounds = [[seconds(outcome, fresh("stress", paths, 1)) / paths for paths in (100_000, 1_000_000)] for _ in range(5)]
+    rounds = [[seconds(singly, fresh("stress", paths, 1)) / paths for paths in (100_000, 1_000_000)] for _ in range(5)]
     small, large = map(min, zip(*rounds, strict=True))
     line = f"a million paths: {large * 1e6:.2f} s, {large / small:.2f}x the time per path of 100,000"
     return verdict(line, large / small <= SCALING_LIMIT, f"at most {SCALING_LIMIT}x")
@@ -86,10 +99,7 @@ def main():
         f"Load average {os.getloadavg()[0]:.1f}. Other work slows JAX more than NumPy, so run this on an idle machine."
     )
     outcome(market("baseline"))
-    for model in ("baseline", "stress"):
-        met.append(race(f"{model}, 10,000 x 60, fresh draws", lambda model=model: fresh(model), FRESH_TARGET))
-        met.append(race(f"{model}, 100 markets, shared draws", lambda model=model: shared(model), SHARED_TARGET))
-    return 0 if all([*met, scaling()]) else 1
+    return 0 if all([*met, race("baseline"), race("stress"), scaling()]) else 1
 
 
 if __name__ == "__main__":

@@ -2,10 +2,11 @@
 
 import os
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
@@ -21,6 +22,7 @@ jax.config.update("jax_cpu_enable_async_dispatch", False)  # type: ignore[no-unt
 class Programs(NamedTuple):
     draw: Compiled
     replay: Compiled
+    keep: Callable[[Any], Any]  # puts an array where replays can read it without a copy
 
 
 def keep_in(folder: Path) -> None:
@@ -46,4 +48,4 @@ def compile_for(months: int, paths: int, kinds: int) -> Programs:
     with ThreadPoolExecutor(1) as pool:
         replay = pool.submit(jax.jit(kernel.replay).lower(tile, tile, tile[0], terms).compile)
         draw = jax.jit(partial(kernel.draw, months=months, paths=paths)).lower(corner, shocks).compile()
-        return Programs(draw, replay.result())
+        return Programs(draw, replay.result(), np.asarray if jax.default_backend() == "cpu" else jax.device_put)

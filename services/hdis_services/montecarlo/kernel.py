@@ -44,8 +44,8 @@ def _calendar(seed: Array, first_month: Array, path: Array, shocks: Array, month
     intensity, _, length = shocks[:, :, None, None]
     below = jnp.stack([sum(intensity[:kind], jnp.zeros((1, 1))) for kind in range(len(intensity) + 1)])
     total = jnp.maximum(below[-1, 0], 1e-30)  # with every shock switched off, the wait outlasts any stay
-    edges = np.minimum(np.arange(0, months + _WORD, _WORD, dtype=np.float32), months)[:, None]
-    low, high = edges[:-1], edges[1:]
+    edges = np.minimum(np.arange(0, months + _WORD, _WORD, dtype=np.int32), months)[:, None]
+    low, high, end = edges[:-1], edges[1:], (first_month + months).astype(np.float32)
 
     def before(month: Array) -> Array:
         bits = (jnp.clip(month, low, high) - low).astype(np.uint32)
@@ -53,16 +53,16 @@ def _calendar(seed: Array, first_month: Array, path: Array, shocks: Array, month
 
     def next_shock(state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
         turn, last, calendar = state
-        start, pick = jnp.floor(last.real) - first_month, last.imag
+        start, pick = last.real.astype(np.int32) - first_month.astype(np.int32), last.imag
         this_kind = (below[:-1] <= pick) & (pick < below[1:])
-        calendar |= jnp.where(this_kind, before(start + length) & ~before(start), 0)
+        calendar |= jnp.where(this_kind, before(start + length.astype(np.int32)) & ~before(start), 0)
         wait, kind = threefry((seed, turn), jnp.zeros_like(path), path)
-        return turn + 1, lax.complex(last.real - jnp.log(uniform(wait)) / total, uniform(kind) * total), calendar
+        time = jnp.minimum(last.real - jnp.log(uniform(wait)) / total, end)
+        return turn + 1, lax.complex(time, uniform(kind) * total), calendar
 
     # Each turn marks the shock that the turn before drew. The first has none, so its pick matches no kind.
     none = jnp.full(path.shape, -1j, np.complex64)
     empty = jnp.zeros((len(intensity), len(low), len(path)), np.uint32)
-    end = first_month + months
     return lax.while_loop(lambda state: state[1].real.min() < end, next_shock, (jnp.uint32(1), none, empty))[2]
 
 

@@ -1,6 +1,6 @@
 """A scenario's paths, reduced to what a buyer reads. Each result is kept for the next buyer in the same market."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -50,7 +50,17 @@ def spread(scenario: Scenario, month: int) -> Spread:
 @lru_cache(4096)
 def outcome(scenario: Scenario) -> Outcome:
     """For a buyer with no loan: `negative_equity` gives the one figure that depends on it."""
-    final, trough, struck = tiles.run(scenario, tiles.PEAK)
+    return sweep([scenario])[0]
+
+
+def sweep(scenarios: Sequence[Scenario]) -> list[Outcome]:
+    """Not cached. All the replays come first: each one empties the CPU's caches, which would slow every summary."""
+    runs = [tiles.run(scenario, tiles.PEAK) for scenario in scenarios]
+    return list(map(_summary, scenarios, runs))
+
+
+def _summary(scenario: Scenario, run: tiles.Tile) -> Outcome:
+    final, trough, struck = run
     ordered = _select(final, SHARES.values())
     worst = final <= quantile(ordered, 0.10)
     among_worst = [np.count_nonzero(kind & worst) for kind in struck]

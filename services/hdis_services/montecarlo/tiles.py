@@ -36,7 +36,7 @@ PEAK = Bar(1, 0, 1)
 
 
 class Draws(NamedTuple):
-    noise: "Array"  # months x paths, standard normal
+    noise: "Array | Floats"  # months x paths, standard normal
     shock: "Array"  # months x paths: the summed rate of the shocks under way, NaN if there is none
     struck: NDArray[np.bool_]  # kinds x paths: whether that shock came at all
 
@@ -66,13 +66,11 @@ def compile_once(months: int, paths: int, kinds: int) -> "Programs":
 
 @lru_cache(KEPT_DRAWS)
 def draws(dice: Dice, first_month: int, first_path: int) -> Draws:
-    from jax import device_put
-
     corner = np.array([dice.seed, first_month, first_path], np.uint32)
     shocks = np.array([(-math.log1p(-shock.chance), shock.rate, shock.months) for shock in dice.shocks], np.float32)
     pairs, shock, struck = programs(dice).draw(corner, shocks.T)
     # On a CPU this relabels the same memory. Inside the kernel, XLA would draw everything once for each half.
-    return Draws(device_put(np.asarray(pairs).view(np.float32)), shock, np.asarray(struck))
+    return Draws(programs(dice).keep(np.asarray(pairs).view(np.float32)), shock, np.asarray(struck))
 
 
 def _replay(scenario: Scenario, drawn: Draws, last_noise: Floats, months: int, bar: Bar) -> Tile:

@@ -7,7 +7,7 @@ import pytest
 from jax.extend.random import threefry_2x32
 
 from hdis_services.montecarlo import tiles
-from hdis_services.montecarlo.outcomes import negative_equity, ordered_prices, outcome, spread
+from hdis_services.montecarlo.outcomes import negative_equity, ordered_prices, outcome, spread, sweep
 from hdis_services.montecarlo.scenario import Scenario, dice_for
 from hdis_services.montecarlo.threefry import threefry
 from hdis_shared.mortgage.payments import balance_factors
@@ -130,3 +130,8 @@ def test_an_odd_small_tile_works():
 def test_wild_noise_loses_no_more_than_everything():
     result = outcome(Scenario(STRESS, 0, 0.5, 0.5))
     assert (result.p10, result.p95_deepest_fall) == (-1, -1)
+
+
+def test_a_sweep_gives_each_markets_own_outcome():
+    markets = [Scenario(BASELINE, -0.002, 0.012), Scenario(STRESS, 0, 0.01, 0.5), Scenario(BASELINE, 0, 0.004)]
+    assert sweep(markets) == [outcome(market) for market in markets]
