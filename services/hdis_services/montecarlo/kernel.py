@@ -71,14 +71,15 @@ def replay(noise: Array, shock: Array, last_noise: Array, terms: Array) -> Array
 
     `terms` is the drift, innovation and persistence, the month after which prices stand still, and the bar's growth,
     paydown and following. A bar that follows the price up is its peak; one that grows and is paid down is a loan.
+    Noise is counted in innovations.
     """
     drift, innovation, persistence, months, growth, paydown, following = terms
 
     @jax.jit  # traced once, however many months call it
     def step(walk: tuple[Array, ...], month: float, normal: Array, rate: Array) -> tuple[Array, ...]:
         carried, price, bar, lowest = walk
-        carried = persistence * carried + innovation * normal
-        change = lax.select(rate != rate, lax.broadcast(drift, rate.shape), rate) + carried
+        carried = persistence * carried + normal
+        change = lax.select(rate != rate, lax.broadcast(drift, rate.shape), rate) + innovation * carried
         price = price * jnp.where(month < months, change, 0) + price
         bar, followed = growth * bar - paydown, following * price
         bar = lax.select(bar > followed, bar, followed)  # cheaper than maximum, which looks for NaN

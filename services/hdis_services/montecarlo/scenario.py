@@ -34,8 +34,8 @@ class Scenario(NamedTuple):
 
     @property
     def innovation(self) -> float:
-        """The deviation of each month's new noise that keeps the total at `volatility`."""
-        return self.volatility * math.sqrt(1 - self.persistence**2)
+        """The deviation of each month's new noise that keeps the total at `volatility`. Never quite 0: it is a unit."""
+        return max(self.volatility * math.sqrt(1 - self.persistence**2), 1e-12)
 
 
 def drift_for(probability: float, rules: MonteCarloRules) -> float:

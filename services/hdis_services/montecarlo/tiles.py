@@ -85,13 +85,13 @@ def _replay(scenario: Scenario, drawn: Draws, last_noise: Floats, months: int, b
 def _noise_after(scenario: Scenario, drawn: Draws, noise: Floats) -> Floats:
     """The noise in the tile's last month, which the next tile starts from."""
     for normal in np.asarray(drawn.noise) if scenario.persistence else ():
-        noise = scenario.persistence * noise + scenario.innovation * normal
+        noise = scenario.persistence * noise + normal
     return noise
 
 
 def _starts(scenario: Scenario) -> Iterator[tuple[int, Floats]]:
     for first_path in range(0, scenario.dice.paths, TILE_PATHS):
-        yield first_path, np.full(_width(scenario.dice), scenario.start, np.float32)
+        yield first_path, np.full(_width(scenario.dice), scenario.start / scenario.innovation, np.float32)
 
 
 def run(scenario: Scenario, bar: Bar) -> Tile:
