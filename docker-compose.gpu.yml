@@ -3,7 +3,6 @@
 services:
   montecarlo:
     image: gta-hdis:gpu
-    pull_policy: build
     build:
       context: .
       dockerfile: infra/Dockerfile

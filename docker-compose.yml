@@ -60,7 +60,7 @@ x-service: &service
 services:
   setup: # makes the NATS password and hands the volumes to the services' user, then exits
     image: gta-hdis:local
-    pull_policy: build
+    pull_policy: never
     build: { context: ., dockerfile: infra/Dockerfile }
     user: "0:0"
     network_mode: none
@@ -75,9 +75,8 @@ services:
   nats:
     <<: *kept-running
     image: nats:2.11.9-alpine
-    command: [--config, /etc/nats/nats.conf]
-    environment:
-      HDIS_SAMPLE: ${HDIS_SAMPLE:-0} # a change recreates the container, on its other store
+    # The sample has a store of its own.
+    command: [--config, /etc/nats/nats.conf, --store_dir, "/data/sample-${HDIS_SAMPLE:-0}"]
     mem_limit: 512m
     ports: ["127.0.0.1:4222:4222"]
     volumes:

@@ -28,16 +28,14 @@ from tests.support.stack import Stack, fetch
 BIN = Path(sys.executable).parent
 
 
-def start_nats(root, port):
+def start_nats(root, port, flags):
     config = (ROOT / "infra/nats/nats.conf").read_text()
     if not can_sync(nats_server.program()):
         config = config.replace("sync_interval: always", "")
     config = config.replace("0.0.0.0:4222", f"127.0.0.1:{port}").replace(":8222", f":{free_port()}")
     (root / "nats.conf").write_text(config)
-    access = root / "secrets/access.conf"
-    assert 'STORE: "/data/sample"' in access.read_text()
-    access.write_text(access.read_text().replace("/data/", f"{root}/nats/"))
-    return NatsServer(None, [nats_server.program(), "--config", root / "nats.conf"], port)
+    flags = [flag.replace("/etc/nats", str(root)).replace("/data", f"{root}/nats") for flag in flags]
+    return NatsServer(None, [nats_server.program(), *flags], port)
 
 
 def start_prometheus(program, root, ports):
@@ -83,7 +81,7 @@ def up(tmp_path_factory, program):
 
     command, env = container("setup")
     subprocess.run(command, env=env, check=True)
-    with start_nats(root, port) as server, Stack(root / "data", server.url) as stack:
+    with start_nats(root, port, services["nats"]["command"]) as server, Stack(root / "data", server.url) as stack:
         for name in (*ROUTES, "web"):
             stack.start(name, *container(name))
         prometheus, url = start_prometheus(program, root, stack.ports)

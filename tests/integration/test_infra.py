@@ -45,7 +45,8 @@ def test_every_mounted_path_is_committed(services):
 
 def test_one_variable_switches_to_the_sample_and_the_gpu_override_touches_only_montecarlo(program, services):
     sample = compose_config(program, HDIS_SAMPLE="1")["services"]
-    assert {sample[name]["environment"]["HDIS_SAMPLE"] for name in (*ROUTES, "setup", "nats", "web", "hdis")} == {"1"}
+    assert {sample[name]["environment"]["HDIS_SAMPLE"] for name in (*ROUTES, "web", "hdis")} == {"1"}
+    assert sample["nats"]["command"] != services["nats"]["command"]
     gpu = compose_config(program, "docker-compose.gpu.yml")["services"]
     assert [name for name in gpu if gpu[name] != services[name]] == ["montecarlo"]
 

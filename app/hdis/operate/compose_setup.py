@@ -13,8 +13,7 @@ def main() -> None:
     settings = Settings.from_env()
     uid, gid = int(env_number("HDIS_UID", 1000)), int(env_number("HDIS_GID", 1000))
     password = password_file(settings)
-    store = "/data/sample" if settings.sample else "/data/real"  # inside the NATS container
-    write_private(password.with_name("access.conf"), f'STORE: "{store}"\n{access_config(ensure_password(password))}')
+    write_private(password.with_name("access.conf"), access_config(ensure_password(password)))
     os.chown(password, uid, gid)
 
     homes = [Settings(settings.root), Settings(settings.root, sample=True)]
