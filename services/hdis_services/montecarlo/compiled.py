@@ -43,7 +43,7 @@ def keep_in(folder: Path) -> None:
 def compile_for(months: int, paths: int, kinds: int) -> Programs:
     # Only the shapes of these examples are read.
     corner, shocks = np.empty(3, np.uint32), np.empty((3, kinds), np.float32)
-    tile, terms = np.empty((months, paths), np.float32), np.empty(7, np.float32)
+    tile, terms = np.empty((months, paths), np.float32), np.empty(6, np.float32)
     # XLA compiles without the interpreter's lock, so one program compiles while the other is traced.
     with ThreadPoolExecutor(1) as pool:
         replay = pool.submit(jax.jit(kernel.replay).lower(tile, tile, tile[0], terms).compile)

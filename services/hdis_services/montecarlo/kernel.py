@@ -69,18 +69,17 @@ def _calendar(seed: Array, first_month: Array, path: Array, shocks: Array, month
 def replay(noise: Array, shock: Array, last_noise: Array, terms: Array) -> Array:
     """Each path's last price, and the lowest that its price fell to as a share of a moving bar. Both start at 1.
 
-    `terms` is the drift, innovation and persistence, the month after which prices stand still, and the bar's growth,
-    paydown and following. A bar that follows the price up is its peak; one that grows and is paid down is a loan.
-    Noise is counted in innovations.
+    `terms` is the drift, innovation and persistence, and the bar's growth, paydown and following. A bar that follows
+    the price up is its peak; one that grows and is paid down is a loan. Noise is counted in innovations.
     """
-    drift, innovation, persistence, months, growth, paydown, following = terms
+    drift, innovation, persistence, growth, paydown, following = terms
 
     @jax.jit  # traced once, however many months call it
-    def step(walk: tuple[Array, ...], month: float, normal: Array, rate: Array) -> tuple[Array, ...]:
+    def step(walk: tuple[Array, ...], normal: Array, rate: Array) -> tuple[Array, ...]:
         carried, price, bar, lowest = walk
         carried = persistence * carried + normal
         change = lax.select(rate != rate, lax.broadcast(drift, rate.shape), rate) + innovation * carried
-        price = price * jnp.where(month < months, change, 0) + price
+        price = price * change + price
         bar, followed = growth * bar - paydown, following * price
         bar = lax.select(bar > followed, bar, followed)  # cheaper than maximum, which looks for NaN
         return carried, price, bar, _lower(lowest, price / bar)
@@ -89,7 +88,7 @@ def replay(noise: Array, shock: Array, last_noise: Array, terms: Array) -> Array
     ones = jnp.ones_like(last_noise)
     walk = (last_noise, ones, ones, ones * jnp.inf)
     for month in range(len(shock)):
-        walk = step(walk, month, *(lax.index_in_dim(rows, month, keepdims=False) for rows in (noise, shock)))
+        walk = step(walk, *(lax.index_in_dim(rows, month, keepdims=False) for rows in (noise, shock)))
     return lax.complex(walk[1], walk[3])
 
 

@@ -54,9 +54,8 @@ def outcome(scenario: Scenario) -> Outcome:
 
 
 def sweep(scenarios: Sequence[Scenario]) -> list[Outcome]:
-    """Not cached. All the replays come first: each one empties the CPU's caches, which would slow every summary."""
-    runs = [tiles.run(scenario, tiles.PEAK) for scenario in scenarios]
-    return list(map(_summary, scenarios, runs))
+    """Not cached."""
+    return list(map(_summary, scenarios, tiles.run_each(scenarios, tiles.PEAK)))
 
 
 def _summary(scenario: Scenario, run: tiles.Tile) -> Outcome:

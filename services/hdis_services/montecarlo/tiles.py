@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hdis_services.montecarlo.compiled import Programs
 
 Floats: TypeAlias = NDArray[np.float32]
+Ends: TypeAlias = tuple[NDArray[np.complex64], NDArray[np.bool_]]  # a replay as it comes, and `Draws.struck`
 
 TILE_PATHS = 10_000
 KEPT_DRAWS = 24  # 4.8 MB each at 60 months
@@ -37,7 +38,7 @@ PEAK = Bar(1, 0, 1)
 
 class Draws(NamedTuple):
     noise: "Array | Floats"  # months x paths, standard normal
-    shock: "Array"  # months x paths: the summed rate of the shocks under way, NaN if there is none
+    shock: "Array | Floats"  # months x paths: the summed rate of the shocks under way, NaN if there is none
     struck: NDArray[np.bool_]  # kinds x paths: whether that shock came at all
 
 
@@ -73,13 +74,19 @@ def draws(dice: Dice, first_month: int, first_path: int) -> Draws:
     return Draws(programs(dice).keep(np.asarray(pairs).view(np.float32)), shock, np.asarray(struck))
 
 
-def _replay(scenario: Scenario, drawn: Draws, last_noise: Floats, months: int, bar: Bar) -> Tile:
-    terms = np.array([scenario.drift, scenario.innovation, scenario.persistence, months, *bar], np.float32)
-    ends = np.asarray(programs(scenario.dice).replay(drawn.noise, drawn.shock, last_noise, terms))
-    price, lowest = ends.real.copy(), ends.imag.copy()
+def _terms(scenario: Scenario, bar: Bar) -> Floats:
+    return np.array([scenario.drift, scenario.innovation, scenario.persistence, *bar], np.float32)
+
+
+def _replay(dice: Dice, drawn: Draws, last_noise: Floats, terms: Floats) -> Ends:
+    return np.asarray(programs(dice).replay(drawn.noise, drawn.shock, last_noise, terms)), drawn.struck
+
+
+def _unpack(ends: Ends) -> Tile:
+    price, lowest = ends[0].real.copy(), ends[0].imag.copy()
     if lowest.min() <= 0:  # wild enough noise can take more than everything; such a path stays at nothing
         price[lowest <= 0] = lowest[lowest <= 0] = 0
-    return Tile(price, lowest, drawn.struck)
+    return Tile(price, lowest, ends[1])
 
 
 def _noise_after(scenario: Scenario, drawn: Draws, noise: Floats) -> Floats:
@@ -89,6 +96,14 @@ def _noise_after(scenario: Scenario, drawn: Draws, noise: Floats) -> Floats:
     return noise
 
 
+def _shortened(drawn: Draws, carried: Floats, months: int) -> Draws:
+    """The first `months` alone, after idle ones. Testing for the end in the kernel would slow every replay."""
+    idle = ((len(drawn.noise) - months, 0), (0, 0))
+    noise, shock = (np.pad(np.asarray(rows)[:months], idle) for rows in (drawn.noise, drawn.shock))
+    noise[-months] += carried
+    return Draws(noise, shock, drawn.struck)
+
+
 def _starts(scenario: Scenario) -> Iterator[tuple[int, Floats]]:
     for first_path in range(0, scenario.dice.paths, TILE_PATHS):
         yield first_path, np.full(_width(scenario.dice), scenario.start / scenario.innovation, np.float32)
@@ -96,11 +111,22 @@ def _starts(scenario: Scenario) -> Iterator[tuple[int, Floats]]:
 
 def run(scenario: Scenario, bar: Bar) -> Tile:
     """Every path, over the policy's months."""
-    dice = scenario.dice
-    parts = [_replay(scenario, draws(dice, 0, first), noise, dice.months, bar) for first, noise in _starts(scenario)]
-    if dice.paths == _width(dice):
-        return parts[0]
-    return Tile._make(np.concatenate(column, axis=-1)[..., : dice.paths] for column in zip(*parts, strict=True))
+    return next(run_each([scenario], bar))
+
+
+def run_each(scenarios: Sequence[Scenario], bar: Bar) -> Iterator[Tile]:
+    """The replays go back to back: each one empties the CPU's caches, which would slow any work in between."""
+    plans = [(scenario.dice, _terms(scenario, bar), list(_starts(scenario))) for scenario in scenarios]
+    results = [
+        (dice, [_replay(dice, draws(dice, 0, first), noise, terms) for first, noise in starts])
+        for dice, terms, starts in plans
+    ]
+    for dice, ends in results:
+        parts = list(map(_unpack, ends))
+        if dice.paths == _width(dice):
+            yield parts[0]
+        else:
+            yield Tile._make(np.concatenate(column, axis=-1)[..., : dice.paths] for column in zip(*parts, strict=True))
 
 
 def prices_after(scenario: Scenario, month: int) -> Floats:
@@ -110,7 +136,9 @@ def prices_after(scenario: Scenario, month: int) -> Floats:
         price = np.ones_like(noise)
         for first_month in range(0, month, dice.months):
             drawn = draws(dice, first_month, first_path)
-            price *= _replay(scenario, drawn, noise, month - first_month, PEAK).price
+            if month - first_month < dice.months:
+                drawn, noise = _shortened(drawn, scenario.persistence * noise, month - first_month), 0 * noise
+            price *= _unpack(_replay(dice, drawn, noise, _terms(scenario, PEAK))).price
             if first_month + dice.months < month:
                 noise = _noise_after(scenario, drawn, noise)
         parts.append(price)
