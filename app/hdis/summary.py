@@ -81,7 +81,8 @@ def _scores(state: Assessment) -> Iterator[str]:
         f"{'can veto a purchase' if simulated.binding else 'is not binding yet'}."
     )
     yield f"Regret balance {regret.rms:+.2f} (below zero, buying early is the greater regret)."
-    yield f"Financing: cash to close {purchase.financing.cash}; stress test {purchase.financing.stress_test}."
+    checks = purchase.financing
+    yield f"Financing: loan terms {checks.terms}; cash to close {checks.cash}; stress test {checks.stress_test}."
     regime = state.regime
     origin = "model-labelled" if regime.source == "model" else "; ".join(filter(None, ("from rules", regime.reason)))
     yield f"Regime: {_plain(regime.regime)}, {_plain(regime.cycle_stage)} ({origin})."

@@ -58,10 +58,7 @@ class Home:
         return store.observations(rows) if store else []
 
     def profiles(self) -> tuple[list[Buyer], dict[str, str]]:
-        """As `load_buyers`, but a file name that no address can hold is an error too."""
-        good, bad = load_buyers(self.settings.buyers)
-        bad |= {b.id: f"The name of {b.id}.toml is not text. Rename it." for b in good if _text(b.id) != b.id}
-        return [buyer for buyer in good if buyer.id not in bad], {_text(name): _text(why) for name, why in bad.items()}
+        return load_buyers(self.settings.buyers)
 
     def buyer_ids(self) -> list[str]:
         """Those with a faulty profile too. The first is shown when the address names none."""
@@ -131,10 +128,6 @@ class Home:
 
     def _ledger(self) -> Ledger | None:
         return Ledger(self.settings.ledger_db) if self.settings.ledger_db.exists() else None
-
-
-def _text(name: str) -> str:
-    return name.encode(errors="replace").decode()
 
 
 def _or_its_error(read: Callable[[], object]) -> object:

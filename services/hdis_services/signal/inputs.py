@@ -74,7 +74,8 @@ def read_inputs(
             gaps[series] = int(run.months[0]) - 1
         if run.months.size < least:
             gap = f", because {month_label(gaps[series])} is missing" if series in gaps else ""
-            problem = f"has {run.months.size} months in a row up to {month_label(month)}{gap}; {least} are needed"
+            span = f"{run.months.size} months in a row" if run.months.size > 1 else "1 month"
+            problem = f"has {span} up to {month_label(month)}{gap}; {least} are needed"
             raise missing(series, segment, area, problem)
         return run
 

@@ -1,3 +1,4 @@
+import sys
 from typing import get_args
 
 import pytest
@@ -117,3 +118,11 @@ def test_a_file_in_place_of_the_folder_is_an_error(tmp_path):
     (tmp_path / "buyers").touch()
     with pytest.raises(UserError, match="folder of profiles"):
         load_buyers(tmp_path / "buyers")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_text_fails_that_buyer_alone(tmp_path):
+    for name in ("caf\udce9", "good"):
+        (tmp_path / f"{name}.toml").write_text("")
+    buyers, errors = load_buyers(tmp_path)
+    assert [buyer.id for buyer in buyers] == ["good"] and "Rename it" in errors["caf?"]

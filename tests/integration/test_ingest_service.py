@@ -1,0 +1,99 @@
+"""Ingest's looks, one at a time, on a real server and a clock that the test sets."""
+
+from datetime import date
+
+import pytest
+from prometheus_client import REGISTRY
+
+from hdis_services.ingest import service
+from hdis_services.ingest.feeds import sources
+from hdis_services.ingest.feeds.book import FeedBook
+from hdis_services.ingest.store import ObservationStore
+from hdis_shared import clock
+from hdis_shared.bus.client import Bus
+from hdis_shared.bus.provision import provision
+from hdis_shared.bus.settings import BusSettings
+from hdis_shared.bus.topology import INTERNAL_STREAM, PUBLIC_STREAM
+from hdis_shared.dates import month_of, month_start
+from hdis_shared.events import BY_SUBJECT
+from hdis_shared.settings import Settings
+from tests.support.markets import JUDGED, flat_market
+from tests.support.publishers import serving
+
+
+@pytest.fixture
+async def bus(nats, monkeypatch):
+    monkeypatch.setattr(REGISTRY, "register", lambda _: None)
+    bus = Bus("ingest", BusSettings(nats.url))
+    await bus.connect()
+    await provision(bus.js, sample=False, ack_wait=60)
+    yield bus
+    await bus.broker.stop()
+
+
+def start(bus):
+    """As after a restart: its look and, when online, its fetch."""
+    return [chore.work for chore in service.bind(bus, Settings.from_env()).chores]
+
+
+async def published(bus, stream=INTERNAL_STREAM):
+    count = (await bus.js.stream_info(stream)).state.messages
+    stored = [await bus.js.get_msg(stream, number + 1) for number in range(count)]
+    return [BY_SUBJECT[message.subject].model_validate_json(message.data) for message in stored]
+
+
+@pytest.fixture
+def look_on(bus, home, monkeypatch):
+    ObservationStore(home / "observations.sqlite").add_file("test.csv", "0", JUDGED, [], lambda _: flat_market())
+
+    async def look(*days):
+        for day in days:
+            monkeypatch.setattr(clock, "today", lambda day=day: date.fromisoformat(day))
+            await start(bus)[0]()
+        return [(event.run, event.as_of.isoformat()) for event in await published(bus)]
+
+    return look
+
+
+async def test_missed_fridays_give_one_late_run(look_on):
+    runs = await look_on("2024-10-07", "2024-10-08", "2024-10-29", "2024-10-30")
+    assert runs == [(1, "2024-10-07"), (2, "2024-10-29")]
+
+
+async def test_clock_changes_start_no_run(look_on):
+    friday_then_back, end_of_daylight_time = ("2024-11-01", "2024-10-31"), ("2024-11-03", "2024-11-03")
+    assert await look_on(*friday_then_back, *end_of_daylight_time) == [(1, "2024-11-01")]
+
+
+async def test_a_run_is_sent_again_to_a_bus_that_lost_it(look_on, bus):
+    await look_on("2024-10-07")
+    await bus.js.delete_stream(INTERNAL_STREAM)
+    await provision(bus.js, sample=False, ack_wait=60)
+    assert await look_on("2024-10-08") == [(1, "2024-10-07")]
+
+
+async def test_a_breaker_is_announced_once_each_way_and_shown_in_the_run(look_on, bus):
+    book = FeedBook(Settings.from_env())
+    for _ in range(4):
+        book.failed("crea", clock.now(), "timed out")
+    await look_on("2024-10-07", "2024-10-07")
+    book.succeeded("crea", clock.now())
+    await look_on("2024-10-07")
+    assert [(e.subject, e.health.feed) for e in await published(bus, PUBLIC_STREAM)] == [
+        ("feed.degraded", "crea"),
+        ("feed.recovered", "crea"),
+    ]
+    assert [event.feeds[0].breaker for event in await published(bus)] == ["open", "closed"]
+
+
+async def test_an_empty_store_fills_itself_before_its_first_run(bus, monkeypatch):
+    monkeypatch.setattr(sources, "FIRST_ISSUE", month_start(month_of(clock.today()) - 4))
+    with serving(clock.today()) as publishers:
+        for name, value in publishers.env.items():
+            monkeypatch.setenv(name, value)
+        look, fetch = start(bus)
+        await look()
+        assert await published(bus) == []
+        await fetch()
+    [snapshot] = await published(bus)
+    assert snapshot.snapshot.rows > 0 and [feed.breaker for feed in snapshot.feeds] == ["closed"] * 4
