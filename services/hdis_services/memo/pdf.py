@@ -1,21 +1,19 @@
 """The memo as a one-page PDF. Its text reaches typst as JSON, never as markup."""
 
-from importlib.resources import files
-from tempfile import TemporaryDirectory
-from typing import cast
-
-import typst
+import subprocess
+import sys
 
 from hdis_services.memo.content import Memo
 
-_END_OF_LATIN = "\u0180"
+_LONGEST_SECONDS = 120
 
 
 def to_pdf(memo: Memo) -> bytes:
-    data = memo.model_dump_json()
-    layout = files(__package__).joinpath("memo.typ").read_bytes()
-    # The built-in font gives the same page on every machine. Only a name in another script needs the system's.
-    latin = max(data) < _END_OF_LATIN
-    with TemporaryDirectory() as empty:  # as the root, it leaves typst no file to read
-        compiler = typst.Compiler(root=empty, ignore_system_fonts=latin)
-        return cast(bytes, compiler.compile(layout, format="pdf", sys_inputs={"memo": data}))
+    """In a process of its own: typst keeps its recent layouts, which grows a service by hundreds of megabytes."""
+    command = [sys.executable, "-P", "-m", "hdis_services.memo.typeset"]
+    done = subprocess.run(
+        command, input=memo.model_dump_json().encode(), capture_output=True, timeout=_LONGEST_SECONDS, check=False
+    )
+    if done.returncode:
+        raise RuntimeError(f"typst ended with status {done.returncode}: {done.stderr.decode(errors='replace')[-500:]}")
+    return done.stdout
