@@ -14,7 +14,7 @@ from hdis_shared.series import MONTHS_IN, SERIES, period_label
 
 FIRST_YEAR = 1935  # the Bank of Canada opened; nothing we read is older
 _FORCE = "Correct it, or import with --force if it is right"
-_NEAR_DAYS = 400  # values further apart than this say nothing about each other
+NEAR_DAYS = 400  # values further apart than this say nothing about each other
 
 
 class Limits(NamedTuple):
@@ -80,7 +80,7 @@ def steady(added: Sequence[Observation], stored: Iterable[Observation]) -> None:
     new = set(added)
     for key in dict.fromkeys(row[:3] for row in added):
         for before, after in pairwise(row for _, row in sorted(lines[key].items())):
-            if (after in new or before in new) and (after.period - before.period).days <= _NEAR_DAYS:
+            if (after in new or before in new) and (after.period - before.period).days <= NEAR_DAYS:
                 _compare(*((after, before) if after in new else (before, after)))
 
 

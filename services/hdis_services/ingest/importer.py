@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,7 +84,9 @@ class Importer:
             return added
 
         series = {reading.series for reading in readings}
-        series.update(PRICES if series & set(PRICES) else ())  # a new price is judged against both kinds
-        added = self.store.add_file(name, sha256, self.today, sorted(series), choose, ingredients)
+        since = min((reading.period for reading in readings), default=self.today) - timedelta(checks.NEAR_DAYS)
+        if series & set(PRICES):  # a new price is judged against whole vintages, of both kinds
+            series, since = {*series, *PRICES}, date.min
+        added = self.store.add_file(name, sha256, self.today, sorted(series), choose, ingredients, since)
         revised = sum(o.vintage.startswith("revision") for o in added)
         return Imported(name, contents.kind, len(added), revised, notes=notes)

@@ -84,10 +84,11 @@ class ObservationStore:
         series: Sequence[str],
         choose: Callable[[list[Observation]], Sequence[Observation]],
         ingredients: Sequence[Ingredient] = (),
+        since: date = date.min,
     ) -> Sequence[Observation]:
-        """Store what `choose` picks, given the stored rows of `series`. All or nothing: it may raise."""
+        """Store what `choose` picks, given the rows of `series` stored `since`. All or nothing: it may raise."""
         with self._db.write() as db:
-            added = choose(self._of_series(db, series))
+            added = choose(self._of_series(db, series, since))
             file = db.execute(
                 "INSERT INTO files (sha256, name, got) VALUES (?, ?, ?)", (sha256, name, got.isoformat())
             ).lastrowid
@@ -120,7 +121,8 @@ class ObservationStore:
             return Run(number, as_of)
 
     @staticmethod
-    def _of_series(db: sqlite3.Connection, series: Sequence[str]) -> list[Observation]:
+    def _of_series(db: sqlite3.Connection, series: Sequence[str], since: date) -> list[Observation]:
         marks = ", ".join("?" * len(series))
-        rows = db.execute(f"SELECT {_COLUMNS} FROM observations WHERE series IN ({marks}) ORDER BY id", series)
+        query = f"SELECT {_COLUMNS} FROM observations WHERE series IN ({marks}) AND period >= ? ORDER BY id"
+        rows = db.execute(query, (*series, since.isoformat()))
         return [from_row(row) for row in rows]
