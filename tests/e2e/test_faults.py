@@ -46,12 +46,22 @@ def drive(root, *, one_at_a_time, seed=None):
                 stack.decided(run)
         stack.decided(run)
         changes = stack.events("decision.changed")
-        until(lambda: [m for m in stack.events("memo.published") if m["run"] >= changes[-1]["run"]], "the last memo")
+        wait_for_memo(stack, changes[-1]["run"])
         assert ask(server.url, lambda c: c.jetstream().stream_info(DEAD_STREAM)).state.messages == 0
         assert stack.events("assessment.failed") == []
         entries = [(stack.ledger.record_of(e.id).assessment, e.call) for e in stack.ledger.entries()]
     ledger = [(int(state.buyer.profile.name), call.run, call.sequence, state) for state, call in entries]
     return ledger, [{key: value for key, value in c.items() if key not in ("id", "store")} for c in changes]
+
+
+def wait_for_memo(stack, run):
+    """Each change reissues the week's memo, so a long test leaves a queue of PDFs."""
+
+    def published():
+        Event().wait(0.5)
+        return [memo for memo in stack.events("memo.published") if memo["run"] >= run]
+
+    until(published, "the last memo", 120 + 2 * RUNS)
 
 
 def strike(stack, server, victim, random):
