@@ -6,6 +6,7 @@ from pathlib import Path
 from hdis_shared.buyer import Buyer
 from hdis_shared.errors import UserError
 from hdis_shared.profile_values import parse_profile
+from hdis_shared.text import valid_text
 from hdis_shared.tomlfile import read_toml
 
 
@@ -16,8 +17,8 @@ def buyer_path(folder: Path, buyer_id: str) -> Path:
 
 
 def load_buyer(path: Path) -> Buyer:
-    if _text(path.name) != path.name:
-        raise UserError(f"The name of {_text(str(path))} is not text. Rename it.")
+    if valid_text(path.name) != path.name:
+        raise UserError(f"The name of {valid_text(str(path))} is not text. Rename it.")
     values = read_toml(path)
     try:
         return Buyer(id=path.stem, profile=parse_profile(values))
@@ -41,13 +42,8 @@ def load_buyers(folder: Path) -> tuple[list[Buyer], dict[str, str]]:
                 buyers[path.stem] = load_buyer(path)
             except UserError as error:
                 errors[path.stem] = str(error)
-    errors = {_text(name): _text(why) for name, why in errors.items()}
+    errors = {valid_text(name): valid_text(why) for name, why in errors.items()}
     return (list(buyers.values()), errors) if buyers or errors else ([Buyer()], {})
-
-
-def _text(name: str) -> str:
-    """A file name may hold bytes that are no characters, which no event or page can carry."""
-    return name.encode(errors="replace").decode()
 
 
 def _files(folder: Path) -> list[Path]:

@@ -21,3 +21,8 @@ def decode(data: bytes) -> str:
 def printable(text: str) -> str:
     """One line with no control characters, so a user's text cannot drive a terminal."""
     return "".join(" " if unicodedata.category(c) in {"Cc", "Cf", "Cs", "Zl", "Zp"} else c for c in text)
+
+
+def valid_text(text: str) -> str:
+    """A file name or argument may hold bytes that are no characters, which SQLite, events and pages cannot carry."""
+    return text.encode(errors="replace").decode()

@@ -5,6 +5,7 @@ import json
 
 from hdis.options import Commands, add_command, add_json, add_sample, iso_date
 from hdis_shared.errors import UserError
+from hdis_shared.text import valid_text
 
 
 def register(commands: Commands) -> None:
@@ -22,7 +23,7 @@ def register(commands: Commands) -> None:
 def _words(text: str) -> str:
     if not text.strip():
         raise argparse.ArgumentTypeError("it is empty. Say it in a few words.")
-    return text.strip().encode(errors="replace").decode()  # SQLite takes only valid text
+    return valid_text(text.strip())
 
 
 def run(args: argparse.Namespace) -> None:

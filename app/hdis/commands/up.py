@@ -4,9 +4,8 @@ import argparse
 import os
 import sys
 
+from hdis.commands.web import PORT as WEB_PORT
 from hdis.options import Commands, add_command, add_nats, add_sample
-
-WEB_PORT = 8470
 
 
 def register(commands: Commands) -> None:

@@ -17,6 +17,7 @@ from hdis_shared.observations import Observation, digest
 from hdis_shared.policy import Policy
 from hdis_shared.series import PRICES
 from hdis_shared.settings import Settings
+from hdis_shared.text import valid_text
 
 
 class Imported(NamedTuple):
@@ -55,7 +56,7 @@ class Importer:
             yield from map(self.file, files)
 
     def file(self, path: Path) -> Imported:
-        name = path.name.encode(errors="replace").decode()  # SQLite takes only valid text
+        name = valid_text(path.name)
         try:
             data = load(path)
             sha256 = digest(data)

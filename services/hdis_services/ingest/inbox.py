@@ -12,6 +12,7 @@ from hdis_services.ingest.store import ObservationStore
 from hdis_shared.database import Database
 from hdis_shared.policy import Policy
 from hdis_shared.settings import Settings
+from hdis_shared.text import valid_text
 
 SETTLE_SECONDS = 1.0  # a file must be this long unchanged before it is read
 MID_ROW_SECONDS = 30.0  # and this long if it stops in mid-row, where a cut-off number is still a number
@@ -71,7 +72,7 @@ def _listing(inbox: Path) -> tuple[dict[str, Path], Imported | None]:
         inbox.mkdir(exist_ok=True)
     try:
         for path in files_in(inbox):
-            files[path.relative_to(inbox).as_posix().encode(errors="replace").decode()] = path
+            files[valid_text(path.relative_to(inbox).as_posix())] = path
     except OSError as error:
         return files, Imported(".", error=f"{error.filename}: {error.strerror}. Make it a folder that can be read.")
     return files, None

@@ -19,7 +19,6 @@ GuardName = Literal[
 Alert = Literal["plateau_reached", "inventory_flat", "rates_stopped_rising"]
 Position = Literal["late_decline", "decision_zone", "post_plateau"]
 
-ACTIONS: tuple[Action, ...] = get_args(Action)
 GUARDS: tuple[GuardName, ...] = get_args(GuardName)
 RANK: dict[Action, int] = {
     "WAIT": 0,
