@@ -48,6 +48,35 @@ def test_a_mistake_exits_2_with_the_cure_and_writes_no_memo(hdis, tmp_path, monk
     assert not list(tmp_path.rglob("memo.*"))
 
 
+@pytest.mark.parametrize(
+    ("flags", "cure"), [([], "hdis fetch"), (["--sample", "--as-of", "2014-01-01"], "60 are needed")]
+)
+def test_with_too_little_data_the_pdf_is_one_page_that_says_so_and_the_command_fails(hdis, tmp_path, flags, cure):
+    path = tmp_path / "memo.pdf"
+    code, _, err = hdis("memo", "--output", path, *flags)
+    [text] = pdf_pages(path.read_bytes())
+    assert code == 2
+    assert cure in err and cure in text
+    assert "No decision" in text
+    assert not any(action in text for action in ("WAIT", "PREPARE", "BUY", "None"))
+    assert (words.SYNTHETIC in text) == ("--sample" in flags)
+
+
+def test_no_decision_reaches_html_on_standard_output_but_not_json(hdis):
+    code, out, _ = hdis("memo", "--format", "html")
+    assert (code, "No decision" in out, "None" in out) == (2, True, False)
+    assert hdis("memo", "--json")[:2] == (2, "")
+
+
+def test_no_decision_never_replaces_a_memo(hdis, tmp_path):
+    path = tmp_path / "memo.md"
+    assert hdis("memo", "--output", path).code == 2
+    assert "**No decision.**" in path.read_text()
+    path.write_text("earlier")
+    assert hdis("memo", "--output", path).code == 2
+    assert path.read_text() == "earlier"
+
+
 def test_a_pdf_is_not_poured_into_a_terminal(hdis, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert "Add --output" in hdis("memo", "--sample", "--format", "pdf").err

@@ -1,12 +1,13 @@
 """hdis memo"""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hdis.options import Commands, add_command, add_situation
-from hdis_shared.errors import UserError
+from hdis_shared.errors import NotEnoughDataError, UserError
 from hdis_shared.text import printable
 
 if TYPE_CHECKING:
@@ -29,17 +30,20 @@ def run(args: argparse.Namespace) -> None:
     from hdis import situation
     from hdis_services.memo.compose import compose
     from hdis_services.memo.narrator import narrate
+    from hdis_services.memo.no_decision import no_decision
     from hdis_services.memo.render import render
 
-    case = situation.load(args)
-    state = case.assess(consult=True)
+    case, path = situation.load(args), args.output and args.output.expanduser()
+    try:
+        state = case.assess(consult=True)
+    except NotEnoughDataError as error:
+        # Whoever opens the document may never see this error. An earlier memo is worth more than the notice.
+        if not args.json and (not os.path.lexists(path) if path else kind != "md"):
+            page = no_decision(str(error), case.buyer, case.as_of, case.policy, sample=case.settings.sample)
+            _deliver(render(page, kind), path, "a page that says there is no decision to ")
+        raise
     memo = compose(state, case.weeks(), case.policy, narration=narrate(state, case.settings))
-    content = f"{memo.model_dump_json(indent=2)}\n".encode() if args.json else render(memo, kind)
-    if args.output:
-        _save(content, args.output.expanduser())
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(content)
+    _deliver(f"{memo.model_dump_json(indent=2)}\n".encode() if args.json else render(memo, kind), path)
 
 
 def _format(args: argparse.Namespace) -> "Format":
@@ -54,10 +58,14 @@ def _format(args: argparse.Namespace) -> "Format":
     return kind
 
 
-def _save(content: bytes, path: Path) -> None:
+def _deliver(content: bytes, path: Path | None, what: str = "") -> None:
+    if path is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+        return
     try:
         verb = "Replaced" if path.is_file() else "Wrote"
         path.write_bytes(content)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Give --output a file in a folder you own.") from error
-    print(verb, printable(str(path)), file=sys.stderr)
+    print(f"{verb} {what}{printable(str(path))}", file=sys.stderr)

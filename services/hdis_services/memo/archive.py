@@ -84,7 +84,7 @@ class _Week:
             buyer=self.state.buyer.id,
             week_ending=self.friday,
             issue=issue,
-            action=memo.action,
+            action=need(memo.action),
             as_of=self.state.as_of,
             paths={kind: f"{self.folder.name}/{place.name}/memo.{kind}" for kind in FORMATS},
         )

@@ -1,6 +1,7 @@
 """The memo step: an assessment and its earlier weeks in, a memo out."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from hdis_services.memo.call import what_would_change, why
 from hdis_services.memo.changes import signal_changed, what_changed
@@ -14,6 +15,7 @@ from hdis_services.memo.records import MemoRecord
 from hdis_services.memo.regret import regret_balance
 from hdis_services.memo.todo import to_dos
 from hdis_shared import words
+from hdis_shared.buyer import Buyer
 from hdis_shared.dates import week_ending
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Decision
@@ -31,7 +33,7 @@ def compose(
     replaces: MemoRecord | None = None,
 ) -> Memo:
     """`weeks` are the earlier ones on record, oldest first."""
-    decision, friday = need(state.decision), week_ending(state.as_of)
+    decision = need(state.decision)
     narration = narration or narration_by_rules(state)
     last = weeks[-1] if weeks else None
     changes = what_changed(state, last)
@@ -39,9 +41,9 @@ def compose(
         changes = changes.model_copy(update={"chart": chart(state, policy)})
     return Memo(
         notices=(*notices(state), *([_reissue(replaces)] if replaces else [])),
-        title=f"Housing memo, week ending {words.day_name(friday)}",
-        subject=_subject(state),
-        week_ending=friday,
+        title=title(state.as_of),
+        subject=subject(state.buyer, state.as_of),
+        week_ending=week_ending(state.as_of),
         action=decision.action,
         call=words.ACTION_WORDS[decision.action],
         basis=_basis(decision),
@@ -58,14 +60,18 @@ def compose(
             to_dos(state),
         ),
         fine_print=fine_print(state, narration),
-        footer=footer(state),
+        footer=footer(state.policy_version, state.policy_hash),
     )
 
 
-def _subject(state: Assessment) -> str:
-    buyer = state.buyer
-    name = clipped(buyer.profile.name or "") or ("" if buyer.id == "default" else clipped(buyer.id))
-    market = f"{SEGMENT_LABELS[state.segment]} in {AREA_LABELS[state.area]}, as of {words.day_name(state.as_of)}"
+def title(as_of: date) -> str:
+    return f"Housing memo, week ending {words.day_name(week_ending(as_of))}"
+
+
+def subject(buyer: Buyer, as_of: date) -> str:
+    profile = buyer.profile
+    name = clipped(profile.name or "") or ("" if buyer.id == "default" else clipped(buyer.id))
+    market = f"{SEGMENT_LABELS[profile.segment]} in {AREA_LABELS[profile.area]}, as of {words.day_name(as_of)}"
     return f"For {name}: {market}" if name else words.capital(market)
 
 

@@ -43,7 +43,7 @@ class Memo(Frozen):
     title: str
     subject: str
     week_ending: date
-    action: Action
+    action: Action | None  # None on the page that says there is no decision
     call: str  # the action in plain words
     basis: str  # its row and the confidence
     summary: tuple[str, ...]

@@ -21,8 +21,8 @@ def fine_print(state: Assessment, narration: Narration) -> tuple[Section, ...]:
     return tuple(section(title, items) for title, items in parts.items() if items)
 
 
-def footer(state: Assessment) -> str:
-    return f"Policy version {clipped(state.policy_version, 20)} ({state.policy_hash}). This is not financial advice."
+def footer(policy_version: str, policy_hash: str) -> str:
+    return f"Policy version {clipped(policy_version, 20)} ({policy_hash}). This is not financial advice."
 
 
 def _assumed(state: Assessment) -> Iterator[str]:

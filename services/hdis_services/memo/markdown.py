@@ -14,11 +14,12 @@ _OPENS_BLOCK = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=#+(?: |$)|[-+=]+(?: |$)))"
 
 
 def to_markdown(memo: Memo) -> str:
+    call = f"Action: {memo.action}" if memo.action else memo.call
     blocks = [
         *(_fill(notice, "> ", "> ") for notice in memo.notices),
         f"# {_escape(memo.title)}",
         _fill(memo.subject),
-        f"**Action: {memo.action}.** {_escape(memo.basis)}",
+        f"**{call}.** {_escape(memo.basis)}",
         "## Summary",
         "\n".join(map(_fill, memo.summary)),
         *(block for section in (*memo.sections, *memo.fine_print) for block in _section(section)),

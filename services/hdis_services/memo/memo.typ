@@ -16,7 +16,7 @@
 #set list(marker: text(soft)[•], body-indent: 0.4em, spacing: 0.62em)
 #set strong(delta: 200)
 #show heading: it => it.body
-#show regex("-\\$[0-9,]+"): box // a line must not break between a loss and its sign
+#show regex("-\\$[0-9,]+|--[a-z]{2,12}"): box // a line must not break after a loss's sign or a flag's dashes
 
 #let line(item) = if item.lead == "" { item.text } else [#strong(item.lead + ":") #item.text]
 #let title(words) = heading(level: 2, text(accent, words))
@@ -30,7 +30,7 @@
   block(width: 100%, inset: 0.8em, above: 0.8em, fill: rgb("#eef2f6"), grid(
     columns: (2fr, 5.5fr),
     column-gutter: gutter,
-    [#block(text(1.7em, accent, weight: "bold", memo.call)) #text(soft, memo.action + ". " + memo.basis)],
+    [#block(text(1.7em, accent, weight: "bold", memo.call)) #text(soft, if memo.action != none { memo.action + ". " } + memo.basis)],
     [#block(title("Summary")) #memo.summary.join(" ")],
   ))
 }

@@ -1,0 +1,37 @@
+"""The page that stands in for a memo when there is too little data to decide."""
+
+from datetime import date
+
+from hdis_services.memo.compose import subject, title
+from hdis_services.memo.content import Memo, section
+from hdis_services.memo.fine_print import footer
+from hdis_shared import words
+from hdis_shared.buyer import Buyer
+from hdis_shared.dates import week_ending
+from hdis_shared.policy import Policy
+from hdis_shared.text import printable
+
+
+def no_decision(reason: str, buyer: Buyer, as_of: date, policy: Policy, *, sample: bool) -> Memo:
+    """`reason` names what is missing and how to get it."""
+    history = policy.history
+    needs = (
+        f"{history.price_months} months in a row of benchmark prices.",
+        f"{history.activity_months} months in a row of sales, active listings and days on market.",
+        "The Bank of Canada's policy rate, and a five-year mortgage rate.",
+    )
+    chores = (printable(reason).replace("`", '"'), 'See what is stored, and what is missing, with "hdis status".')
+    return Memo(
+        notices=(words.SYNTHETIC,) if sample else (),
+        title=title(as_of),
+        subject=subject(buyer, as_of),
+        week_ending=week_ending(as_of),
+        action=None,
+        call="No decision",
+        basis="There is too little market data.",
+        summary=("The market could not be judged, so this page says nothing for or against buying.",),
+        summary_source="rules",
+        sections=(section("What a decision needs", needs), section("What to do", chores)),
+        fine_print=(),
+        footer=footer(policy.version, policy.hash),
+    )
