@@ -1,7 +1,7 @@
 """Observations indexed to answer one question fast: what was known on a given day?"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -58,6 +58,7 @@ class Track:
         self.first_out: dict[date, date] = {}
         for row in self.rows:
             self.first_out.setdefault(row.period, row.released)
+        self.first_release = min(self.first_out.values())
         self._months = np.array([month_of(row.period) for row in self.rows])
         self._values = np.array([row.value for row in self.rows])
         self.released = np.array([row.released.toordinal() for row in self.rows])
@@ -139,24 +140,29 @@ class Dataset:
         return sorted(self._rows)
 
     def prices(self, segment: str, area: str) -> Prices | None:
-        key = self._find(PRICES[0], segment, area)
+        key = next(self._candidates(PRICES[0], segment, area), None)
         if key and key not in self._prices:
             self._prices[key] = Prices(self._rows[key])
         return self._prices[key] if key else None
 
-    def track(self, series: str, segment: str, area: str) -> Track | None:
-        """For a price, its release calendar: the values to use come from `prices`."""
+    def track(self, series: str, segment: str, area: str, day: date = date.max) -> Track | None:
+        """The area's own series if any of it was out on `day`, or a later import would change an earlier decision.
+
+        For a price, its release calendar: the values to use come from `prices`.
+        """
         if series in PRICES:
             prices = self.prices(segment, area)
             return prices.calendar if prices else None
-        key = self._find(series, segment, area)
-        if key and key not in self._tracks:
-            self._tracks[key] = Track(self._rows[key])
-        return self._tracks[key] if key else None
+        for key in self._candidates(series, segment, area):
+            if key not in self._tracks:
+                self._tracks[key] = Track(self._rows[key])
+            if self._tracks[key].first_release <= day:
+                return self._tracks[key]
+        return None
 
-    def _find(self, series: str, segment: str, area: str) -> Key | None:
+    def _candidates(self, series: str, segment: str, area: str) -> Iterator[Key]:
         """An area's activity must be its own. Prices, rates, rent and income fall back to the GTA's."""
         segment = segment if SERIES[series].by_segment else ""
         local = series in (*ACTIVITY, "new_listings", "sale_to_list_pct", "price_cut_pct")
-        keys = [(series, segment, place) for place in ((area,) if local else (area, "gta"))]
-        return next((key for key in keys if key in self._rows), None)
+        keys = ((series, segment, place) for place in ((area,) if local else (area, "gta")))
+        return (key for key in keys if key in self._rows)

@@ -18,7 +18,7 @@ _SPACING_SAMPLE = 6
 
 def freshness(dataset: Dataset, segment: str, area: str, day: date, policy: Policy) -> list[Freshness]:
     """Every series that has a value out on `day`. Of the two mortgage rates, the fresher is the needed one."""
-    tracks = (dataset.track(series, segment, area) for series in SERIES if series != PRICES[1])
+    tracks = (dataset.track(series, segment, area, day) for series in SERIES if series != PRICES[1])
     states = [state for track in tracks if track and (state := track_freshness(track, day, policy))]
     mortgage = min((s for s in states if s.series in MORTGAGE_RATES), key=lambda s: s.overdue_days, default=None)
     return [state.model_copy(update={"needed": True}) if state is mortgage else state for state in states]

@@ -58,7 +58,7 @@ def read_inputs(
 
     views: dict[str, View] = {}
     for series in SERIES:
-        track = None if series in {*PRICES, _UNREAD, *forgotten} else dataset.track(series, segment, area)
+        track = None if series in {*PRICES, _UNREAD, *forgotten} else dataset.track(series, segment, area, judged_on)
         if track and (view := track.view(month, judged_on, as_of)):
             views[series] = view
     left_out = tuple(series for series in views if series in stale)

@@ -47,7 +47,7 @@ def _watch(
     inputs: Inputs, views: dict[str, View], dataset: Dataset, segment: str, area: str, as_of: date
 ) -> Iterator[Watch]:
     for state in inputs.freshness:
-        track, read = dataset.track(state.series, segment, area), views.get(state.series)
+        track, read = dataset.track(state.series, segment, area, as_of), views.get(state.series)
         if track is None or state.series in inputs.left_out:
             continue
         [row] = track.latest(as_of)

@@ -16,7 +16,20 @@ from hdis_shared.model.decision import RANK
 from hdis_shared.observations import snapshot_of
 from hdis_shared.policy_file import override
 from hdis_shared.release import default_release
-from tests.support.markets import BOLD, JUDGED, LAST, POLICY, add, assess, flat_market, readings, sample_pipeline
+from hdis_shared.series import ACTIVITY
+from tests.support.markets import (
+    BOLD,
+    JUDGED,
+    LAST,
+    LEVELS,
+    POLICY,
+    add,
+    assess,
+    changed,
+    flat_market,
+    readings,
+    sample_pipeline,
+)
 
 DAY = timedelta(days=1)
 
@@ -48,6 +61,16 @@ def test_later_releases_wait_for_the_next_month_and_are_listed_to_watch():
     assert later.signals.rates == first.signals.rates and later.signals.rates.trend == "flat"
     assert {(w.series, w.value) for w in later.data.watch} == {("policy_rate", 5)}
     assert assess(stored, date(2024, 8, 18)).signals.rates.trend == "rising"
+
+
+def test_an_areas_own_rent_counts_only_from_the_day_it_came():
+    activity = [row for s in ACTIVITY for row in readings(s, LEVELS[s], last=LAST + 1, area="peel")]
+    stored = add(flat_market(LAST + 1), activity)
+    own = add(stored, readings("rent", 3100, first=LAST + 1, last=LAST + 1, area="peel"), got=JUDGED + 5 * DAY)
+    buyer = changed(BOLD, profile__area="peel")
+    assert assess(own, JUDGED, buyer) == assess(stored, JUDGED, buyer)
+    assert assess(own, JUDGED + 9 * DAY, buyer).signals.affordability.rent == 2600
+    assert assess(own, date(2024, 8, 18), buyer).signals.affordability.rent == 3100
 
 
 def test_a_correction_reopens_a_month_from_the_day_it_came():
