@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import nats.errors
 from filelock import FileLock, Timeout
@@ -82,16 +82,18 @@ class _Runtime:
         return self.started and time.monotonic() < self.ready_until
 
     async def run(self) -> None:
-        work = asyncio.create_task(self._work())
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(stop, work.cancel)
-        try:
-            with suppress(asyncio.CancelledError):
-                await work
-        finally:
-            self.started = False
-            self.service.on_stop()
-            await self._drain()
+        work, stop = asyncio.create_task(self._work()), asyncio.Event()
+        work.add_done_callback(lambda _: stop.set())
+        for kind in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(kind, stop.set)
+        await stop.wait()
+        await _end({work})
+        self.started = False
+        self.service.on_stop()
+        await self._drain()
+        await _end(asyncio.all_tasks() - {asyncio.current_task()})
+        if not work.cancelled():
+            work.result()
 
     async def _work(self) -> None:
         self._serve_metrics()
@@ -166,10 +168,21 @@ class _Runtime:
         connection = getattr(self.bus, "connection", None)
         if connection is None:
             return
-        stopping = asyncio.create_task(self.bus.broker.stop())
+        stopping = asyncio.create_task(self._stop_broker())
         deadline = time.monotonic() + DRAIN_SECONDS + 2
         while connection.is_connected and time.monotonic() < deadline and not stopping.done():
             await asyncio.wait([stopping], timeout=0.1)
-        with suppress(nats.errors.Error, TimeoutError):
-            await asyncio.wait_for(stopping, 1)
+        await asyncio.wait([stopping], timeout=1)
         log.info("stopped")
+
+    async def _stop_broker(self) -> None:
+        with suppress(nats.errors.Error, TimeoutError):
+            await self.bus.broker.stop()
+
+
+async def _end(tasks: set[asyncio.Task[Any]]) -> None:
+    """Cancels until it takes. On Python 3.11, a NATS request swallows a cancellation that comes with its reply."""
+    while tasks:
+        for task in tasks:
+            task.cancel()
+        _, tasks = await asyncio.wait(tasks, timeout=0.1)

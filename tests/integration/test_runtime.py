@@ -1,0 +1,42 @@
+"""A service's life as a process."""
+
+import sys
+
+import pytest
+
+from hdis_shared.bus.provision import provision
+from tests.support.nats_server import until
+from tests.support.stack import Stack, ask
+
+# A NATS request on Python 3.11 does this when its reply and the cancellation arrive together.
+DEAF = """
+import asyncio, contextlib, sys
+from hdis_shared.bus import deadletters
+from hdis_shared.bus.runtime import Chore, Service, run_service
+from hdis_shared.bus.settings import BusSettings
+from hdis_shared.settings import Settings
+
+async def deaf(*_):
+    print("waiting", file=sys.stderr, flush=True)
+    for _ in range(3):
+        with contextlib.suppress(asyncio.CancelledError):
+            await asyncio.sleep(1000)
+    return 0
+
+chores = [Chore(deaf, 1)] if sys.argv[1] == "chore" else []
+if not chores:
+    deadletters.count = deaf
+settings = Settings.from_env()
+run_service("regret", lambda *_: Service(chores=chores), settings, BusSettings.from_env(settings))
+"""
+
+
+@pytest.mark.parametrize("place", ["check", "chore"])
+def test_a_service_stops_though_a_library_swallows_the_cancellation(nats, tmp_path, place):
+    ask(nats.url, lambda connection: provision(connection.jetstream(), sample=True, ack_wait=2))
+    with Stack(tmp_path, nats.url) as stack:
+        stack.start("regret", [sys.executable, "-c", DEAF, place])
+        until(lambda: "waiting" in stack.log("regret"), "the service to get there")
+        stack.processes["regret"].terminate()
+        assert stack.processes["regret"].wait(30) == 0
+        assert '"stopped"' in stack.log("regret")
