@@ -2,34 +2,31 @@
 
 from hdis_shared.buyer import Buyer
 from hdis_shared.errors import NotEnoughDataError
-from hdis_shared.model.assessment import Assessment, MonthPoint, SegmentSummary, need
+from hdis_shared.model.assessment import Assessment, History, SegmentSummary, need
 from hdis_shared.model.market import Market
 from hdis_shared.policy import Policy
 from hdis_shared.rules.market_guards import months_since_plateau
 from hdis_shared.series import Segment
 
 
-def history(market: Market, segment: Segment) -> tuple[MonthPoint, ...]:
-    months = zip(
-        market.signals[segment].months,
-        need(market.plateau).segments[segment].months,
-        need(market.leverage)[segment].scores,
-        strict=True,
-    )
-    return tuple(
-        MonthPoint(
-            **dict(plateau),
-            leverage=leverage,
-            price=signals.momentum.price,
-            month_change=signals.momentum.month_change,
-            slope=signals.momentum.slope,
-            moi=signals.inventory.moi,
-            moi_change=signals.inventory.moi_change,
-            policy_rate=signals.rates.policy_rate,
-            mortgage_rate=signals.rates.mortgage_rate,
-            affordability_z=signals.affordability.z,
-        )
-        for signals, plateau, leverage in months
+def history(market: Market, segment: Segment) -> History:
+    signals, plateaus = market.signals[segment].months, need(market.plateau).segments[segment].months
+    return History(
+        month=tuple(p.month for p in plateaus),
+        components={name: tuple(p.components[name] for p in plateaus) for name in plateaus[-1].components},
+        probability=tuple(p.probability for p in plateaus),
+        detected=tuple(p.detected for p in plateaus),
+        streak_months=tuple(p.streak_months for p in plateaus),
+        status=tuple(p.status for p in plateaus),
+        leverage=need(market.leverage)[segment].scores,
+        price=tuple(s.momentum.price for s in signals),
+        month_change=tuple(s.momentum.month_change for s in signals),
+        slope=tuple(s.momentum.slope for s in signals),
+        moi=tuple(s.inventory.moi for s in signals),
+        moi_change=tuple(s.inventory.moi_change for s in signals),
+        policy_rate=tuple(s.rates.policy_rate for s in signals),
+        mortgage_rate=tuple(s.rates.mortgage_rate for s in signals),
+        affordability_z=tuple(s.affordability.z for s in signals),
     )
 
 
@@ -60,7 +57,7 @@ def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = Fal
         },
         focus=plateaus.focus,
         months_since_condo_plateau=months_since_plateau(condo, plateau.current.month),
-        history=() if brief else history(market, segment),
+        history=History() if brief else history(market, segment),
         brief=brief,
     )
     if brief or plateau.previous is None:
@@ -71,11 +68,11 @@ def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = Fal
         "month": before.month,
         "data": signals.data.model_copy(update=dict.fromkeys(("freshness", "sources", "watch", "notes", "feeds"), ())),
         "signals": before,
-        "plateau": plateau.previous,
+        "plateau": plateau.previous.model_copy(update={"checks": {}}),
         "leverage": leverage.previous,
         "segments": {},
         "months_since_condo_plateau": months_since_plateau(condo, before.month),
-        "history": (),
+        "history": History(),
         "brief": True,
     }
     return state.model_copy(update={"last_month": state.model_copy(update=last_month)})

@@ -112,12 +112,14 @@ def test_each_health_check_passes(up):
 def expected(decided):
     """What each panel's queries must give: a value, labels, or a value for each month."""
     plateau, signals, decision = decided["plateau"], decided["signals"], decided["decision"]
+    history = decided["history"]
 
     def months(key):
-        return {point["month"]: point[key] for point in decided["history"]}
+        return dict(zip(history["month"], history[key], strict=True))
 
     points = {"PME": 30, "IS": 25, "SS": 15, "RPN": 15, "AR": 15}
-    signs = [{month: on[name] * points[name] for month, on in months("components").items()} for name in COMPONENT_WORDS]
+    lit = {name: zip(history["month"], column, strict=True) for name, column in history["components"].items()}
+    signs = [{month: on * points[name] for month, on in lit[name]} for name in COMPONENT_WORDS]
     return {
         "Data": [1],
         "Your action": [RANK[decision["action"]]],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hdis.web import plain
 from hdis_shared import charts, words
 from hdis_shared.charts import Band, Bars, Chart, Line, Mark, Markers, Threshold
-from hdis_shared.model.assessment import Assessment, MonthPoint
+from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.signals import RateTrend
 from hdis_shared.policy import Policy
 
@@ -40,7 +40,7 @@ def _chart(
     tick: Callable[[float], str] = charts.plain,
     include: Sequence[float] = (),
 ) -> Chart:
-    months = [point.month for point in state.history]
+    months = state.history.month
     names = [words.month_name(month) for month in months]
     lines = (line for line in series if isinstance(line, Line))
     told = " ".join(
@@ -51,12 +51,12 @@ def _chart(
 
 def _signs(state: Assessment, policy: Policy) -> Panel:
     plateau, rules = state.plateau, policy.plateau
-    bars = [
-        Bars(label, [point.components[name] * rules.points[name] / 100 for point in state.history])
-        for name, label in plain.COMPONENTS.items()
+    points = {name: [on * rules.points[name] for on in lit] for name, lit in state.history.components.items()}
+    bars = [Bars(label, [each / 100 for each in points[name]]) for name, label in plain.COMPONENTS.items()]
+    scores = state.history.probability
+    capped = [
+        score if sum(month) / 100 > score else None for score, *month in zip(scores, *points.values(), strict=True)
     ]
-    scores = [point.probability for point in state.history]
-    capped = [p.probability if _points(p, policy) / 100 > p.probability else None for p in state.history]
     marks = [Markers("Capped", capped, Mark("triangle_down"))] if any(capped) else []
     guides = [Threshold(level, f"{level:.2f}") for level in (rules.prepare, rules.action)]
     figures = (
@@ -69,10 +69,6 @@ def _signs(state: Assessment, policy: Policy) -> Panel:
     return Panel(plain.STATUS[plateau.status], figures, replace(chart, description=told))
 
 
-def _points(month: MonthPoint, policy: Policy) -> int:
-    return sum(policy.plateau.points[name] * on for name, on in month.components.items())
-
-
 def _leverage(state: Assessment, policy: Policy) -> Panel:
     leverage, rules = state.leverage, policy.leverage
     sold = leverage.sale_to_list_pct
@@ -82,7 +78,7 @@ def _leverage(state: Assessment, policy: Policy) -> Panel:
         f"Leverage {leverage.score:.2f}. Rule of thumb: {leverage.range_low:.0%} to {leverage.range_high:.0%} off. "
         f"{observed}{' (a stand-in for price cuts)' * leverage.stand_in}{', which lowers the score' * partial}."
     )
-    line = Line("Buyer leverage: 0 favours sellers, 1 buyers", [point.leverage for point in state.history])
+    line = Line("Buyer leverage: 0 favours sellers, 1 buyers", state.history.leverage)
     guides = [Band(rules.balanced, rules.buyer, "Even")]
     verdict = "Room to negotiate is only partly known" if partial else words.CONTROL_WORDS[leverage.control]
     return Panel(verdict, figures, _chart(state, "Buyer leverage by month", [line], guides, include=(0, 1)))
@@ -94,7 +90,7 @@ def _inventory(state: Assessment, policy: Policy) -> Panel:
         f"{supply.moi:.1f} months of supply, {supply.moi_change:+z.2f} a month over the last "
         f"{policy.signals.window_months}. Listings are {words.percent(supply.listings_year_change, 0)} on a year ago."
     )
-    line = Line("Months to sell every listed home", [point.moi for point in state.history])
+    line = Line("Months to sell every listed home", state.history.moi)
     return Panel(words.INVENTORY_WORDS[supply.trend], figures, _chart(state, "Months of inventory", [line]))
 
 
@@ -105,8 +101,8 @@ def _prices(state: Assessment, policy: Policy) -> Panel:
         f"{words.percent(price.year_change)} in a year, {words.percent(price.fall_from_peak, 0)} from its peak."
     )
     series: list[Line | Bars] = [
-        Bars("Monthly change", [point.month_change for point in state.history], "#7f9fbd"),
-        Line(f"{window}-month trend", [point.slope for point in state.history], charts.INK),
+        Bars("Monthly change", state.history.month_change, "#7f9fbd"),
+        Line(f"{window}-month trend", state.history.slope, charts.INK),
     ]
     guides = [Band(-band, band, f"±{charts.per_cent(band)}")]
     chart = _chart(state, "Monthly change in the benchmark price", series, guides, charts.per_cent)
@@ -122,8 +118,8 @@ def _rates(state: Assessment, policy: Policy) -> Panel:
         f"policy rate {_moved(rates.policy_change)}."
     )
     series = [
-        Line(f"{mortgage} mortgage", [point.mortgage_rate for point in state.history]),
-        Line("Policy rate", [point.policy_rate for point in state.history]),
+        Line(f"{mortgage} mortgage", state.history.mortgage_rate),
+        Line("Policy rate", state.history.policy_rate),
     ]
     chart = _chart(state, "Interest rates by month", series, tick=lambda rate: f"{rate:zg}%")
     return Panel(words.RATE_WORDS[rates.trend], figures, chart, rates.trend)
@@ -138,7 +134,7 @@ def _affordability(state: Assessment, policy: Policy) -> Panel:
     share = "" if cost.payment_to_income is None else f", {cost.payment_to_income:.0%} of median income"
     rent = "No market rent is known" if cost.rent is None else f"Market rent is {words.dollars(cost.rent)}"
     figures = f"A typical mortgage costs {words.dollars(cost.payment)} a month{share}. {rent}."
-    line = Line("Strain on income; 0 is the long-run norm", [point.affordability_z for point in state.history])
+    line = Line("Strain on income; 0 is the long-run norm", state.history.affordability_z)
     chart = _chart(
         state, "Strain of payments on income", [line], [Threshold(policy.plateau.z_max, "Strained")], include=(0,)
     )

@@ -57,7 +57,7 @@ def find_reach(state: Assessment, guards: tuple[Guard, ...], policy: Policy) -> 
     plateau = _Plateau(p25, policy)
     blocking = tuple(guard.name for guard in guards if guard.name in PERSONAL and not guard.passed)
     needed = plateau.lowest_leverage(need(state.purchase))
-    seen = [month.leverage for month in state.history] or [state.leverage.score]
+    seen = state.history.leverage or (state.leverage.score,)
     reach = Reach(leverage=None, months_reached=0, months_judged=len(seen), highest_leverage=max(seen))
     if needed is None or blocking:
         reach = _with_remedies(reach, state, plateau, blocking)

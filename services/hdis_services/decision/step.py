@@ -51,7 +51,7 @@ def _decision(state: Assessment, policy: Policy) -> Decision:
         reasons=(*([STALE] if band == "stale" else []), row.reason, *(guard.reason for guard in failed)),
         gates=gates(scores, policy),
         guards=guards,
-        what_would_change=_unmet(state, scores, action, failed, policy),
+        what_would_change=() if state.brief else _unmet(state, scores, action, failed, policy),
         reach=find_reach(state, guards, policy),
     )
 

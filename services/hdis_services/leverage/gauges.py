@@ -3,7 +3,7 @@
 They are kept on the bus, so that they are back at once after a restart and every replica shows the same.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from nats.js.errors import NotFoundError
 from prometheus_client.core import GaugeMetricFamily
@@ -13,23 +13,23 @@ from hdis_shared.bus.client import Bus
 from hdis_shared.bus.topology import BOARDS
 from hdis_shared.events import LeverageScored
 from hdis_shared.fanout import history
-from hdis_shared.model.assessment import MonthPoint
+from hdis_shared.model.assessment import History
 from hdis_shared.model.base import Frozen
 from hdis_shared.policy import Component
 from hdis_shared.series import AREAS, Area, Segment
 
-MEASURES: dict[str, tuple[str, Callable[[MonthPoint], float | None]]] = {
-    "probability": ("Plateau score P.", lambda m: m.probability),
-    "streak_months": ("Months in a row with P at the prepare level.", lambda m: m.streak_months),
-    "detected": ("1 when a plateau is detected.", lambda m: m.detected),
-    "leverage": ("Buyer leverage L.", lambda m: m.leverage),
-    "inventory_months": ("Months of inventory, seasonally adjusted.", lambda m: m.moi),
-    "inventory_change_months": ("Mean of its recent monthly changes.", lambda m: m.moi_change),
-    "price_change_ratio": ("The month's price change.", lambda m: m.month_change),
-    "price_slope_ratio": ("Mean of the recent monthly price changes.", lambda m: m.slope),
-    "policy_rate_percent": ("Bank of Canada policy rate.", lambda m: m.policy_rate),
-    "mortgage_rate_percent": ("Five-year fixed mortgage rate.", lambda m: m.mortgage_rate),
-    "affordability_z": ("Payment to income, as a z-score.", lambda m: m.affordability_z),
+MEASURES: dict[str, tuple[str, Callable[[History], Sequence[float | None]]]] = {
+    "probability": ("Plateau score P.", lambda h: h.probability),
+    "streak_months": ("Months in a row with P at the prepare level.", lambda h: h.streak_months),
+    "detected": ("1 when a plateau is detected.", lambda h: h.detected),
+    "leverage": ("Buyer leverage L.", lambda h: h.leverage),
+    "inventory_months": ("Months of inventory, seasonally adjusted.", lambda h: h.moi),
+    "inventory_change_months": ("Mean of its recent monthly changes.", lambda h: h.moi_change),
+    "price_change_ratio": ("The month's price change.", lambda h: h.month_change),
+    "price_slope_ratio": ("Mean of the recent monthly price changes.", lambda h: h.slope),
+    "policy_rate_percent": ("Bank of Canada policy rate.", lambda h: h.policy_rate),
+    "mortgage_rate_percent": ("Five-year fixed mortgage rate.", lambda h: h.mortgage_rate),
+    "affordability_z": ("Payment to income, as a z-score.", lambda h: h.affordability_z),
 }
 
 
@@ -37,10 +37,10 @@ class Board(Frozen):
     store: str
     run: int
     points: dict[Component, int]
-    segments: dict[Segment, tuple[MonthPoint, ...]]
+    segments: dict[Segment, History]
 
 
-Rows = list[tuple[list[str], MonthPoint, Board]]
+Rows = list[tuple[list[str], History, int, Board]]  # labels, and a place in a history
 
 
 class MarketGauges(Collector):
@@ -64,16 +64,16 @@ class MarketGauges(Collector):
         now: Rows = []
         past: Rows = []
         for area, board in self._boards.items():
-            for segment, months in board.segments.items():
-                now.append(([area, segment], months[-1], board))
-                past += [([area, segment, point.month], point, board) for point in months]
+            for segment, judged in board.segments.items():
+                now.append(([area, segment], judged, -1, board))
+                past += [([area, segment, month], judged, at, board) for at, month in enumerate(judged.month)]
         yield from _families("hdis_market", ["area", "segment"], now)
         yield from _families("hdis_history", ["area", "segment", "month"], past)
         info = GaugeMetricFamily(
             "hdis_market_status", "1 for the current status.", labels=["area", "segment", "month", "status"]
         )
-        for labels, point, _ in now:
-            info.add_metric([*labels, point.month, point.status], 1)
+        for labels, judged, at, _ in now:
+            info.add_metric([*labels, judged.month[at], judged.status[at]], 1)
         yield info
 
     async def _read(self, area: Area) -> Board | None:
@@ -87,12 +87,12 @@ class MarketGauges(Collector):
 def _families(prefix: str, names: list[str], rows: Rows) -> Iterator[GaugeMetricFamily]:
     for name, (meaning, read) in MEASURES.items():
         family = GaugeMetricFamily(f"{prefix}_{name}", meaning, labels=names)
-        for labels, point, _ in rows:
-            if (value := read(point)) is not None:
+        for labels, judged, at, _ in rows:
+            if (value := read(judged)[at]) is not None:
                 family.add_metric(labels, float(value))
         yield family
     family = GaugeMetricFamily(f"{prefix}_component_points", "Points towards P.", labels=[*names, "component"])
-    for labels, point, board in rows:
-        for component, on in point.components.items():
-            family.add_metric([*labels, component], on * board.points[component])
+    for labels, judged, at, board in rows:
+        for component, lit in judged.components.items():
+            family.add_metric([*labels, component], lit[at] * board.points[component])
     yield family

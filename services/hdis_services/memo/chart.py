@@ -9,8 +9,8 @@ MONTHS = 12
 
 
 def chart(state: Assessment, policy: Policy) -> Chart:
-    months, gate = state.history[-MONTHS:], policy.decision.min_probability
-    scores = [month.probability for month in months]
+    months, scores = state.history.month[-MONTHS:], state.history.probability[-MONTHS:]
+    gate = policy.decision.min_probability
     caption = (
         f"Plateau score over {words.counted(len(months), 'month')}: between {min(scores):.2f} and {max(scores):.2f}, "
         f"now {scores[-1]:.2f}."
@@ -18,7 +18,7 @@ def chart(state: Assessment, policy: Policy) -> Chart:
     drawing = charts.Chart(
         title="Plateau score",
         description=caption,
-        periods=[month.month for month in months],
+        periods=months,
         series=[charts.Bars("Plateau score", scores)],
         guides=[charts.Threshold(gate, f"needs {gate:.2f}")],
         include=(0, 1),

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from datetime import date
 from typing import TypeVar
 
+from pydantic import Field
+
 from hdis_shared.buyer import Buyer
 from hdis_shared.model.base import Frozen
 from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Decision, Regret
-from hdis_shared.model.market import Leverage, Phase, Plateau, PlateauMonth, Regime, Status
+from hdis_shared.model.market import Leverage, Phase, Plateau, Regime, Status
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.simulation import MonteCarlo
+from hdis_shared.policy import Component
 from hdis_shared.series import Area, Segment
 
 T = TypeVar("T")
@@ -24,18 +27,24 @@ def need(section: T | None) -> T:
     return section
 
 
-class MonthPoint(PlateauMonth):
-    """One judged month, reduced to what charts and gauges draw."""
+class History(Frozen):
+    """What charts and gauges draw: one column for each figure, with an entry for each judged month, oldest first."""
 
-    leverage: float
-    price: float
-    month_change: float
-    slope: float
-    moi: float
-    moi_change: float
-    policy_rate: float
-    mortgage_rate: float
-    affordability_z: float | None
+    month: tuple[str, ...] = ()
+    components: dict[Component, tuple[int, ...]] = Field(default_factory=dict)
+    probability: tuple[float, ...] = ()
+    detected: tuple[bool, ...] = ()
+    streak_months: tuple[int, ...] = ()
+    status: tuple[Status, ...] = ()
+    leverage: tuple[float, ...] = ()
+    price: tuple[float, ...] = ()
+    month_change: tuple[float, ...] = ()
+    slope: tuple[float, ...] = ()
+    moi: tuple[float, ...] = ()
+    moi_change: tuple[float, ...] = ()
+    policy_rate: tuple[float, ...] = ()
+    mortgage_rate: tuple[float, ...] = ()
+    affordability_z: tuple[float | None, ...] = ()
 
 
 class SegmentSummary(Frozen):
@@ -62,7 +71,7 @@ class Assessment(Frozen):
     segments: dict[Segment, SegmentSummary]
     focus: Segment
     months_since_condo_plateau: int | None
-    history: tuple[MonthPoint, ...]
+    history: History
     purchase: Purchase | None = None
     montecarlo: MonteCarlo | None = None
     regret: Regret | None = None

@@ -49,7 +49,7 @@ def test_the_leverage_is_the_lowest_that_buys_and_the_remedies_work(profile):
     if found.leverage is not None:
         assert buys_on_a_perfect_plateau(found.leverage, **profile)
         assert not buys_on_a_perfect_plateau(found.leverage - 0.0001, **profile)
-        assert found.months_reached == sum(month.leverage >= found.leverage for month in state.history)
+        assert found.months_reached == sum(each >= found.leverage for each in state.history.leverage)
         return
     assert not is_buy(state.decision.action)
     assert not buys_on_a_perfect_plateau(1.0, **profile)

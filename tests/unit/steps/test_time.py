@@ -78,8 +78,8 @@ def test_a_correction_reopens_a_month_from_the_day_it_came():
     stored = add(flat_market(), readings("active_listings", 8000, first=LAST - 1), got=came)
     pipeline = Pipeline(Dataset(stored), POLICY)
     before, after = pipeline.assess(BOLD, came - DAY), pipeline.assess(BOLD, came)
-    assert ([p.moi for p in before.history[-2:]], before.data.reopened_on) == ([5, 5], None)
-    assert ([p.moi for p in after.history[-2:]], after.data.reopened_on) == ([8, 8], came)
+    assert (before.history.moi[-2:], before.data.reopened_on) == ((5, 5), None)
+    assert (after.history.moi[-2:], after.data.reopened_on) == ((8, 8), came)
 
 
 def test_prices_come_from_one_vintage():
@@ -100,7 +100,7 @@ def test_prices_come_from_one_vintage():
 def test_a_corrected_price_file_replaces_its_twin_from_the_day_it_came():
     stored = add(flat_market(), readings("benchmark_price_sa", 650_000), got=JUDGED + 2 * DAY)
     pipeline = Pipeline(Dataset(stored), POLICY)
-    prices = [{point.price for point in pipeline.assess(BOLD, JUDGED + n * DAY).history} for n in (1, 2)]
+    prices = [set(pipeline.assess(BOLD, JUDGED + n * DAY).history.price) for n in (1, 2)]
     assert prices == [{600_000}, {650_000}]
 
 
