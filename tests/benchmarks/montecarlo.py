@@ -71,9 +71,11 @@ def race(model):
 
 
 def scaling():
-    rounds = [[seconds(singly, fresh("stress", paths, 1)) / paths for paths in (100_000, 1_000_000)] for _ in range(5)]
+    """Equal work on each side, or the shorter run's best round would be the one that met a quiet moment."""
+    sizes = ((100_000, 10), (1_000_000, 1))
+    rounds = [[seconds(singly, fresh("stress", *size)) for size in sizes] for _ in range(5)]
     small, large = map(min, zip(*rounds, strict=True))
-    line = f"a million paths: {large * 1e6:.2f} s, {large / small:.2f}x the time per path of 100,000"
+    line = f"a million paths: {large:.2f} s, {large / small:.2f}x the time of ten runs of 100,000"
     return verdict(line, large / small <= SCALING_LIMIT, f"at most {SCALING_LIMIT}x")
 
 

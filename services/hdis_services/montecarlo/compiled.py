@@ -40,12 +40,12 @@ def keep_in(folder: Path) -> None:
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)  # type: ignore[no-untyped-call]
 
 
-def compile_for(months: int, paths: int, kinds: int) -> Programs:
+def compile_for(shape: tuple[int, int, int], kinds: int) -> Programs:
     # Only the shapes of these examples are read.
     corner, shocks = np.empty(3, np.uint32), np.empty((3, kinds), np.float32)
-    tile, terms = np.empty((months, paths), np.float32), np.empty(6, np.float32)
+    tile, terms = np.empty(shape, np.float32), np.empty(6, np.float32)
     # XLA compiles without the interpreter's lock, so one program compiles while the other is traced.
     with ThreadPoolExecutor(1) as pool:
-        replay = pool.submit(jax.jit(kernel.replay).lower(tile, tile, tile[0], terms).compile)
-        draw = jax.jit(partial(kernel.draw, months=months, paths=paths)).lower(corner, shocks).compile()
+        replay = pool.submit(jax.jit(kernel.replay).lower(tile, tile, tile[:, 0], terms).compile)
+        draw = jax.jit(partial(kernel.draw, shape=shape)).lower(corner, shocks).compile()
         return Programs(draw, replay.result(), np.asarray if jax.default_backend() == "cpu" else jax.device_put)

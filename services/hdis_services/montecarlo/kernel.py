@@ -1,7 +1,8 @@
 """The two pure functions that JAX compiles: one makes a tile of draws, the other walks prices through it.
 
 A tile is a fixed number of months by a fixed number of paths. More paths, or a longer stay, take more tiles and never
-another compilation.
+another compilation. It is stored as blocks x months x lanes, so that a few paths' months lie together in memory and
+a replay reads straight through.
 
 XLA gives each fused loop one output, and repeats shared work for a second. So pairs of results travel as the two
 parts of one complex number.
@@ -18,21 +19,27 @@ from hdis_services.montecarlo.threefry import threefry
 _WORD = 32  # months in one word of a shock's calendar
 
 
-def draw(corner: Array, shocks: Array, *, months: int, paths: int) -> tuple[Array, Array, Array]:
+def draw(corner: Array, shocks: Array, *, shape: tuple[int, int, int]) -> tuple[Array, Array, Array]:
     """The parts of a `tiles.Draws`, with each two neighbouring paths' noise as one complex number.
 
     `corner` is the seed, and the tile's first month and path. `shocks` has rows of intensity, rate and length.
     """
-    seed, first_month, first_path = corner
-    path = first_path + lax.iota(np.uint32, paths)
-    row, pair = (lax.broadcasted_iota(np.uint32, (months, paths // 2), axis) for axis in (0, 1))
-    noise = normal_pair(*threefry((seed, jnp.uint32(0)), first_month + row, first_path + pair))
+    (seed, first_month, first_path), (blocks, months, lanes) = corner, shape
+    block, row, pair = (lax.broadcasted_iota(np.uint32, (blocks, months, lanes // 2), axis) for axis in range(3))
+    noise = normal_pair(*threefry((seed, jnp.uint32(0)), first_month + row, first_path + block * (lanes // 2) + pair))
 
-    calendar = _calendar(seed, first_month, path, shocks, months)
-    month = lax.broadcasted_iota(np.uint32, (months, paths), 0)
-    active = [(kind >> (month % _WORD)) & 1 == 1 for kind in jnp.repeat(calendar, _WORD, axis=1)[:, :months]]
+    calendar = _calendar(seed, first_month, first_path + lax.iota(np.uint32, blocks * lanes), shocks, months)
+    month = lax.broadcasted_iota(np.uint32, shape, 1)
+    active = [_is_set(words, month) for words in calendar.reshape(*calendar.shape[:2], blocks, 1, lanes)]
     rate = sum(jnp.where(on, rate, 0) for on, rate in zip(active, shocks[1], strict=True))
     return noise, jnp.where(sum(active) > 0, rate, jnp.nan), (calendar != 0).any(axis=1)
+
+
+def _is_set(words: Array, bit: Array) -> Array:
+    word = words[0]
+    for index in range(1, len(words)):
+        word = jnp.where(bit < index * _WORD, word, words[index])
+    return (word >> (bit % _WORD)) & 1 == 1
 
 
 def _calendar(seed: Array, first_month: Array, path: Array, shocks: Array, months: int) -> Array:
@@ -87,8 +94,8 @@ def replay(noise: Array, shock: Array, last_noise: Array, terms: Array) -> Array
     # Unrolled, all the months fuse into one loop over paths, whose state never leaves the registers.
     ones = jnp.ones_like(last_noise)
     walk = (last_noise, ones, ones, ones * jnp.inf)
-    for month in range(len(shock)):
-        walk = step(walk, *(lax.index_in_dim(rows, month, keepdims=False) for rows in (noise, shock)))
+    for month in range(shock.shape[1]):
+        walk = step(walk, *(lax.index_in_dim(tile, month, 1, keepdims=False) for tile in (noise, shock)))
     return lax.complex(walk[1], walk[3])
 
 

@@ -20,6 +20,7 @@ Floats: TypeAlias = NDArray[np.float32]
 Ends: TypeAlias = tuple[NDArray[np.complex64], NDArray[np.bool_]]  # a replay as it comes, and `Draws.struck`
 
 TILE_PATHS = 10_000
+LANES = 16  # paths in a block: one cache line a month
 KEPT_DRAWS = 24  # 4.8 MB each at 60 months
 
 compiling = threading.RLock()
@@ -37,8 +38,8 @@ PEAK = Bar(1, 0, 1)
 
 
 class Draws(NamedTuple):
-    noise: "Array | Floats"  # months x paths, standard normal
-    shock: "Array | Floats"  # months x paths: the summed rate of the shocks under way, NaN if there is none
+    noise: "Array | Floats"  # blocks x months x lanes, standard normal
+    shock: "Array | Floats"  # the same shape: the summed rate of the shocks under way, NaN if there is none
     struck: NDArray[np.bool_]  # kinds x paths: whether that shock came at all
 
 
@@ -48,21 +49,20 @@ class Tile(NamedTuple):
     struck: NDArray[np.bool_]
 
 
-def _width(dice: Dice) -> int:
-    """Normals are drawn in pairs, so a tile is even."""
-    return min(dice.paths + dice.paths % 2, TILE_PATHS)
+def _blocks(dice: Dice) -> int:
+    return math.ceil(min(dice.paths, TILE_PATHS) / LANES)
 
 
 def programs(dice: Dice) -> "Programs":
     with compiling:
-        return compile_once(dice.months, _width(dice), len(dice.shocks))
+        return compile_once((_blocks(dice), dice.months, LANES), len(dice.shocks))
 
 
 @cache
-def compile_once(months: int, paths: int, kinds: int) -> "Programs":
+def compile_once(shape: tuple[int, int, int], kinds: int) -> "Programs":
     from hdis_services.montecarlo.compiled import compile_for
 
-    return compile_for(months, paths, kinds)
+    return compile_for(shape, kinds)
 
 
 @lru_cache(KEPT_DRAWS)
@@ -83,7 +83,7 @@ def _replay(dice: Dice, drawn: Draws, last_noise: Floats, terms: Floats) -> Ends
 
 
 def _unpack(ends: Ends) -> Tile:
-    price, lowest = ends[0].real.copy(), ends[0].imag.copy()
+    price, lowest = ends[0].real.flatten(), ends[0].imag.flatten()
     if lowest.min() <= 0:  # wild enough noise can take more than everything; such a path stays at nothing
         price[lowest <= 0] = lowest[lowest <= 0] = 0
     return Tile(price, lowest, ends[1])
@@ -91,22 +91,22 @@ def _unpack(ends: Ends) -> Tile:
 
 def _noise_after(scenario: Scenario, drawn: Draws, noise: Floats) -> Floats:
     """The noise in the tile's last month, which the next tile starts from."""
-    for normal in np.asarray(drawn.noise) if scenario.persistence else ():
+    for normal in np.asarray(drawn.noise).swapaxes(0, 1) if scenario.persistence else ():
         noise = scenario.persistence * noise + normal
     return noise
 
 
 def _shortened(drawn: Draws, carried: Floats, months: int) -> Draws:
     """The first `months` alone, after idle ones. Testing for the end in the kernel would slow every replay."""
-    idle = ((len(drawn.noise) - months, 0), (0, 0))
-    noise, shock = (np.pad(np.asarray(rows)[:months], idle) for rows in (drawn.noise, drawn.shock))
-    noise[-months] += carried
+    idle = ((0, 0), (drawn.noise.shape[1] - months, 0), (0, 0))
+    noise, shock = (np.pad(np.asarray(tile)[:, :months], idle) for tile in (drawn.noise, drawn.shock))
+    noise[:, -months] += carried
     return Draws(noise, shock, drawn.struck)
 
 
 def _starts(scenario: Scenario) -> Iterator[tuple[int, Floats]]:
     for first_path in range(0, scenario.dice.paths, TILE_PATHS):
-        yield first_path, np.full(_width(scenario.dice), scenario.start / scenario.innovation, np.float32)
+        yield first_path, np.full((_blocks(scenario.dice), LANES), scenario.start / scenario.innovation, np.float32)
 
 
 def run(scenario: Scenario, bar: Bar) -> Tile:
@@ -123,7 +123,7 @@ def run_each(scenarios: Sequence[Scenario], bar: Bar) -> Iterator[Tile]:
     ]
     for dice, ends in results:
         parts = list(map(_unpack, ends))
-        if dice.paths == _width(dice):
+        if dice.paths == len(parts[0].price):
             yield parts[0]
         else:
             yield Tile._make(np.concatenate(column, axis=-1)[..., : dice.paths] for column in zip(*parts, strict=True))
@@ -133,7 +133,7 @@ def prices_after(scenario: Scenario, month: int) -> Floats:
     """The same paths, stopped before the policy's months are out or carried on past them."""
     dice, parts = scenario.dice, []
     for first_path, noise in _starts(scenario):
-        price = np.ones_like(noise)
+        price = np.ones(noise.size, np.float32)
         for first_month in range(0, month, dice.months):
             drawn = draws(dice, first_month, first_path)
             if month - first_month < dice.months:

@@ -23,6 +23,10 @@ MARKETS = {
 }
 
 
+def by_month(tile):
+    return np.asarray(tile, float).swapaxes(0, 1).reshape(tile.shape[1], -1)
+
+
 @pytest.mark.parametrize(
     ("drift", "quantiles", "loss"),
     [
@@ -91,7 +95,9 @@ def test_a_lone_shock_has_its_stated_chance_and_effect_and_replaces_the_drift():
 
 
 def test_shocks_keep_their_rate_across_words_and_tiles():
-    under_way = np.concatenate([~np.isnan(tiles.draws(STRESS, first, 0).shock) for first in (0, 60)]).mean(axis=1)
+    under_way = np.concatenate([~np.isnan(by_month(tiles.draws(STRESS, first, 0).shock)) for first in (0, 60)]).mean(
+        axis=1
+    )
     months = np.arange(1, 121)
     expected = 1 - np.prod([(1 - s.chance) ** np.minimum(months, s.months) for s in STRESS.shocks], axis=0)
     assert under_way == pytest.approx(expected, abs=0.015)
@@ -104,9 +110,7 @@ def test_threefry_is_jaxs():
 
 
 def test_the_noise_is_standard_normal_and_no_draw_follows_from_its_neighbour():
-    noise, later, beside = (
-        np.asarray(tiles.draws(BASELINE, *at).noise, float) for at in ((0, 0), (60, 0), (0, 10_000))
-    )
+    noise, later, beside = (by_month(tiles.draws(BASELINE, *at).noise) for at in ((0, 0), (60, 0), (0, 10_000)))
     for z in (-3, -2, -1, 0, 1, 2, 3):
         share = NormalDist().cdf(z)
         assert np.mean(noise < z) == pytest.approx(share, abs=4 * math.sqrt(share * (1 - share) / noise.size))
