@@ -13,10 +13,21 @@ from hdis_shared.errors import UserError
 from hdis_shared.text import printable
 
 
+class _Version(argparse.Action):
+    """Looks the version up only when asked, which spares every other command the import."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("hdis", version("gta-hdis"))
+        parser.exit()
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hdis", description="Wait, prepare or buy: an auditable monthly call for GTA home buyers."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"hdis.commands.{module.name}").register(subparsers)

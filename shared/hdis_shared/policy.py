@@ -212,6 +212,7 @@ class ConfidenceRules(Frozen):
 
 class MemoRules(Frozen):
     regret_move: Amount
+    most_chores: Annotated[int, Field(ge=0, le=3)]
 
 
 class Temperament(Frozen):

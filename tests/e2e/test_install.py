@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,8 @@ def run(*command, cwd):
 def works(venv, cwd):
     assert run(venv / "bin/python", "-c", "import hdis; print(hdis.__file__)", cwd=cwd).startswith(str(venv))
     assert run(venv / "bin/hdis", "decide", "--sample", cwd=cwd).startswith(SYNTHETIC)
+    release = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert run(venv / "bin/hdis", "--version", cwd=cwd).split() == ["hdis", release]
 
 
 def fresh_venv(folder, package):

@@ -57,7 +57,7 @@ def compose(
             regret_balance(state, weeks, policy),
             why(state),
             what_would_change(state),
-            to_dos(state),
+            to_dos(state, policy.memo),
         ),
         fine_print=fine_print(state, narration),
         footer=footer(state.policy_version, state.policy_hash),

@@ -9,12 +9,11 @@ from hdis_shared import words
 from hdis_shared.buyer import Profile
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
+from hdis_shared.policy import MemoRules
 
-MOST_CHORES = 2
 
-
-def to_dos(state: Assessment) -> Section:
-    return section("This week's to-dos", [*islice(_chores(state), MOST_CHORES), *_for_action(state)])
+def to_dos(state: Assessment, rules: MemoRules) -> Section:
+    return section("This week's to-dos", [*islice(_chores(state), rules.most_chores), *_for_action(state)])
 
 
 def _chores(state: Assessment) -> Iterator[str]:

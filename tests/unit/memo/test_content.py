@@ -149,6 +149,13 @@ def test_to_dos_follow_the_action(action, to_do):
     assert to_do in said(changed(assess(BUY), decision__action=action), title="This week")
 
 
+@pytest.mark.parametrize("most", [0, 1, 2, 3])
+def test_the_policy_limits_the_chores(most):
+    state = assess(STALE, Profile(cash=1000))
+    [to_dos] = compose(state, [], changed(POLICY, memo__most_chores=most)).sections[-1:]
+    assert [item.text.split()[0] for item in to_dos.items] == [*["Update", "Find", "Add"][:most], "Make"]
+
+
 def test_a_buyer_with_no_loan_is_not_sent_to_a_lender():
     assert not re.search("pre-approval|financing", said(changed(assess(BUY), purchase__loan=0), title="This week"))
 
