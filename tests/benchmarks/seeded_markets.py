@@ -1,8 +1,9 @@
-"""How often the policy says BUY in synthetic markets of known shape: python -m tests.benchmarks.seeded_markets
+"""How often the policy says BUY in synthetic markets of known shape: python -m tests.benchmarks.seeded_markets [N]
 
 docs/record.md describes the set-up. It was fixed before the first run: do not adjust it to reach a count.
 """
 
+import sys
 from collections import Counter
 from datetime import date
 from typing import NamedTuple
@@ -63,19 +64,19 @@ def judged(scenario: Scenario, seed: int) -> tuple[Month, ...]:
     return run_backtest(market(scenario, seed), Buyer(), END).months[-MONTHS:]
 
 
-def main() -> None:
+def main(seeds: range) -> None:
     rules = {"policy": "action", "any rise": "any_rise_action", "no guards": "table_action"}
     table = [["Scenario", *(f"{rule}: {when}" for rule in rules for when in ("ever", "at the bottom"))]]
     for name, scenario in SCENARIOS.items():
         counts: Counter[tuple[str, str]] = Counter()
-        for seed in SEEDS:
+        for seed in seeds:
             months = judged(scenario, seed)
             for rule, field in rules.items():
                 for when, span in (("ever", months), ("at the bottom", months[scenario.bottom])):
                     counts[rule, when] += any(is_buy(getattr(month, field)) for month in span)
         table.append([name, *map(str, counts.values())])
-    print(f"Synthetic markets with a BUY, of {len(SEEDS)}", *columns(table, "<>>>>>>"), sep="\n")
+    print(f"Synthetic markets with a BUY, of {len(seeds)}", *columns(table, "<>>>>>>"), sep="\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(range(1, int(sys.argv[1]) + 1) if sys.argv[1:] else SEEDS)
