@@ -12,7 +12,7 @@ from random import Random
 import nats
 import psutil
 
-from hdis.operate.nats_server import can_sync, free_port
+from hdis.operate.nats_server import can_sync
 from hdis_services.montecarlo.scenario import perfect_plateau, scenario_for
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.topology import INTERNAL_STREAM, ROUTES
@@ -21,6 +21,7 @@ from hdis_shared.model.data import SnapshotRef
 from hdis_shared.series import AREAS, SEGMENTS
 from tests.support.markets import BOLD, POLICY, TRUE_BOTTOM, sample_pipeline
 from tests.support.nats_server import NatsServer, program, until
+from tests.support.ports import free_port
 from tests.support.stack import Stack, write_profile
 
 EVENTS, ROUNDS, BUYERS = 500, 5, 1000

@@ -16,13 +16,14 @@ from urllib.parse import urlencode
 import pytest
 import yaml
 
-from hdis.operate.nats_server import can_sync, free_port
+from hdis.operate.nats_server import can_sync
 from hdis_shared.bus.topology import ROUTES
 from hdis_shared.model.decision import RANK
 from hdis_shared.words import COMPONENT_WORDS
 from tests.support import nats_server
 from tests.support.compose import compose_config
 from tests.support.nats_server import ROOT, NatsServer, until
+from tests.support.ports import free_port
 from tests.support.stack import Stack, fetch
 
 BIN = Path(sys.executable).parent

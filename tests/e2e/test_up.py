@@ -10,9 +10,9 @@ import nats as nats_py
 import psutil
 import pytest
 
-from hdis.operate.nats_server import free_port
 from tests.support import nats_server
 from tests.support.nats_server import until
+from tests.support.ports import free_port
 from tests.support.stack import ask, fetch
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from hdis.operate.nats_server import find_server, free_port
+from hdis.operate.nats_server import find_server
+from tests.support.ports import free_port
 
 ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / ".tools"

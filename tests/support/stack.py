@@ -11,13 +11,13 @@ import nats
 import tomli_w
 from prometheus_client.parser import text_string_to_metric_families
 
-from hdis.operate.nats_server import free_port
 from hdis_services.decision.ledger import Ledger
 from hdis_services.ingest.store import ObservationStore
 from hdis_shared.bus.topology import INTERNAL_STREAM, PUBLIC_STREAM, ROUTES
 from hdis_shared.events import PUBLIC
 from hdis_shared.settings import Settings
 from tests.support.nats_server import until
+from tests.support.ports import free_port
 
 PUBLIC_SUBJECTS = {event.subject for event in PUBLIC}
 QUICK = {
