@@ -82,7 +82,11 @@ class NatsServer:
 
             self.container = DockerContainer(IMAGE).with_command("-js -sd /data")
             self.container.with_bind_ports(4222, ("127.0.0.1", self.port)).start()
-        until(self._greets, "nats-server to start")
+        try:
+            until(self._greets, "nats-server to start")
+        except BaseException:  # a `with` that fails to enter never exits
+            self.__exit__()
+            raise
         return self
 
     def kill(self):
