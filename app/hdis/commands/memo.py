@@ -37,8 +37,7 @@ def run(args: argparse.Namespace) -> None:
     try:
         state = case.assess(consult=True)
     except NotEnoughDataError as error:
-        # Whoever opens the document may never see this error. An earlier memo is worth more than the notice.
-        if not args.json and (not os.path.lexists(path) if path else kind != "md"):
+        if not args.json and _takes_notice(path, kind):
             page = no_decision(str(error), case.buyer, case.as_of, case.policy, sample=case.settings.sample)
             _deliver(render(page, kind), path, "a page that says there is no decision to ")
         raise
@@ -56,6 +55,13 @@ def _format(args: argparse.Namespace) -> "Format":
     if kind == "pdf" and not args.output and sys.stdout.isatty():
         raise UserError("A terminal cannot show a PDF. Add --output memo.pdf.")
     return kind
+
+
+def _takes_notice(path: Path | None, kind: "Format") -> bool:
+    """Whoever opens a document may never see the error."""
+    if path:
+        return not os.path.lexists(path)  # an earlier memo is worth more than the notice
+    return kind != "md"
 
 
 def _deliver(content: bytes, path: Path | None, what: str = "") -> None:
