@@ -14,8 +14,9 @@ from hdis_shared.dates import month_of, month_start
 from hdis_shared.events import INTERNAL
 from hdis_shared.observations import Observation, Vintage
 from hdis_shared.series import AREAS
+from tests.release import surface
 from tests.support.nats_server import ROOT, NatsServer, until
-from tests.support.stack import Stack, ask, stored, write_profile
+from tests.support.stack import Stack, ask, fetch, stored, write_profile
 
 INCOME = 187_654
 
@@ -90,6 +91,12 @@ def test_many_buyers_share_a_market_pass_replicas_share_the_work_and_a_bad_profi
     assert [e["buyer"] for e in stack.events("assessment.failed") if e["run"] == run] == ["bad"]
     for replica in ("montecarlo", "montecarlo-2"):
         assert stack.metric(replica, "hdis_events_published_total", subject="montecarlo.simulated") > 0
+
+
+def test_the_released_metrics_remain(stack):
+    pages = {name.partition("-")[0]: fetch(f"http://127.0.0.1:{port}/metrics") for name, port in stack.ports.items()}
+    shown = {fact for name, page in pages.items() for fact in surface.metrics(name, page)}
+    assert surface.released("metrics") - shown == set()
 
 
 def test_no_event_passes_the_limit(stack):
