@@ -16,15 +16,15 @@ from pydantic import computed_field
 from hdis.backtest.walk import walk
 from hdis.differences import Difference, describe, differences
 from hdis.pipeline import Pipeline, assess_buyer
-from hdis.progress import progress
 from hdis.terminal import count, paragraph
-from hdis_shared import words
-from hdis_shared.buyer import Buyer
-from hdis_shared.dataset import Dataset
-from hdis_shared.errors import NotEnoughDataError, UserError
-from hdis_shared.model.base import Frozen
-from hdis_shared.observations import Observation, Vintage
-from hdis_shared.series import AREA_LABELS, PRICES, SEGMENT_LABELS, Area, Segment
+from hdis_shared.base.errors import NotEnoughDataError, UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.progress import progress
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.observations import Observation, Vintage
+from hdis_shared.data.series import AREA_LABELS, PRICES, SEGMENT_LABELS, Area, Segment
+from hdis_shared.wording.notices import SYNTHETIC
 
 Method = Literal["scaled", "deleted"]
 FACTORS = (0.5, 1.5)
@@ -157,7 +157,7 @@ def _decided(pipeline: Pipeline, buyer: Buyer, day: date) -> dict[str, Any]:
 def as_text(audit: Audit) -> str:
     place = f"{SEGMENT_LABELS[audit.segment]} in {AREA_LABELS[audit.area]}"
     span = f"{count(len(audit.days), 'day')} from {audit.days[0]} to {audit.days[-1]}"
-    lines = [words.SYNTHETIC] * audit.sample + [
+    lines = [SYNTHETIC] * audit.sample + [
         f"{'PASSED' if audit.passed else 'FAILED'}: {place}, policy {audit.policy_hash}",
         paragraph(
             f"On each of {span}, every value released later was scaled by its own random factor, then deleted "

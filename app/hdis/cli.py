@@ -9,8 +9,8 @@ import sys
 from collections.abc import Sequence
 
 from hdis import commands
-from hdis_shared.errors import UserError
-from hdis_shared.text import printable
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.text import printable
 
 
 class _Version(argparse.Action):

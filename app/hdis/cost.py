@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import date
 
-from hdis_shared.buyer import MOST, Profile
-from hdis_shared.errors import UserError
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.buyers.parsing import parse_down, with_values
+from hdis_shared.buyers.profile import MOST, Profile
 from hdis_shared.model.purchase import Financing
 from hdis_shared.mortgage.costs import longest_insured_years, minimum_down
 from hdis_shared.mortgage.financing import monthly_payment
 from hdis_shared.mortgage.money import show
+from hdis_shared.mortgage.purchase import Going, Quote, quote
 from hdis_shared.mortgage.rules import Dated, Rules, rules_on
-from hdis_shared.policy import BuyerDefaults
-from hdis_shared.profile_values import parse_down, with_values
-from hdis_shared.purchase import Going, Quote, quote
+from hdis_shared.policy.schema import BuyerDefaults
 
 
 class Ceiling(Frozen):

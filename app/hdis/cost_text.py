@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from hdis.cost import Cost
 from hdis_shared.mortgage.money import show
-from hdis_shared.words import condition_text, dollars
+from hdis_shared.wording.conditions import condition_text
+from hdis_shared.wording.formats import dollars
 
 _LIMITS = {
     "minimum_down": "the minimum down payment",

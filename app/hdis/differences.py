@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.frozen import Frozen
 
 SHOWN = 8
 

@@ -5,10 +5,11 @@ from datetime import date
 from hdis.pipeline import Pipeline
 from hdis_services.decision.step import scores_of
 from hdis_services.decision.table import conviction_gates
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.data.series import MORTGAGE_RATES, PRICES, period_label
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.base import Condition, Frozen
-from hdis_shared.policy import Component
-from hdis_shared.series import MORTGAGE_RATES, PRICES, period_label
+from hdis_shared.model.condition import Condition
+from hdis_shared.policy.schema import Component
 
 _MOI = ("active_listings", "sales")
 _PAYMENT = (*PRICES, *MORTGAGE_RATES)

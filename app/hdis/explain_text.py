@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator
 from hdis.explain import Explanation
 from hdis.summary import headline
 from hdis.terminal import columns, count, paragraph
-from hdis_shared import words
 from hdis_shared.model.assessment import need
-from hdis_shared.model.base import Condition
+from hdis_shared.model.condition import Condition
+from hdis_shared.wording.conditions import condition_text
+from hdis_shared.wording.formats import dollars, percent
+from hdis_shared.wording.labels import COMPONENT_WORDS
+from hdis_shared.wording.notices import SYNTHETIC, data_warnings, stale_warning
 
 RECENT_ROWS = 5  # a three-month trend and last month's
 _ROWS = {"probability": "Row 1", "p25": "Row 2", "leverage": "Row 3", "rms": "Rows 5, 4"}
@@ -18,7 +21,7 @@ _DOLLARS = {
 
 
 def as_text(trace: Explanation, *, all_rows: bool = False) -> str:
-    top = [words.stale_warning(trace.data), words.SYNTHETIC if trace.data.sample else None, headline(trace)]
+    top = [stale_warning(trace.data), SYNTHETIC if trace.data.sample else None, headline(trace)]
     lines = [line for line in top if line]
     if trace.entry is not None:
         lines.append(f"Entry {trace.entry} of the ledger, on the data, profile and policy stored with it.")
@@ -40,7 +43,7 @@ def as_text(trace: Explanation, *, all_rows: bool = False) -> str:
 
 
 def _check(condition: Condition, before: str = "", after: str = "") -> str:
-    return paragraph(before + words.condition_text(condition) + after, "    yes " if condition.met else "    no  ")
+    return paragraph(before + condition_text(condition) + after, "    yes " if condition.met else "    no  ")
 
 
 def _checks(conditions: Iterable[Condition], trace: Explanation) -> Iterator[str]:
@@ -76,7 +79,7 @@ def _components(trace: Explanation) -> Iterator[str]:
     plateau = trace.plateau
     for name, conditions in plateau.checks.items():
         points = f"{plateau.points[name]} of {trace.points_possible[name]} points"
-        yield f"  {name}, {words.COMPONENT_WORDS[name]}: {points}{' (either check will do)' * (name == 'AR')}"
+        yield f"  {name}, {COMPONENT_WORDS[name]}: {points}{' (either check will do)' * (name == 'AR')}"
         yield from _checks(conditions, trace)
     cap = f", capped at {plateau.probability:.2f} while rates are rising" * plateau.capped
     found = "A plateau is detected." if plateau.detected else "No plateau is detected."
@@ -103,17 +106,17 @@ def _leverage(trace: Explanation) -> Iterator[str]:
 def _regret(trace: Explanation) -> Iterator[str]:
     regret, purchase, simulated = need(trace.regret), need(trace.purchase), need(trace.montecarlo)
     buy, wait = (
-        " + ".join(f"{words.dollars(regret.parts[part])} {label}" for part, label in parts.items())
+        " + ".join(f"{dollars(regret.parts[part])} {label}" for part, label in parts.items())
         for parts in _DOLLARS.values()
     )
     lines = [
-        f"Of buying early: {words.dollars(regret.buy)} = loss aversion {purchase.loss_aversion:g} x ({buy} x stress "
+        f"Of buying early: {dollars(regret.buy)} = loss aversion {purchase.loss_aversion:g} x ({buy} x stress "
         f"weight {regret.stress_weight:.2f})",
-        f"Of waiting: {words.dollars(regret.wait)} = fear of missing out {purchase.fomo_sensitivity:g} x ({wait})",
+        f"Of waiting: {dollars(regret.wait)} = fear of missing out {purchase.fomo_sensitivity:g} x ({wait})",
         "The balance is (waiting - buying) / (waiting + buying).",
-        f"P25 is {words.percent(simulated.chosen.p25, 2)} of {words.dollars(purchase.price)}: the "
+        f"P25 is {percent(simulated.chosen.p25, 2)} of {dollars(purchase.price)}: the "
         f"{simulated.risk_model} model over {simulated.months} months and {simulated.paths:,} paths, with a drift of "
-        f"{words.percent(simulated.drift, 2)} and a volatility of {simulated.chosen.volatility:.2%} a month.",
+        f"{percent(simulated.drift, 2)} and a volatility of {simulated.chosen.volatility:.2%} a month.",
     ]
     return (paragraph(line, "  - ") for line in lines)
 
@@ -136,6 +139,6 @@ def _sources(trace: Explanation, all_rows: bool) -> Iterator[str]:
 
 
 def _data_notes(trace: Explanation) -> Iterator[str]:
-    yield from words.data_warnings(trace.data)
+    yield from data_warnings(trace.data)
     if trace.data.reopened_on:
         yield f"A correction of {trace.data.reopened_on} reopened this month; the rows above include it."

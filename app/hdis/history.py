@@ -5,14 +5,14 @@ from datetime import date
 
 from hdis.recorded import find
 from hdis.terminal import columns, paragraph
-from hdis_services.decision.ledger import Departure, Entry
-from hdis_shared import words
-from hdis_shared.errors import UserError
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.text import printable
+from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.decision import Action, GuardName
 from hdis_shared.model.market import Level
-from hdis_shared.series import Area, Segment
-from hdis_shared.text import printable
+from hdis_shared.stores.ledger import Departure, Entry
+from hdis_shared.wording.notices import SYNTHETIC
 
 _HEADER = ("Entry", "Date", "Buyer", "Market", "Month", "Action", "Row", "P", "L", "Policy")
 
@@ -76,7 +76,7 @@ def as_text(lines: Sequence[Line]) -> str:
 
 def _text(lines: Sequence[Line]) -> Iterator[str]:
     if any(line.sample for line in lines):
-        yield words.SYNTHETIC
+        yield SYNTHETIC
     header, *rows = columns([_HEADER, *map(_cells, lines)], "><<<<<>>><", indent="")
     yield header
     for line, row in zip(lines, rows, strict=True):

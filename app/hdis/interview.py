@@ -6,10 +6,10 @@ from functools import partial
 from statistics import fmean
 from typing import TypeVar
 
-from hdis_shared.buyer import Profile
-from hdis_shared.errors import UserError
-from hdis_shared.profile_values import profile_from_flags
-from hdis_shared.text import printable
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.text import printable
+from hdis_shared.buyers.parsing import profile_from_flags
+from hdis_shared.buyers.profile import Profile
 
 T = TypeVar("T")
 

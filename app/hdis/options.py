@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import TypeAlias
 
-from hdis_shared.series import AREAS, SEGMENTS
+from hdis_shared.data.series import AREAS, SEGMENTS
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 

@@ -11,14 +11,14 @@ from hdis_services.regime.step import classify_regime
 from hdis_services.regret.step import score_regret
 from hdis_services.signal.judge import Judge
 from hdis_services.signal.step import compute_signals
-from hdis_shared.buyer import Buyer
-from hdis_shared.dataset import Dataset
-from hdis_shared.fanout import for_buyer
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.series import SEGMENTS, Area, Segment
 from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.buyer_view import for_buyer
 from hdis_shared.model.data import FeedHealth
 from hdis_shared.model.market import Market
-from hdis_shared.policy import Policy
-from hdis_shared.series import SEGMENTS, Area, Segment
+from hdis_shared.policy.schema import Policy
 
 MARKET_STEPS = (classify_regime, assess_plateau, score_leverage)
 BUYER_STEPS = (simulate, score_regret, decide)

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable
 
-from hdis_shared.profile_keys import MEANINGS, YES_OR_NO
+from hdis_shared.buyers.keys import MEANINGS, YES_OR_NO
 
 _SHORT = {
     "down_payment": "--down",

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from hdis.pipeline import Pipeline
-from hdis_services.decision.ledger import Entry, Ledger, Record
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared.dataset import Dataset
-from hdis_shared.errors import UserError, nearest
-from hdis_shared.observations import snapshot_of
-from hdis_shared.settings import Settings
+from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.settings import Settings
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.observations import snapshot_of
+from hdis_shared.stores.ledger import Entry, Ledger, Record
+from hdis_shared.stores.observations import ObservationStore
 
 
 class AlteredError(UserError):

@@ -8,19 +8,19 @@ from typing import Any
 from pydantic import computed_field
 
 from hdis.differences import Difference, describe, differences
-from hdis.progress import progress
 from hdis.recorded import pipeline_of, record_of
 from hdis.terminal import paragraph
-from hdis_services.decision.ledger import Entry, Ledger
-from hdis_services.ingest.store import ObservationStore
 from hdis_services.montecarlo.step import prepare
-from hdis_shared import words
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.progress import progress
+from hdis_shared.base.settings import Settings
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import Frozen
 from hdis_shared.model.decision import Action
 from hdis_shared.model.week import Week
-from hdis_shared.settings import Settings
+from hdis_shared.stores.ledger import Entry, Ledger
+from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.wording.notices import SYNTHETIC
 
 _WRITTEN_BY_MODEL = ("regime", "plateau.quality")
 
@@ -97,7 +97,7 @@ def _against_history(entry: Entry, again: Assessment) -> Iterator[Difference]:
 
 
 def as_text(replays: Sequence[Replay]) -> str:
-    lines = [words.SYNTHETIC] * any(replay.sample for replay in replays)
+    lines = [SYNTHETIC] * any(replay.sample for replay in replays)
     for replay in replays:
         verdict = "the same" if replay.same else "CANNOT BE REPLAYED" if replay.problem else "DIFFERENT"
         lines.append(paragraph(f"Entry {replay.entry} ({replay.as_of}, {replay.buyer}, {replay.action}): {verdict}"))

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from hdis_shared.buyer import Buyer
-from hdis_shared.errors import NotEnoughDataError, UserError
-from hdis_shared.model.base import Frozen
-from hdis_shared.series import SEGMENTS
-from hdis_shared.text import printable
+from hdis_shared.base.errors import NotEnoughDataError, UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.text import printable
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.series import SEGMENTS
 
 T = TypeVar("T")
 

@@ -5,25 +5,25 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from hdis.pipeline import Pipeline, assess_buyer
-from hdis_services.decision.ledger import Ledger
 from hdis_services.ingest import sample
-from hdis_services.ingest.feeds.book import FeedBook
-from hdis_services.ingest.store import ObservationStore
 from hdis_services.montecarlo.step import prepare
-from hdis_shared import clock
-from hdis_shared.buyer import Buyer
-from hdis_shared.dataset import Dataset
-from hdis_shared.dates import week_ending
-from hdis_shared.errors import UserError, nearest
+from hdis_shared.base import clock
+from hdis_shared.base.dates import week_ending
+from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.files import load_buyer, load_buyers
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.observations import snapshot_of
 from hdis_shared.events import BuyerEvent
 from hdis_shared.llm.config import ModelConfig
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.week import WEEKS_CARRIED, Week
-from hdis_shared.observations import snapshot_of
-from hdis_shared.policy import Policy
-from hdis_shared.policy_file import load_policy
-from hdis_shared.profile_file import load_buyer, load_buyers
-from hdis_shared.settings import Settings
+from hdis_shared.policy.loading import load_policy
+from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.ledger import Ledger
+from hdis_shared.stores.observations import ObservationStore
 
 _HYPOTHETICAL = ("as_of", "profile", "segment", "area", "policy")
 
@@ -48,8 +48,8 @@ class Situation:
         """`consult` lets a configured language model label the buyer's segment. The action is the same either way."""
         market = self.pipeline.market(self.buyer.profile.area, self.as_of)
         if consult and ModelConfig.from_env():
-            from hdis_services.plateau import model as plateau
-            from hdis_services.regime import model as regime
+            from hdis_services.plateau import language_model as plateau
+            from hdis_services.regime import language_model as regime
 
             for role in (regime, plateau):
                 market = role.consult(market, self.policy, self.settings, only=self.buyer.profile.segment)

@@ -3,11 +3,14 @@
 import textwrap
 from collections.abc import Iterator
 
-from hdis_shared import words
+from hdis_shared.base.text import printable
+from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
-from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
-from hdis_shared.text import printable
+from hdis_shared.wording.conditions import condition_text
+from hdis_shared.wording.formats import month_name, percent
+from hdis_shared.wording.labels import COMPONENT_WORDS
+from hdis_shared.wording.notices import SYNTHETIC, data_warnings, stale_warning
 
 WIDTH = 100
 
@@ -21,22 +24,22 @@ def headline(state: Assessment) -> str:
     return (
         f"{decision.action} (row {decision.row}, {decision.confidence} confidence): "
         f"{SEGMENT_LABELS[state.segment]} in {AREA_LABELS[state.area]}, "
-        f"{words.month_name(state.month)} figures, as of {state.as_of}"
+        f"{month_name(state.month)} figures, as of {state.as_of}"
     )
 
 
 def as_text(state: Assessment) -> str:
     decision = need(state.decision)
-    top = [words.stale_warning(state.data), words.SYNTHETIC if state.data.sample else None, headline(state)]
+    top = [stale_warning(state.data), SYNTHETIC if state.data.sample else None, headline(state)]
     lines = [line for line in top if line]
     reach = [decision.reach.summary] if decision.reach and not is_buy(decision.action) else []
     assumed = need(state.purchase).assumed
     sections = {
         "Why": list(_why(state)),
         "Where things stand": list(_scores(state)),
-        "What would change the call": [*reach, *map(words.condition_text, decision.what_would_change)],
+        "What would change the call": [*reach, *map(condition_text, decision.what_would_change)],
         "Assumed (set your own with `hdis init`)": ["; ".join(assumed.values())] * bool(assumed),
-        "About the data": words.data_warnings(state.data),
+        "About the data": data_warnings(state.data),
     }
     for title, items in sections.items():
         if items:
@@ -62,7 +65,7 @@ def _why(state: Assessment) -> Iterator[str]:
 def _scores(state: Assessment) -> Iterator[str]:
     plateau, leverage, simulated = state.plateau, state.leverage, need(state.montecarlo)
     purchase, regret = need(state.purchase), need(state.regret)
-    signs = [words.COMPONENT_WORDS[name] for name, on in plateau.components.items() if on]
+    signs = [COMPONENT_WORDS[name] for name, on in plateau.components.items() if on]
     yield (
         f"Plateau score {plateau.probability:.2f}, {plateau.status}, streak {plateau.streak_months}. "
         f"{len(signs)} of 5 signs{': ' if signs else ''}{', '.join(signs)}."
@@ -75,9 +78,9 @@ def _scores(state: Assessment) -> Iterator[str]:
         f"{leverage.range_high:.0%} off; {ratio}{' (a stand-in for price cuts)' if leverage.stand_in else ''}."
     )
     yield (
-        f"Downside over {simulated.months} months, one outcome in four: {words.percent(simulated.baseline.p25)} "
-        f"or worse (baseline), {words.percent(simulated.stress.p25)} (stress). Worst fall on record: "
-        f"{words.percent(simulated.worst_fall_on_record)}. The {simulated.risk_model} model "
+        f"Downside over {simulated.months} months, one outcome in four: {percent(simulated.baseline.p25)} "
+        f"or worse (baseline), {percent(simulated.stress.p25)} (stress). Worst fall on record: "
+        f"{percent(simulated.worst_fall_on_record)}. The {simulated.risk_model} model "
         f"{'can veto a purchase' if simulated.binding else 'is not binding yet'}."
     )
     yield f"Regret balance {regret.rms:+.2f} (below zero, buying early is the greater regret)."

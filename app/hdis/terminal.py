@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from hdis_shared.text import printable
+from hdis_shared.base.text import printable
 
 WIDTH = 100
 

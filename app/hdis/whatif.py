@@ -11,15 +11,15 @@ from typing import TypeAlias
 
 from hdis.pipeline import assess_buyer
 from hdis.whatif_axes import Value, changes_for, nearby, read_axes
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import Frozen
 from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Action, GuardName
 from hdis_shared.model.market import Market
-from hdis_shared.policy import Policy
-from hdis_shared.series import Area, Segment
+from hdis_shared.policy.schema import Policy
 
 MAX_CELLS = 1000
 

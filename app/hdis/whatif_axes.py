@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from hdis_shared.errors import UserError, nearest
+from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.user_input import parse_number
+from hdis_shared.buyers.keys import NUMBERS
+from hdis_shared.buyers.parsing import parse_down, parse_value
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage.money import show
-from hdis_shared.policy import Policy
-from hdis_shared.profile_keys import NUMBERS
-from hdis_shared.profile_values import parse_down, parse_value
-from hdis_shared.typed import parse_number
+from hdis_shared.policy.schema import Policy
 
 Value: TypeAlias = float | str  # text for a temperament, and for a down payment that is a share of the price
 

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from hdis.whatif import Cell, Grid
 from hdis.whatif_axes import LABELS, value_text
-from hdis_shared import words
-from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.wording.formats import dollars, month_name
+from hdis_shared.wording.notices import SYNTHETIC, data_warnings, stale_warning
 
 
 def as_text(grid: Grid) -> str:
-    top = [words.stale_warning(grid.data), words.SYNTHETIC if grid.data.sample else None]
+    top = [stale_warning(grid.data), SYNTHETIC if grid.data.sample else None]
     place = f"{SEGMENT_LABELS[grid.segment]} in {AREA_LABELS[grid.area]}"
     return "\n".join(
         [
             *filter(None, top),
-            f"What if: {place}, {words.month_name(grid.month)} figures, as of {grid.as_of}",
+            f"What if: {place}, {month_name(grid.month)} figures, as of {grid.as_of}",
             f"As you are: {grid.base.action} (row {grid.base.row})",
             "",
             *_table([_header(grid), *(_row(grid, cell) for cell in grid.cells)]),
@@ -36,7 +37,7 @@ def _row(grid: Grid, cell: Cell) -> list[str]:
         action += f" (stopped by {', '.join(cell.failed_guards)})"
     elif "financing" in cell.failed_guards:
         action += " (financing fails)"
-    figures = [words.dollars(cell.monthly_cost), words.dollars(cell.cash_to_close), f"{cell.rms:+z.2f}", str(cell.row)]
+    figures = [dollars(cell.monthly_cost), dollars(cell.cash_to_close), f"{cell.rms:+z.2f}", str(cell.row)]
     return [*(LABELS[axis] for axis in cell.values if not grid.crossed), *varied, *figures, action]
 
 
@@ -62,5 +63,5 @@ def _notes(grid: Grid) -> Iterator[str]:
         yield f"None of these changes the action. {grid.reasons[0]}"
     if grid.skipped:
         yield f"Left out: {grid.skipped} with a down payment above the price."
-    yield from words.data_warnings(grid.data)
+    yield from data_warnings(grid.data)
     yield "Regret below zero means buying early is the greater regret. Not financial advice."

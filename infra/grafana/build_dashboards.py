@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hdis_shared.policy_file import default_policy
-from hdis_shared.series import SEGMENTS
-from hdis_shared.words import COMPONENT_WORDS, SYNTHETIC
+from hdis_shared.data.series import SEGMENTS
+from hdis_shared.policy.loading import default_policy
+from hdis_shared.wording.labels import COMPONENT_WORDS
+from hdis_shared.wording.notices import SYNTHETIC
 
 Json = dict[str, Any]
 Box = tuple[int, int, int, int]  # x, y, width, height on a grid 24 wide

@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 from hdis.pipeline import Pipeline
 from hdis_services.ingest.importer import Importer
 from hdis_services.ingest.readers.detect import read
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared.dataset import Dataset
-from hdis_shared.dates import month_of, month_start
-from hdis_shared.policy_file import default_policy
-from hdis_shared.profile_file import load_buyers
-from hdis_shared.series import AREAS, SEGMENTS
+from hdis_shared.base.dates import month_of, month_start
+from hdis_shared.buyers.files import load_buyers
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.series import AREAS, SEGMENTS
+from hdis_shared.policy.loading import default_policy
+from hdis_shared.stores.observations import ObservationStore
 from tests.support.market_watch_pdf import Issue
 
 TODAY = date(2026, 6, 20)

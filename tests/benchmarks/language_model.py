@@ -17,15 +17,15 @@ from tempfile import TemporaryDirectory
 from hdis.pipeline import Pipeline, assess_buyer
 from hdis_services.ingest.sample import sample_observations
 from hdis_services.memo import narrator
-from hdis_services.plateau import model as plateau
-from hdis_services.regime import model as regime
-from hdis_shared.buyer import Buyer
-from hdis_shared.dataset import Dataset
+from hdis_services.plateau import language_model as plateau
+from hdis_services.regime import language_model as regime
+from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Dataset
 from hdis_shared.llm.config import ModelConfig
 from hdis_shared.llm.consultation import Consultation
 from hdis_shared.llm.journal import FILE
-from hdis_shared.policy_file import default_policy
-from hdis_shared.settings import Settings
+from hdis_shared.policy.loading import default_policy
 
 MONTHS = ((2022, 2), (2022, 12), (2025, 1), (2025, 11))  # the rate shock, the false bottom, the true one, the recovery
 PATIENCE = 600  # seconds. This measures the replies, not the machine

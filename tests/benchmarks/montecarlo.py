@@ -15,7 +15,7 @@ import numpy as np
 
 from hdis_services.montecarlo.outcomes import outcome, sweep
 from hdis_services.montecarlo.scenario import Scenario, dice_for
-from hdis_shared.policy_file import default_policy
+from hdis_shared.policy.loading import default_policy
 from tests.support import numpy_montecarlo
 
 ROUNDS = 20

@@ -14,10 +14,10 @@ from hdis.backtest.walk import judging_days
 from hdis.pipeline import Pipeline
 from hdis.terminal import columns
 from hdis_services.ingest.synthetic import Phase, generate
-from hdis_shared.buyer import Buyer
-from hdis_shared.dataset import Dataset
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Dataset
 from hdis_shared.model.decision import is_buy
-from hdis_shared.policy_file import default_policy
+from hdis_shared.policy.loading import default_policy
 
 START, END = date(2017, 1, 1), date(2025, 1, 18)
 SEEDS = range(1, 21)

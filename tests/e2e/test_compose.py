@@ -19,7 +19,7 @@ import yaml
 from hdis.operate.nats_server import can_sync
 from hdis_shared.bus.topology import ROUTES
 from hdis_shared.model.decision import RANK
-from hdis_shared.words import COMPONENT_WORDS
+from hdis_shared.wording.labels import COMPONENT_WORDS
 from tests.support import nats_server
 from tests.support.compose import compose_config
 from tests.support.nats_server import ROOT, NatsServer, until

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from hdis_shared.words import SYNTHETIC
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.nats_server import ROOT
 
 UV = Path(sys.executable).with_name("uv")

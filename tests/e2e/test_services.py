@@ -8,12 +8,12 @@ from datetime import timedelta
 import pytest
 
 from hdis_services.ingest.synthetic import Phase, generate
-from hdis_shared import clock
+from hdis_shared.base import clock
+from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, ROUTES
-from hdis_shared.dates import month_of, month_start
+from hdis_shared.data.observations import Observation, Vintage
+from hdis_shared.data.series import AREAS
 from hdis_shared.events import INTERNAL
-from hdis_shared.observations import Observation, Vintage
-from hdis_shared.series import AREAS
 from tests.release import surface
 from tests.support.nats_server import ROOT, NatsServer, until
 from tests.support.stack import Stack, ask, fetch, stored, write_profile

@@ -6,10 +6,10 @@ import pytest
 
 from hdis.audit import run_audit
 from hdis_services.signal import inventory, judge, season
-from hdis_shared import words
-from hdis_shared.buyer import Buyer
-from hdis_shared.dataset import Prices, Track
-from hdis_shared.series import PRICES
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Prices, Track
+from hdis_shared.data.series import PRICES
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.record import LAST_DAY, as_vintage, pipeline_on, small_market, store, without_prices
 
 ROWS = small_market()
@@ -34,7 +34,7 @@ def with_vintages():
 def test_the_sample_passes(hdis):
     result = hdis("audit", "--sample", "--days", 8)
     assert result.code == 0
-    assert result.out.startswith(f"{words.SYNTHETIC}\nPASSED")
+    assert result.out.startswith(f"{SYNTHETIC}\nPASSED")
 
 
 def test_the_real_data_passes_in_every_segment(hdis, real_data):

@@ -12,12 +12,12 @@ from hdis.backtest.text import as_text
 from hdis.pipeline import Pipeline
 from hdis_services.ingest import sample
 from hdis_services.montecarlo.step import compilations
-from hdis_shared import words
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.dataset import Dataset
+from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.series import PRICES
 from hdis_shared.model.decision import is_buy
-from hdis_shared.policy_file import default_policy
-from hdis_shared.series import PRICES
+from hdis_shared.policy.loading import default_policy
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.benchmarks import seeded_markets
 from tests.support.record import LAST_DAY, as_vintage, pipeline_on, small_market, store, without_prices
 
@@ -65,9 +65,9 @@ def test_on_the_sample_it_finds_the_true_bottom_and_not_the_false_one(on_sample)
 
 
 def test_the_sample_is_labelled_everywhere(on_sample, small):
-    assert as_text(on_sample).startswith(words.SYNTHETIC)
-    assert words.SYNTHETIC in render_html([on_sample])
-    assert words.SYNTHETIC not in as_text(small) + render_html([small])
+    assert as_text(on_sample).startswith(SYNTHETIC)
+    assert SYNTHETIC in render_html([on_sample])
+    assert SYNTHETIC not in as_text(small) + render_html([small])
 
 
 def test_months_before_the_mortgage_rules_say_what_stood_in(on_sample):

@@ -5,12 +5,12 @@ import pytest
 
 from hdis.cli import main
 from hdis.pipeline import Pipeline
-from hdis_services.decision.ledger import Ledger
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared import clock
-from hdis_shared.dataset import Dataset
+from hdis_shared.base import clock
+from hdis_shared.data.dataset import Dataset
 from hdis_shared.model.decision import is_buy
-from hdis_shared.words import SYNTHETIC
+from hdis_shared.stores.ledger import Ledger
+from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.markets import BOLD, JUDGED, POLICY, TRUE_BOTTOM, flat_market
 
 BOLD_TOML = "risk_tolerance_pct = 15\nloss_aversion = 1.2\nfomo_sensitivity = 2.5\n"

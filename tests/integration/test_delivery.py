@@ -9,15 +9,15 @@ from itertools import pairwise
 import pytest
 from nats.js import api
 
+from hdis_shared.base.errors import StoreError, UserError
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus import deadletters, delivery
 from hdis_shared.bus.client import Bus, BusDownError
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.settings import BusSettings
 from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM
-from hdis_shared.errors import StoreError, UserError
 from hdis_shared.events import AssessmentFailed, MarketSnapshot
 from hdis_shared.model.data import SnapshotRef
-from hdis_shared.settings import Settings
 from tests.support.markets import JUDGED, POLICY
 
 ACK_WAIT = 0.6

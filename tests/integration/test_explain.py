@@ -5,10 +5,11 @@ from datetime import date
 import pytest
 
 from hdis.explain import explain
-from hdis_shared import clock, words
-from hdis_shared.buyer import Buyer
+from hdis_shared.base import clock
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.series import period_label
 from hdis_shared.model.decision import GUARDS
-from hdis_shared.series import period_label
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.record import LAST_DAY, as_vintage, pipeline_on, small_market, store
 
 ROWS = small_market()
@@ -41,7 +42,7 @@ def test_the_rows_it_lists_are_enough_to_give_the_same_signals():
 
 def test_the_text_goes_from_the_action_down_to_the_rows(hdis):
     text = flat(hdis("explain", "--sample", "--as-of", "2022-11-20").out)
-    assert text.startswith(f"{words.SYNTHETIC} PREPARE")
+    assert text.startswith(f"{SYNTHETIC} PREPARE")
     landmarks = ["is the first to match", "Guards lower that to PREPARE", *(f"{guard}: " for guard in GUARDS)]
     landmarks += ["30 of 30 points", "a stand-in for price cuts", "Of waiting: $", "Released Vintage File"]
     places = [text.index(landmark) for landmark in landmarks]

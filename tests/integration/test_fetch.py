@@ -9,13 +9,13 @@ import pytest
 from filelock import FileLock
 
 from hdis_services.ingest.feeds import sources
-from hdis_services.ingest.feeds.book import FeedBook
 from hdis_services.ingest.feeds.fetch import fetch_attended, fetch_due
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared import clock
-from hdis_shared.dates import month_of, month_start
-from hdis_shared.policy_file import default_policy
-from hdis_shared.settings import Settings
+from hdis_shared.base import clock
+from hdis_shared.base.dates import month_of, month_start
+from hdis_shared.base.settings import Settings
+from hdis_shared.policy.loading import default_policy
+from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.observations import ObservationStore
 from tests.support import publisher_files as files
 from tests.support.market_watch_pdf import ALL_AREAS, Issue
 from tests.support.publishers import FEEDS, closed_port, cut_off, half, hang, reply, serving, trickle, urls

@@ -7,16 +7,16 @@ from prometheus_client import REGISTRY
 
 from hdis_services.ingest import service
 from hdis_services.ingest.feeds import sources
-from hdis_services.ingest.feeds.book import FeedBook
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared import clock
+from hdis_shared.base import clock
+from hdis_shared.base.dates import month_of, month_start
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.settings import BusSettings
 from hdis_shared.bus.topology import INTERNAL_STREAM, PUBLIC_STREAM
-from hdis_shared.dates import month_of, month_start
 from hdis_shared.events import BY_SUBJECT
-from hdis_shared.settings import Settings
+from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.observations import ObservationStore
 from tests.support.markets import JUDGED, flat_market
 from tests.support.publishers import serving
 

@@ -12,13 +12,13 @@ from hdis_services.memo.archive import publish
 from hdis_services.memo.compose import compose
 from hdis_services.memo.markdown import to_markdown
 from hdis_services.memo.narrator import narrate
-from hdis_services.plateau import model as plateau
-from hdis_services.regime import model as regime
-from hdis_shared import clock
-from hdis_shared.buyer import Buyer, Profile
+from hdis_services.plateau import language_model as plateau
+from hdis_services.regime import language_model as regime
+from hdis_shared.base import clock
+from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.llm import client  # noqa: F401  (loaded now, so that short deadlines are spent on the server)
 from hdis_shared.llm.journal import FILE, OPEN_FOR
-from hdis_shared.settings import Settings
 from tests.support.memo_cases import BOLD, POLICY, STALE, WAIT, assess, changed, decision_made, market, unwrapped
 from tests.support.model_server import completion, model_server, packet_of, replying, role_of
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_services.memo.archive import list_memos, publish
-from hdis_services.memo.records import buyer_folder
-from hdis_shared.settings import Settings
+from hdis_shared.base.settings import Settings
+from hdis_shared.stores.memos import buyer_folder
 from tests.support.memo_cases import WAIT, assess, changed, decision_made, pdf_pages, unwrapped
 
 KILLED_AT_THE_PDF = """

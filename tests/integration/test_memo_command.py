@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from hdis_shared import words
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.memo_cases import pdf_pages, unwrapped
 
 HEAVY = {"openai", "typst", "jinja2", "prometheus_client", "jax", "numpy"}
@@ -13,7 +13,7 @@ HEAVY = {"openai", "typst", "jinja2", "prometheus_client", "jax", "numpy"}
 def test_markdown_goes_to_standard_output_and_nothing_is_recorded(hdis, home):
     code, out, err = hdis("memo", "--sample", "--as-of", "2023-09-01")
     assert (code, err) == (0, "")
-    assert out.startswith(f"> {words.SYNTHETIC}")
+    assert out.startswith(f"> {SYNTHETIC}")
     assert "Nothing changed since the week ending 25 August 2023" in out
     assert {path.name for path in home.glob("*")} <= {"cache"}
 
@@ -59,7 +59,7 @@ def test_with_too_little_data_the_pdf_is_one_page_that_says_so_and_the_command_f
     assert cure in err and cure in text
     assert "No decision" in text
     assert not any(action in text for action in ("WAIT", "PREPARE", "BUY", "None"))
-    assert (words.SYNTHETIC in text) == ("--sample" in flags)
+    assert (SYNTHETIC in text) == ("--sample" in flags)
 
 
 def test_no_decision_reaches_html_on_standard_output_but_not_json(hdis):

@@ -5,9 +5,9 @@ import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis_shared import clock
-from hdis_shared.errors import UserError
-from hdis_shared.policy_file import DEFAULTS, default_policy, load_policy, override
+from hdis_shared.base import clock
+from hdis_shared.base.errors import UserError
+from hdis_shared.policy.loading import DEFAULTS, default_policy, load_policy, override
 from tests.support.record import LAST_DAY, small_market, store
 
 DEFAULT = default_policy()

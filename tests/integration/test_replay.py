@@ -5,14 +5,15 @@ from datetime import date
 
 import pytest
 
-from hdis_services.decision.ledger import Ledger
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared import clock, words
-from hdis_shared.buyer import Buyer
+from hdis_shared.base import clock
+from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.observations import snapshot_of
 from hdis_shared.events import BuyerEvent
 from hdis_shared.model.data import FeedHealth
-from hdis_shared.observations import snapshot_of
-from hdis_shared.settings import Settings
+from hdis_shared.stores.ledger import Ledger
+from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.record import LAST_DAY, as_vintage, pipeline_on, small_market, store, tamper
 
 ROWS = small_market()
@@ -119,8 +120,8 @@ def test_it_uses_the_recorded_feeds_and_sample_flag(hdis):
     record(lambda state: state, sample=True, feeds=[FeedHealth(feed="valet", breaker="open", failures=3)])
     result = hdis("replay")
     assert result.code == 0
-    assert result.out.startswith(words.SYNTHETIC)
-    assert hdis("history").out.startswith(words.SYNTHETIC)
+    assert result.out.startswith(SYNTHETIC)
+    assert hdis("history").out.startswith(SYNTHETIC)
 
 
 @pytest.mark.parametrize(("source", "code"), [("model", 0), ("rules", 1)])

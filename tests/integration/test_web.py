@@ -12,13 +12,16 @@ from fastapi.testclient import TestClient
 from hdis.web.app import create_app
 from hdis.web.guard import hosts_from_env
 from hdis.web.visit import PAGES
-from hdis_services.decision.ledger import Ledger
 from hdis_services.ingest import sample
-from hdis_services.ingest.feeds.book import FAILURES_TO_OPEN, FeedBook
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared import clock, words
-from hdis_shared.errors import UserError
-from hdis_shared.settings import Settings
+from hdis_shared.base import clock
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
+from hdis_shared.stores.feeds import FAILURES_TO_OPEN, FeedBook
+from hdis_shared.stores.ledger import Ledger
+from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.wording.formats import dollars
+from hdis_shared.wording.labels import ACTION_WORDS
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.web_home import AWKWARD_NAMES, DAYS, WebHome
 
 EVERY_PAGE = [*PAGES, "/memos/draft", "/backtest/report"]
@@ -57,7 +60,7 @@ def test_an_unrecorded_decision_is_the_one_hdis_decide_gives(stocked, web, hdis,
     assert standing["assessment"] == json.loads(hdis("decide", "--json").out)
     assert standing["action_today"].startswith(scene)
     assert not standing["recorded"]
-    assert words.ACTION_WORDS[standing["action_today"]] in page
+    assert ACTION_WORDS[standing["action_today"]] in page
     assert "Not yet recorded" in page
 
 
@@ -122,7 +125,7 @@ def test_the_segment_switch_changes_the_market_but_not_the_call(stocked, web):
     freehold = web.get("/api/market?segment=freehold").json()
     page = text_of(web.get("/?segment=freehold"))
     assert freehold["segment"] == "freehold"
-    assert words.dollars(freehold["signals"]["momentum"]["price"]) in page
+    assert dollars(freehold["signals"]["momentum"]["price"]) in page
     assert "The call above is still for condo apartments" in page
 
 
@@ -286,7 +289,7 @@ def test_the_sample_is_pinned_labelled_and_apart(stocked):
     web = client_for(Settings.from_env(sample=True))
     for path in [*EVERY_PAGE, "/nowhere"]:
         page = text_of(web.get(path))
-        assert (words.SYNTHETIC in page, "Real buyer" in page) == (True, False), path
+        assert (SYNTHETIC in page, "Real buyer" in page) == (True, False), path
     assert all('"sample":true' in web.get(path).text for path in [*EVERY_JSON, "/api/buyers"])
     standing = web.get("/api/decision").json()
     assert (standing["recorded"], standing["assessment"]["as_of"]) == (False, str(sample.LAST_DATE))

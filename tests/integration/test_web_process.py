@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from hdis.commands.web import address
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
 
 COMMAND = [sys.executable, "-m", "hdis", "web"]
 

@@ -7,8 +7,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from hdis.web.app import create_app
-from hdis_shared import clock
-from hdis_shared.settings import Settings
+from hdis_shared.base import clock
+from hdis_shared.base.settings import Settings
 from tests.release import surface
 
 

@@ -7,10 +7,10 @@ from hdis.pipeline import Pipeline
 from hdis_services.ingest.admit import admit
 from hdis_services.ingest.readings import Reading
 from hdis_services.ingest.sample import sample_observations
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.dataset import Dataset
-from hdis_shared.dates import month_start, parse_month
-from hdis_shared.policy_file import default_policy
+from hdis_shared.base.dates import month_start, parse_month
+from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.policy.loading import default_policy
 
 POLICY = default_policy()
 FIRST, LAST = parse_month("2017-01"), parse_month("2024-06")

@@ -9,12 +9,12 @@ from hdis.pipeline import Pipeline
 from hdis_services.ingest.sample import sample_observations
 from hdis_services.memo.compose import compose
 from hdis_services.memo.markdown import to_markdown
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.dataset import Dataset
+from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.observations import snapshot_of
 from hdis_shared.events import DecisionMade
 from hdis_shared.model.week import Week
-from hdis_shared.observations import snapshot_of
-from hdis_shared.policy_file import default_policy
+from hdis_shared.policy.loading import default_policy
 
 POLICY = default_policy()
 BOLD = Profile(risk_tolerance_pct=15, loss_aversion=1.2, fomo_sensitivity=2.5)

@@ -7,7 +7,7 @@ from datetime import date
 
 import openpyxl
 
-from hdis_shared.dates import month_of, month_start
+from hdis_shared.base.dates import month_of, month_start
 
 
 def months(first: date, last: date, step=1):

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from hdis_shared.dates import month_of, month_start
+from hdis_shared.base.dates import month_of, month_start
 from tests.support import publisher_files as files
 from tests.support.market_watch_pdf import Issue
 

@@ -5,14 +5,15 @@ from contextlib import closing
 from datetime import date
 
 from hdis.pipeline import Pipeline
-from hdis_services.ingest.store import ObservationStore
 from hdis_services.ingest.synthetic import Phase, generate
-from hdis_shared.dataset import Dataset
-from hdis_shared.dates import month_label, month_of
-from hdis_shared.observations import Vintage, digest, encode
-from hdis_shared.policy_file import default_policy
-from hdis_shared.series import PRICES
-from hdis_shared.settings import Settings
+from hdis_shared.base.dates import month_label, month_of
+from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import digest
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.observations import Vintage, encode
+from hdis_shared.data.series import PRICES
+from hdis_shared.policy.loading import default_policy
+from hdis_shared.stores.observations import ObservationStore
 
 # Judged from December 2021 to February 2023: the end of a fall, then a bottom that is bought.
 PHASES = (Phase(48, 0.004, 6.0, 2.5), Phase(14, -0.008, 5.5, 2.5), Phase(12, 0.001, 4.5, 2.5))

@@ -5,9 +5,9 @@ from functools import cache
 
 from hdis.pipeline import Pipeline, assess_buyer
 from hdis_services.ingest.sample import sample_observations
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.dataset import Dataset
-from hdis_shared.policy_file import default_policy
+from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.policy.loading import default_policy
 
 POLICY = default_policy()
 BOTTOM = date(2025, 4, 20)  # every market guard passes

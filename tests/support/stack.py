@@ -11,11 +11,11 @@ import nats
 import tomli_w
 from prometheus_client.parser import text_string_to_metric_families
 
-from hdis_services.decision.ledger import Ledger
-from hdis_services.ingest.store import ObservationStore
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.topology import INTERNAL_STREAM, PUBLIC_STREAM, ROUTES
 from hdis_shared.events import PUBLIC
-from hdis_shared.settings import Settings
+from hdis_shared.stores.ledger import Ledger
+from hdis_shared.stores.observations import ObservationStore
 from tests.support.nats_server import until
 from tests.support.ports import free_port
 

@@ -12,13 +12,13 @@ import uvicorn
 from hdis.cli import main
 from hdis.web.app import create_app
 from hdis.web.server import listen
-from hdis_services.decision.ledger import Ledger
 from hdis_services.ingest import sample
-from hdis_services.ingest.store import ObservationStore
 from hdis_services.memo.archive import publish
-from hdis_shared import clock
+from hdis_shared.base import clock
+from hdis_shared.base.settings import Settings
 from hdis_shared.events import DecisionMade
-from hdis_shared.settings import Settings
+from hdis_shared.stores.ledger import Ledger
+from hdis_shared.stores.observations import ObservationStore
 
 DAYS = {
     "WAIT": date(2023, 7, 19),

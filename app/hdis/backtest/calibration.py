@@ -8,7 +8,7 @@ from hdis.backtest.model import Coverage
 from hdis_services.montecarlo.step import quantiles
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.purchase import RiskModel
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
 
 HORIZONS = (12, 24)
 

@@ -10,7 +10,7 @@ from hdis.backtest.model import Backtest, Month, Outcome
 from hdis_shared import charts
 from hdis_shared.charts import Bars, Chart, Grid, Line, Mark, Markers, Threshold
 from hdis_shared.model.decision import GUARDS
-from hdis_shared.words import ACTION_WORDS, COMPONENT_WORDS
+from hdis_shared.wording.labels import ACTION_WORDS, COMPONENT_WORDS
 
 WIDTH, LEFT, RIGHT = 960, 88, 34
 _STOPPED = "Guards stopped the table's BUY"

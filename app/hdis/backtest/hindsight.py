@@ -8,11 +8,11 @@ import numpy as np
 from hdis.backtest.model import Sequel, Trough
 from hdis.pipeline import Pipeline
 from hdis_services.signal.season import adjust
-from hdis_shared.dataset import Floats
-from hdis_shared.dates import month_label, month_of, month_start, parse_month
+from hdis_shared.base.dates import month_label, month_of, month_start, parse_month
+from hdis_shared.base.frozen import settle
+from hdis_shared.data.dataset import Floats
+from hdis_shared.data.series import PRICES
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import settle
-from hdis_shared.series import PRICES
 
 # Kept out of the policy, so that an override cannot move the yardstick it is measured by.
 HORIZON = 24  # months

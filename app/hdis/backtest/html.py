@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from hdis.backtest import tables, wording
 from hdis.backtest.figures import figures
 from hdis.backtest.model import Backtest
-from hdis_shared import words
+from hdis_shared.wording import notices
 
 
 def render_html(backtests: Sequence[Backtest]) -> str:
@@ -19,5 +19,5 @@ def render_html(backtests: Sequence[Backtest]) -> str:
         lstrip_blocks=True,
     )
     return pages.get_template("report.html").render(
-        backtests=backtests, figures=figures, tables=tables, wording=wording, words=words
+        backtests=backtests, figures=figures, tables=tables, wording=wording, notices=notices
     )

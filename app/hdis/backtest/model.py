@@ -3,12 +3,12 @@
 from datetime import date
 from typing import Literal
 
-from hdis_shared.buyer import Buyer
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.decision import Action, GuardName, is_buy
 from hdis_shared.model.purchase import RiskModel
-from hdis_shared.policy import Component
-from hdis_shared.series import Area, Segment
+from hdis_shared.policy.schema import Component
 
 Outcome = Literal["fell", "held", "open"]
 Window = Literal["caught", "missed", "open"]

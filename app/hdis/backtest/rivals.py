@@ -7,11 +7,11 @@ from hdis.backtest.model import Month, Strategy
 from hdis.backtest.walk import Walk
 from hdis.pipeline import assess_buyer
 from hdis_services.plateau.step import assess_plateau
-from hdis_shared.dates import parse_month
+from hdis_shared.base.dates import parse_month
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action, is_buy
-from hdis_shared.policy import Policy
-from hdis_shared.policy_file import override
+from hdis_shared.policy.loading import override
+from hdis_shared.policy.schema import Policy
 
 
 def any_rise_actions(done: Walk, policy: Policy) -> list[Action]:

@@ -13,12 +13,12 @@ from hdis.backtest.sensitivity import sensitivity
 from hdis.backtest.stability import stability
 from hdis.backtest.walk import Walk, walk
 from hdis.pipeline import Pipeline
-from hdis_shared.buyer import Buyer
-from hdis_shared.dates import month_label, parse_month
+from hdis_shared.base.dates import month_label, parse_month
+from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action
 from hdis_shared.mortgage.rules import first_day
-from hdis_shared.words import month_name
+from hdis_shared.wording.formats import month_name
 
 Study = Literal["calibration", "stability", "sensitivity"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hdis.backtest.hindsight import WINDOW, Hindsight
 from hdis.backtest.model import Month, Score, Sequel, Stopped, Tally, Trough, Window
-from hdis_shared.dates import parse_month
+from hdis_shared.base.dates import parse_month
 from hdis_shared.model.decision import GUARDS, Action, GuardName, is_buy
 
 

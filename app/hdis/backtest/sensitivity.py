@@ -8,13 +8,13 @@ from hdis.backtest.model import Variation
 from hdis.backtest.score import Scorer, bought
 from hdis.backtest.walk import walk
 from hdis.pipeline import Pipeline
-from hdis.progress import progress
-from hdis_shared.buyer import Buyer
-from hdis_shared.errors import UserError
-from hdis_shared.model.base import settle
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import settle
+from hdis_shared.base.progress import progress
+from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.decision import Action
-from hdis_shared.policy import Policy
-from hdis_shared.policy_file import override
+from hdis_shared.policy.loading import override
+from hdis_shared.policy.schema import Policy
 
 SHARE = 0.2
 # Those that can move an action.

@@ -11,14 +11,14 @@ from hdis.backtest.model import Stability
 from hdis.backtest.score import bought
 from hdis.backtest.walk import walk
 from hdis.pipeline import Pipeline
-from hdis.progress import progress
-from hdis_shared.buyer import Buyer
-from hdis_shared.dataset import Dataset
-from hdis_shared.dates import parse_month
-from hdis_shared.model.base import settle
+from hdis_shared.base.dates import parse_month
+from hdis_shared.base.frozen import settle
+from hdis_shared.base.progress import progress
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.observations import Observation
+from hdis_shared.data.series import PRICES
 from hdis_shared.model.decision import Action
-from hdis_shared.observations import Observation
-from hdis_shared.series import PRICES
 
 TRIALS = 20
 # docs/record.md says how these sizes were measured.

@@ -7,7 +7,7 @@ from hdis.backtest import wording
 from hdis.backtest.hindsight import HORIZON
 from hdis.backtest.model import Backtest, Coverage, Month, Score, Stability, Summary, Tally, Variation
 from hdis.terminal import count
-from hdis_shared.words import dollars, percent
+from hdis_shared.wording.formats import dollars, percent
 
 _TALLY = ("False bottoms", "Held", "Open")
 

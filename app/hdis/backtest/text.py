@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hdis.backtest import tables, wording
 from hdis.backtest.model import Backtest
 from hdis.terminal import columns, paragraph
-from hdis_shared import words
+from hdis_shared.wording.notices import SYNTHETIC
 
 
 def as_text(test: Backtest, *, months: bool = True) -> str:
@@ -14,7 +14,7 @@ def as_text(test: Backtest, *, months: bool = True) -> str:
 
 def _lines(test: Backtest, months: bool) -> Iterator[str]:
     if test.sample:
-        yield words.SYNTHETIC
+        yield SYNTHETIC
     yield paragraph(f"{wording.title(test)}: {wording.scope(test)}")
     yield from (paragraph(finding, "  - ") for finding in wording.findings(test))
     for table in (*tables.results(test), *([tables.month_by_month(test.months)] if months else [])):

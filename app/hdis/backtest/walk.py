@@ -5,9 +5,9 @@ from datetime import date
 from typing import NamedTuple
 
 from hdis.pipeline import Pipeline, assess_buyer
-from hdis_shared.buyer import Buyer
-from hdis_shared.dates import month_label
-from hdis_shared.errors import NotEnoughDataError, UserError
+from hdis_shared.base.dates import month_label
+from hdis_shared.base.errors import NotEnoughDataError, UserError
+from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action
 from hdis_shared.model.market import Market

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from hdis.backtest.hindsight import HORIZON, MOVE, WINDOW
 from hdis.backtest.model import Backtest, Month, Score, Strategy, Window
 from hdis.terminal import count
-from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
-from hdis_shared.words import month_name, percent
+from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.wording.formats import month_name, percent
 
 STRATEGIES: dict[Strategy, str] = {
     "policy": "This policy",

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from hdis.options import Commands, add_command, add_situation
-from hdis_shared.errors import UserError
-from hdis_shared.text import printable
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.text import printable
 
 STUDIES = {
     "calibration": "how often outcomes fell below each risk model's P10 and P25",

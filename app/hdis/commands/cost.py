@@ -25,11 +25,11 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from hdis import cost, cost_text
-    from hdis_shared import clock
-    from hdis_shared.buyer import Profile
-    from hdis_shared.policy_file import load_policy
-    from hdis_shared.profile_file import buyer_path, load_buyer
-    from hdis_shared.settings import Settings
+    from hdis_shared.base import clock
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.buyers.files import buyer_path, load_buyer
+    from hdis_shared.buyers.profile import Profile
+    from hdis_shared.policy.loading import load_policy
 
     settings = Settings.from_env()
     path = buyer_path(settings.buyers, args.buyer) if args.buyer else args.profile

@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     import asyncio
 
-    from hdis_shared.errors import UserError
+    from hdis_shared.base.errors import UserError
 
     if args.verb != "list" and not (args.numbers or args.all):
         raise UserError(f"Say which to {args.verb}: their numbers from `hdis deadletters`, or --all.")
@@ -27,9 +27,9 @@ def run(args: argparse.Namespace) -> None:
 
 async def _run(args: argparse.Namespace) -> None:
     from hdis.operate.connection import connected
+    from hdis_shared.base.errors import UserError
+    from hdis_shared.base.text import printable
     from hdis_shared.bus import deadletters
-    from hdis_shared.errors import UserError
-    from hdis_shared.text import printable
 
     async with connected(args.nats) as bus:
         letters = await deadletters.read_all(bus)

@@ -4,8 +4,8 @@ import argparse
 import json
 
 from hdis.options import Commands, add_command, add_json, add_sample, iso_date
-from hdis_shared.errors import UserError
-from hdis_shared.text import valid_text
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.text import valid_text
 
 
 def register(commands: Commands) -> None:
@@ -30,9 +30,10 @@ def run(args: argparse.Namespace) -> None:
     from hdis import recorded
     from hdis.history import advice_in_force
     from hdis.terminal import paragraph
-    from hdis_services.decision.ledger import Departure, Ledger
-    from hdis_shared import clock, words
-    from hdis_shared.settings import Settings
+    from hdis_shared.base import clock
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.stores.ledger import Departure, Ledger
+    from hdis_shared.wording.notices import SYNTHETIC
 
     settings, today = Settings.from_env(sample=args.sample), clock.today()
     day = args.on or today
@@ -51,6 +52,6 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(departure._asdict() | {"action": call.action, "sample": call.sample}, indent=2, default=str))
         return
     if call.sample:
-        print(words.SYNTHETIC)
+        print(SYNTHETIC)
     advice = f"entry {entry.id} ({call.action} for {call.buyer}, given on {call.as_of})"
     print(paragraph(f"{'Already recorded' if known else 'Recorded'} against {advice}. `hdis history` shows it."))

@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from hdis.options import Commands, add_command, add_situation
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
 
 if TYPE_CHECKING:
     from hdis.explain import Explanation
@@ -36,9 +36,9 @@ def run(args: argparse.Namespace) -> None:
 def _recorded(args: argparse.Namespace) -> "Explanation":
     from hdis import recorded
     from hdis.explain import explain
-    from hdis_services.decision.ledger import Ledger
-    from hdis_services.ingest.store import ObservationStore
-    from hdis_shared.settings import Settings
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.stores.ledger import Ledger
+    from hdis_shared.stores.observations import ObservationStore
 
     for name in _STORED_WITH_AN_ENTRY:
         if getattr(args, name) is not None:

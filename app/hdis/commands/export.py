@@ -6,7 +6,7 @@ import json
 import sys
 
 from hdis.options import Commands, add_command, add_json, add_sample
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
 
 
 def register(commands: Commands) -> None:
@@ -19,8 +19,8 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from hdis_services.ingest import export, sample
-    from hdis_services.ingest.store import ObservationStore
-    from hdis_shared.settings import Settings
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.stores.observations import ObservationStore
 
     settings = Settings.from_env(sample=args.sample)
     rows = (

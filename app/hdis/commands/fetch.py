@@ -6,9 +6,9 @@ import sys
 from typing import TYPE_CHECKING
 
 from hdis.options import Commands, add_command, add_json
-from hdis_shared.clock import TORONTO
-from hdis_shared.errors import UserError, nearest
-from hdis_shared.text import printable
+from hdis_shared.base.clock import TORONTO
+from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.text import printable
 
 if TYPE_CHECKING:
     from hdis_services.ingest.feeds.fetch import Fetched
@@ -31,11 +31,11 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from hdis import summary
-    from hdis_services.ingest.feeds.book import PUBLISHERS
     from hdis_services.ingest.feeds.fetch import fetch_attended
     from hdis_services.ingest.importer import writable_store
-    from hdis_shared.policy_file import load_policy
-    from hdis_shared.settings import Settings
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.policy.loading import load_policy
+    from hdis_shared.stores.feeds import PUBLISHERS
 
     for feed in args.feeds:
         if feed not in PUBLISHERS:
@@ -74,7 +74,7 @@ def _decide(args: argparse.Namespace) -> tuple["Assessment | None", str | None]:
 
 def _call(assessment: "Assessment") -> list[str]:
     from hdis.summary import headline
-    from hdis_shared.words import stale_warning
+    from hdis_shared.wording.notices import stale_warning
 
     return [line for line in (stale_warning(assessment.data), headline(assessment)) if line]
 

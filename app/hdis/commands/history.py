@@ -17,8 +17,8 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     from hdis import recorded
     from hdis.history import as_text, history
-    from hdis_services.decision.ledger import Ledger
-    from hdis_shared.settings import Settings
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.stores.ledger import Ledger
 
     settings = Settings.from_env(sample=args.sample)
     ledger = Ledger(settings.ledger_db)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hdis.options import Commands, add_command, add_json
-from hdis_shared.text import printable
+from hdis_shared.base.text import printable
 
 if TYPE_CHECKING:
     from hdis_services.ingest.importer import Imported
@@ -23,10 +23,10 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> int:
     from hdis_services.ingest.coverage import gap_notes
     from hdis_services.ingest.importer import Importer, writable_store
-    from hdis_shared import clock
-    from hdis_shared.dataset import Dataset
-    from hdis_shared.policy_file import load_policy
-    from hdis_shared.settings import Settings
+    from hdis_shared.base import clock
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.data.dataset import Dataset
+    from hdis_shared.policy.loading import load_policy
 
     settings = Settings.from_env()
     importer = Importer(writable_store(settings), load_policy(settings.policy_file), clock.today(), args.force)

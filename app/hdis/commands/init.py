@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hdis.options import Commands, add_command, add_json
 from hdis.profile_flags import add_keys, typed_keys
-from hdis_shared.profile_keys import MEANINGS
+from hdis_shared.buyers.keys import MEANINGS
 
 
 def register(commands: Commands) -> None:
@@ -25,10 +25,10 @@ def run(args: argparse.Namespace) -> None:
     import json
 
     from hdis.interview import interview
-    from hdis_shared.profile_file import buyer_path
-    from hdis_shared.profile_save import refuse_to_replace, save_profile
-    from hdis_shared.profile_values import profile_from_flags
-    from hdis_shared.settings import Settings
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.buyers.files import buyer_path
+    from hdis_shared.buyers.parsing import profile_from_flags
+    from hdis_shared.buyers.saving import refuse_to_replace, save_profile
 
     path = args.profile or buyer_path(Settings.from_env().buyers, args.buyer)
     typed = typed_keys(args)

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hdis.options import Commands, add_command, add_situation
-from hdis_shared.errors import NotEnoughDataError, UserError
-from hdis_shared.text import printable
+from hdis_shared.base.errors import NotEnoughDataError, UserError
+from hdis_shared.base.text import printable
 
 if TYPE_CHECKING:
-    from hdis_services.memo.content import Format
+    from hdis_shared.model.memo import Format
 
 _SUFFIXES: "dict[str, Format]" = {".md": "md", ".html": "html", ".htm": "html", ".pdf": "pdf"}
 

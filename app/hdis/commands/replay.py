@@ -4,7 +4,7 @@ import argparse
 import json
 
 from hdis.options import Commands, add_command, add_json, add_sample
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
 
 
 def register(commands: Commands) -> None:
@@ -20,8 +20,8 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> int:
     from hdis import recorded
     from hdis.replay import as_text, replay_all
-    from hdis_services.decision.ledger import Ledger
-    from hdis_shared.settings import Settings
+    from hdis_shared.base.settings import Settings
+    from hdis_shared.stores.ledger import Ledger
 
     if args.all and args.entries:
         raise UserError("Name entries or give --all, not both.")

@@ -16,11 +16,11 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from hdis_shared.base.errors import UserError, nearest
+    from hdis_shared.base.settings import Settings
     from hdis_shared.bus.runtime import run_service
     from hdis_shared.bus.settings import BusSettings
     from hdis_shared.bus.topology import ROUTES
-    from hdis_shared.errors import UserError, nearest
-    from hdis_shared.settings import Settings
 
     if args.service not in ROUTES:
         raise UserError(f"There is no service '{args.service}'. {nearest(args.service, ROUTES)}")

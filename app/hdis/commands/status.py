@@ -3,7 +3,7 @@
 import argparse
 
 from hdis.options import Commands, add_command, add_json, add_sample
-from hdis_shared.series import AREAS, SEGMENTS
+from hdis_shared.data.series import AREAS, SEGMENTS
 
 
 def register(commands: Commands) -> None:
@@ -16,7 +16,7 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from hdis_services.ingest import status
-    from hdis_shared.settings import Settings
+    from hdis_shared.base.settings import Settings
 
     report = status.gather(Settings.from_env(sample=args.sample), args.segment, args.area)
     print(report.model_dump_json(indent=2) if args.json else status.as_text(report))

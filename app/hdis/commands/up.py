@@ -18,10 +18,10 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     from hdis.operate import nats_server
     from hdis.operate.supervisor import supervise
+    from hdis_shared.base.settings import Settings
     from hdis_shared.bus.settings import BusSettings
     from hdis_shared.bus.topology import ROUTES
-    from hdis_shared.settings import Settings
-    from hdis_shared.words import SYNTHETIC
+    from hdis_shared.wording.notices import SYNTHETIC
 
     settings = Settings.from_env(sample=args.sample)
     commands: dict[str, list[str]] = {}

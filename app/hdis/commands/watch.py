@@ -64,7 +64,7 @@ async def _watch(args: argparse.Namespace) -> None:
 
 
 def _line(change: "DecisionChanged") -> str:
-    from hdis_shared.text import printable
+    from hdis_shared.base.text import printable
 
     return printable(
         f"{'[synthetic] ' if change.sample else ''}{change.as_of} {change.buyer} #{change.sequence}: "

@@ -4,7 +4,7 @@ import argparse
 import os
 
 from hdis.options import Commands, add_command, add_sample
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
 
 HOST, PORT = "127.0.0.1", 8470
 
@@ -19,7 +19,7 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from hdis.web.server import serve
-    from hdis_shared.settings import Settings
+    from hdis_shared.base.settings import Settings
 
     serve(Settings.from_env(sample=args.sample), *address(args.host, args.port))
 

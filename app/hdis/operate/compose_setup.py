@@ -4,9 +4,9 @@ import os
 import stat
 from pathlib import Path
 
+from hdis_shared.base.settings import Settings, env_number
 from hdis_shared.bus.access import access_config, ensure_password, write_private
 from hdis_shared.bus.settings import password_file
-from hdis_shared.settings import Settings, env_number
 
 
 def main() -> None:

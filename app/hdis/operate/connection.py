@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager, suppress
 import nats.errors
 from nats.js.errors import NotFoundError
 
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import TIMEOUT, Bus, BusDownError
 from hdis_shared.bus.settings import BusSettings
-from hdis_shared.errors import UserError
-from hdis_shared.settings import Settings
 
 
 @asynccontextmanager

@@ -8,10 +8,10 @@ import socket
 import subprocess
 from pathlib import Path
 
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.access import access_config, ensure_password, write_private
 from hdis_shared.bus.settings import password_file
-from hdis_shared.errors import UserError
-from hdis_shared.settings import Settings
 
 SYNC_FROM = (2, 10, 23)  # older servers reject `sync_interval`
 INSTALL = (

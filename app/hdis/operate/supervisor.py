@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
 
 STOP_SECONDS = 25  # longer than a service's drain
 LONGEST_PAUSE = 30

@@ -11,9 +11,9 @@ from hdis.web.visit import Visitor
 from hdis.whatif import Grid
 from hdis_services.ingest.status import Status
 from hdis_services.memo.archive import MemoRecord
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.base import Frozen
-from hdis_shared.series import Segment
 
 _INTERNAL = {"last_month", "brief"}
 

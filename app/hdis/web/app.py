@@ -12,8 +12,8 @@ from hdis.web.desk import Desk
 from hdis.web.guard import LOCAL, Guard
 from hdis.web.home import Home
 from hdis.web.problems import explain_failures
-from hdis_shared import words
-from hdis_shared.settings import Settings
+from hdis_shared.base.settings import Settings
+from hdis_shared.wording.notices import SYNTHETIC
 
 
 def create_app(settings: Settings, hosts: Collection[str] = LOCAL) -> FastAPI:
@@ -22,7 +22,7 @@ def create_app(settings: Settings, hosts: Collection[str] = LOCAL) -> FastAPI:
     app = FastAPI(
         title="GTA-HDIS",
         version=version("gta-hdis"),
-        description=f"{words.SYNTHETIC} {about}" if settings.sample else about,
+        description=f"{SYNTHETIC} {about}" if settings.sample else about,
         docs_url=None,
         redoc_url=None,
     )

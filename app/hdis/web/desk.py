@@ -17,13 +17,13 @@ from hdis_services.ingest.status import Status, gather
 from hdis_services.memo.compose import compose
 from hdis_services.memo.html import to_html
 from hdis_services.montecarlo.step import prepare
-from hdis_shared.buyer import Buyer
-from hdis_shared.dataset import Dataset
-from hdis_shared.errors import NotEnoughDataError
-from hdis_shared.fanout import for_buyer
+from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.series import AREAS, SEGMENTS, Area, Segment
 from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.buyer_view import for_buyer
 from hdis_shared.model.market import Market
-from hdis_shared.series import AREAS, SEGMENTS, Area, Segment
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from hdis.web.desk import Desk
 from hdis.whatif import Axes, Grid
 from hdis.whatif_axes import read_axes
-from hdis_shared.buyer import Buyer
-from hdis_shared.errors import UserError
-from hdis_shared.policy import Policy
+from hdis_shared.base.errors import UserError
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.policy.schema import Policy
 
 
 class BadQuestionError(UserError):

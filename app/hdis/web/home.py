@@ -6,21 +6,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
-from hdis_services.decision.ledger import Entry, Ledger, Record
 from hdis_services.ingest import inbox, sample
-from hdis_services.ingest.feeds.book import FeedBook
-from hdis_services.ingest.store import ObservationStore
 from hdis_services.memo.archive import MemoRecord, list_memos
-from hdis_services.memo.content import Format
-from hdis_shared import clock
-from hdis_shared.buyer import Buyer
-from hdis_shared.errors import UserError, nearest
+from hdis_shared.base import clock
+from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import digest
+from hdis_shared.buyers.files import load_buyers
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.observations import Observation
 from hdis_shared.model.data import FeedHealth
-from hdis_shared.observations import Observation, digest
-from hdis_shared.policy import Policy
-from hdis_shared.policy_file import load_policy
-from hdis_shared.profile_file import load_buyers
-from hdis_shared.settings import Settings
+from hdis_shared.model.memo import Format
+from hdis_shared.policy.loading import load_policy
+from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.ledger import Entry, Ledger, Record
+from hdis_shared.stores.observations import ObservationStore
 
 FAULTS = (UserError, OSError, sqlite3.OperationalError)  # what a faulty or unreadable home raises
 

@@ -14,10 +14,10 @@ from hdis.web.guard import document_policy
 from hdis.web.panels import panels
 from hdis.web.regret_chart import regret_chart
 from hdis.web.visit import Visitor
-from hdis_services.memo.content import Format
-from hdis_shared import words
-from hdis_shared.errors import NotEnoughDataError
-from hdis_shared.series import Segment
+from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.data.series import Segment
+from hdis_shared.model.memo import Format
+from hdis_shared.wording.notices import stale_warning
 
 router = APIRouter(include_in_schema=False)
 
@@ -39,7 +39,7 @@ def dashboard(visit: Visitor, segment: Segment | None = None) -> Response:
         segment=segment or own.segment,
         panels=[] if problem else panels(shown, policy),
         problem=problem,
-        stale=words.stale_warning(own.data) or words.stale_warning(shown.data),
+        stale=stale_warning(own.data) or stale_warning(shown.data),
     )
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hdis.web import plain
-from hdis_shared import charts, words
+from hdis_shared import charts
 from hdis_shared.charts import Band, Bars, Chart, Line, Mark, Markers, Threshold
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.signals import RateTrend
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
+from hdis_shared.wording.formats import dollars, month_name, percent
+from hdis_shared.wording.labels import AFFORDABILITY_WORDS, CONTROL_WORDS, INVENTORY_WORDS, PRICE_WORDS, RATE_WORDS
 
 
 class Panel(NamedTuple):
@@ -41,7 +43,7 @@ def _chart(
     include: Sequence[float] = (),
 ) -> Chart:
     months = state.history.month
-    names = [words.month_name(month) for month in months]
+    names = [month_name(month) for month in months]
     lines = (line for line in series if isinstance(line, Line))
     told = " ".join(
         f"{line.label}: {describe(names, line.values, lambda v: tick(float(f'{v:.3g}')))}" for line in lines
@@ -65,7 +67,7 @@ def _signs(state: Assessment, policy: Policy) -> Panel:
         f"A month counts as steady from {rules.prepare:.2f}."
     )
     chart = _chart(state, "The plateau score and the signs that make it up", [*bars, *marks], guides, include=(0, 1))
-    told = describe([words.month_name(month) for month in map(str, chart.periods)], scores, "{:.2f}".format)
+    told = describe([month_name(month) for month in map(str, chart.periods)], scores, "{:.2f}".format)
     return Panel(plain.STATUS[plateau.status], figures, replace(chart, description=told))
 
 
@@ -80,7 +82,7 @@ def _leverage(state: Assessment, policy: Policy) -> Panel:
     )
     line = Line("Buyer leverage: 0 favours sellers, 1 buyers", state.history.leverage)
     guides = [Band(rules.balanced, rules.buyer, "Even")]
-    verdict = "Room to negotiate is only partly known" if partial else words.CONTROL_WORDS[leverage.control]
+    verdict = "Room to negotiate is only partly known" if partial else CONTROL_WORDS[leverage.control]
     return Panel(verdict, figures, _chart(state, "Buyer leverage by month", [line], guides, include=(0, 1)))
 
 
@@ -88,17 +90,17 @@ def _inventory(state: Assessment, policy: Policy) -> Panel:
     supply = state.signals.inventory
     figures = (
         f"{supply.moi:.1f} months of supply, {supply.moi_change:+z.2f} a month over the last "
-        f"{policy.signals.window_months}. Listings are {words.percent(supply.listings_year_change, 0)} on a year ago."
+        f"{policy.signals.window_months}. Listings are {percent(supply.listings_year_change, 0)} on a year ago."
     )
     line = Line("Months to sell every listed home", state.history.moi)
-    return Panel(words.INVENTORY_WORDS[supply.trend], figures, _chart(state, "Months of inventory", [line]))
+    return Panel(INVENTORY_WORDS[supply.trend], figures, _chart(state, "Months of inventory", [line]))
 
 
 def _prices(state: Assessment, policy: Policy) -> Panel:
     price, band, window = state.signals.momentum, policy.plateau.slope_band, policy.signals.window_months
     figures = (
-        f"Benchmark {words.dollars(price.price)}: {words.percent(price.slope, 2)} a month lately, "
-        f"{words.percent(price.year_change)} in a year, {words.percent(price.fall_from_peak, 0)} from its peak."
+        f"Benchmark {dollars(price.price)}: {percent(price.slope, 2)} a month lately, "
+        f"{percent(price.year_change)} in a year, {percent(price.fall_from_peak, 0)} from its peak."
     )
     series: list[Line | Bars] = [
         Bars("Monthly change", state.history.month_change, "#7f9fbd"),
@@ -106,7 +108,7 @@ def _prices(state: Assessment, policy: Policy) -> Panel:
     ]
     guides = [Band(-band, band, f"±{charts.per_cent(band)}")]
     chart = _chart(state, "Monthly change in the benchmark price", series, guides, charts.per_cent)
-    return Panel(words.PRICE_WORDS[price.trend], figures, chart)
+    return Panel(PRICE_WORDS[price.trend], figures, chart)
 
 
 def _rates(state: Assessment, policy: Policy) -> Panel:
@@ -122,7 +124,7 @@ def _rates(state: Assessment, policy: Policy) -> Panel:
         Line("Policy rate", state.history.policy_rate),
     ]
     chart = _chart(state, "Interest rates by month", series, tick=lambda rate: f"{rate:zg}%")
-    return Panel(words.RATE_WORDS[rates.trend], figures, chart, rates.trend)
+    return Panel(RATE_WORDS[rates.trend], figures, chart, rates.trend)
 
 
 def _moved(points: float) -> str:
@@ -132,10 +134,10 @@ def _moved(points: float) -> str:
 def _affordability(state: Assessment, policy: Policy) -> Panel:
     cost = state.signals.affordability
     share = "" if cost.payment_to_income is None else f", {cost.payment_to_income:.0%} of median income"
-    rent = "No market rent is known" if cost.rent is None else f"Market rent is {words.dollars(cost.rent)}"
-    figures = f"A typical mortgage costs {words.dollars(cost.payment)} a month{share}. {rent}."
+    rent = "No market rent is known" if cost.rent is None else f"Market rent is {dollars(cost.rent)}"
+    figures = f"A typical mortgage costs {dollars(cost.payment)} a month{share}. {rent}."
     line = Line("Strain on income; 0 is the long-run norm", state.history.affordability_z)
     chart = _chart(
         state, "Strain of payments on income", [line], [Threshold(policy.plateau.z_max, "Strained")], include=(0,)
     )
-    return Panel(words.AFFORDABILITY_WORDS[cost.state] if cost.state else "Affordability is not known", figures, chart)
+    return Panel(AFFORDABILITY_WORDS[cost.state] if cost.state else "Affordability is not known", figures, chart)

@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
-from hdis_shared import clock, words
+from hdis_shared.base import clock
+from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import Condition
+from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import Action, Decision, GuardName, Position, is_buy
 from hdis_shared.model.market import Status
-from hdis_shared.policy import Component
-from hdis_shared.series import Segment
+from hdis_shared.policy.schema import Component
+from hdis_shared.wording.formats import day_name
 
 ADVICE: dict[Action, str] = {
     "WAIT": "Nothing to do this month.",
@@ -55,7 +56,7 @@ def tone(action: Action) -> str:
 
 def moment(when: datetime) -> str:
     local = when.astimezone(clock.TORONTO)
-    return f"{words.day_name(local)}, {local:%H:%M}"
+    return f"{day_name(local)}, {local:%H:%M}"
 
 
 def financing_unchecked(state: Assessment) -> bool:

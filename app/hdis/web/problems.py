@@ -10,9 +10,9 @@ from starlette.exceptions import HTTPException
 from hdis.web.form import BadQuestionError
 from hdis.web.home import FAULTS, NotFoundError
 from hdis.web.visit import Visit
-from hdis_shared.errors import NotEnoughDataError, UserError
-from hdis_shared.series import SEGMENTS
-from hdis_shared.text import printable
+from hdis_shared.base.errors import NotEnoughDataError, UserError
+from hdis_shared.base.text import printable
+from hdis_shared.data.series import SEGMENTS
 
 _TITLES = {404: "Not found", 409: "Something needs fixing", 422: "That address cannot be used"}
 

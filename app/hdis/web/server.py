@@ -11,9 +11,9 @@ from types import FrameType
 import uvicorn
 
 from hdis.web.guard import hosts_from_env
-from hdis_shared import words
-from hdis_shared.errors import UserError
-from hdis_shared.settings import Settings
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
+from hdis_shared.wording.notices import SYNTHETIC
 
 
 class _Server(uvicorn.Server):
@@ -70,7 +70,7 @@ def _announce(settings: Settings, host: str, port: int) -> None:
     if address.is_unspecified:
         host = "127.0.0.1" if address.version == 4 else "::1"
     if settings.sample:
-        print(words.SYNTHETIC)
+        print(SYNTHETIC)
     print(f"The dashboard is at http://{host if address.version == 4 else f'[{host}]'}:{port}/", flush=True)
 
 

@@ -3,11 +3,11 @@
 from pydantic import Field
 
 from hdis.web.home import Edition
-from hdis_services.decision.ledger import Record
+from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import Frozen
 from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Action
+from hdis_shared.stores.ledger import Record
 
 
 class Standing(Frozen):

@@ -5,11 +5,11 @@ from datetime import date
 
 from pydantic import Field
 
-from hdis_services.decision.ledger import Entry
+from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.base import Frozen
 from hdis_shared.model.decision import Action, GuardName, Regret
 from hdis_shared.model.week import Week
+from hdis_shared.stores.ledger import Entry
 
 
 class RegretPoint(Frozen):

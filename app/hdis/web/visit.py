@@ -17,14 +17,18 @@ from hdis.web import plain
 from hdis.web.desk import Desk
 from hdis.web.form import Question
 from hdis.web.home import FAULTS, Home
-from hdis_services.ingest.feeds.book import PUBLISHERS
-from hdis_shared import series, words
-from hdis_shared.buyer import Buyer
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.text import printable
+from hdis_shared.buyers.profile import Buyer
 from hdis_shared.charts import Chart
-from hdis_shared.errors import UserError
+from hdis_shared.data import series
 from hdis_shared.model.data import Data
-from hdis_shared.text import printable
+from hdis_shared.stores.feeds import PUBLISHERS
+from hdis_shared.wording import conditions, formats, labels, notices
+from hdis_shared.wording.formats import capital, day_name, dollars, month_name, percent
+from hdis_shared.wording.notices import data_warnings, stale_warning
 
+_WORDING = {"formats": formats, "labels": labels, "conditions": conditions, "notices": notices}
 PAGES = {
     "/": "Dashboard",
     "/why": "Why",
@@ -60,18 +64,18 @@ def _environment() -> Environment:
     filters: dict[str, Callable[..., str]] = {
         "drawn": _drawn,
         "with_code": _with_code,
-        "dollars": words.dollars,
-        "percent": words.percent,
-        "month": words.month_name,
-        "day": words.day_name,
-        "sentence": words.capital,
+        "dollars": dollars,
+        "percent": percent,
+        "month": month_name,
+        "day": day_name,
+        "sentence": capital,
         "score": "{:z.2f}".format,
         "signed": "{:+z.2f}".format,
         "axis_label": lambda axis: Question.model_fields[axis].title or axis,
         "share": "{:.0%}".format,
     }
     environment.filters.update(filters)
-    environment.globals.update(words=words, plain=plain, series=series, PAGES=PAGES, PUBLISHERS=PUBLISHERS)
+    environment.globals.update(**_WORDING, plain=plain, series=series, PAGES=PAGES, PUBLISHERS=PUBLISHERS)
     return environment
 
 
@@ -121,12 +125,12 @@ class Visit:
 
     def render(self, template: str, code: int = 200, /, **context: object) -> HTMLResponse:
         data = self._data(None)
-        frame = {"visit": self, "sample": self.home.settings.sample, "stale": data and words.stale_warning(data)}
+        frame = {"visit": self, "sample": self.home.settings.sample, "stale": data and stale_warning(data)}
         return HTMLResponse(TEMPLATES.get_template(f"{template}.html").render(frame | context), code)
 
     def data_warnings(self, segment: series.Segment | None) -> list[str]:
         data = self._data(segment)
-        return words.data_warnings(data) if data else []
+        return data_warnings(data) if data else []
 
     def _data(self, segment: series.Segment | None) -> Data | None:
         with suppress(*FAULTS):

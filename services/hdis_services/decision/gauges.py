@@ -6,9 +6,9 @@ from datetime import datetime, time
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from hdis_services.decision.ledger import Entry, Ledger
-from hdis_shared.clock import TORONTO
+from hdis_shared.base.clock import TORONTO
 from hdis_shared.model.decision import RANK
+from hdis_shared.stores.ledger import Entry, Ledger
 
 MOST_BUYERS = 20
 MEASURES: dict[str, tuple[str, Callable[[Entry], float]]] = {

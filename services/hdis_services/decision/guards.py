@@ -1,10 +1,10 @@
 """Checks that lower a BUY to PREPARE. They never raise an action."""
 
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import Condition, compare
+from hdis_shared.model.condition import Condition, compare
 from hdis_shared.model.decision import Guard, GuardName
-from hdis_shared.policy import Policy
-from hdis_shared.rules.market_guards import price_held, supply
+from hdis_shared.model.rules.market_guards import price_held, supply
+from hdis_shared.policy.schema import Policy
 
 REASONS: dict[GuardName, str] = {
     "plateau_gate": "No plateau is detected: prices, inventory and rates have not all steadied together.",

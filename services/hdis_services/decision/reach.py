@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hdis_services.decision.table import DOWNSIDE, Row, Scores, match_row
+from hdis_shared.base.frozen import settle
+from hdis_shared.buyers.keys import NUMBERS
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import settle
 from hdis_shared.model.decision import Guard, GuardName, Reach, is_buy
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.policy import Policy
-from hdis_shared.profile_keys import NUMBERS
-from hdis_shared.purchase import plan_purchase
-from hdis_shared.rules.regret import weigh_regret
-from hdis_shared.words import dollars
+from hdis_shared.model.rules.regret import weigh_regret
+from hdis_shared.mortgage.purchase import plan_purchase
+from hdis_shared.policy.schema import Policy
+from hdis_shared.wording.formats import dollars
 
 PERSONAL: tuple[GuardName, ...] = ("financing", "short_stay")  # no market lifts these
 _LEVERAGE_STEPS = 10_000

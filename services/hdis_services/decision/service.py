@@ -7,14 +7,14 @@ from nats.aio.msg import Msg
 from prometheus_client import REGISTRY
 
 from hdis_services.decision.gauges import BuyerGauges
-from hdis_services.decision.ledger import Ledger
 from hdis_services.decision.step import decide
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.delivery import undecoded
 from hdis_shared.bus.runtime import Chore, Service
 from hdis_shared.bus.topology import SERVICE_INBOX
 from hdis_shared.events import Call, RegretScored, follow
-from hdis_shared.settings import Settings
+from hdis_shared.stores.ledger import Ledger
 
 OUTBOX_SECONDS = 1
 

@@ -3,12 +3,13 @@
 from hdis_services.decision.guards import check_guards
 from hdis_services.decision.reach import find_reach
 from hdis_services.decision.table import Scores, conviction_gates, gates, match_row
-from hdis_shared.freshness import staleness_band
+from hdis_shared.base.frozen import settle
+from hdis_shared.data.freshness import staleness_band
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import Condition, settle
+from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import RANK, Action, Decision, Guard, is_buy
 from hdis_shared.model.market import Level
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
 
 STALE = "Needed data is so overdue that the action can be no more than WAIT."
 

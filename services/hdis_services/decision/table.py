@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from hdis_shared.model.base import Condition, compare, settle
+from hdis_shared.base.frozen import settle
+from hdis_shared.model.condition import Condition, compare
 from hdis_shared.model.decision import Action
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
 
 
 class Scores(NamedTuple):

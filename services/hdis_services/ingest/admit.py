@@ -10,10 +10,10 @@ from datetime import date
 from itertools import groupby
 
 from hdis_services.ingest.readings import Reading, refusal
-from hdis_shared.observations import Observation, Vintage
-from hdis_shared.policy import Policy
-from hdis_shared.release import default_release
-from hdis_shared.series import PRICES, period_label
+from hdis_shared.data.observations import Observation, Vintage
+from hdis_shared.data.publication import default_release
+from hdis_shared.data.series import PRICES, period_label
+from hdis_shared.policy.schema import Policy
 
 Edition = dict[date, float]
 

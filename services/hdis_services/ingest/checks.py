@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hdis_services.ingest.readings import Reading, refusal
-from hdis_shared.dates import month_end, month_of
-from hdis_shared.observations import Observation
-from hdis_shared.series import MONTHS_IN, SERIES, period_label
+from hdis_shared.base.dates import month_end, month_of
+from hdis_shared.data.observations import Observation
+from hdis_shared.data.series import MONTHS_IN, SERIES, period_label
 
 FIRST_YEAR = 1935  # the Bank of Canada opened; nothing we read is older
 _FORCE = "Correct it, or import with --force if it is right"

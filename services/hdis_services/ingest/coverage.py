@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
-from hdis_shared.dataset import Dataset
-from hdis_shared.dates import month_label, month_of
-from hdis_shared.freshness import NEEDED, freshness
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.dates import month_label, month_of
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.freshness import NEEDED, freshness
+from hdis_shared.data.observations import Observation
+from hdis_shared.data.series import ACTIVITY, MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
 from hdis_shared.model.data import Freshness
-from hdis_shared.observations import Observation
-from hdis_shared.policy import Policy
-from hdis_shared.series import ACTIVITY, MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
+from hdis_shared.policy.schema import Policy
 
 _MAX_RANGES = 6
 _SOURCES = {

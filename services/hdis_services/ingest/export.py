@@ -8,9 +8,9 @@ from typing import TextIO
 from hdis_services.ingest.coverage import newest_rows
 from hdis_services.ingest.readers.headings import COLUMNS
 from hdis_services.ingest.readers.table import FORMULA
-from hdis_shared.dataset import Dataset
-from hdis_shared.observations import Observation
-from hdis_shared.series import SERIES, period_label
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.observations import Observation
+from hdis_shared.data.series import SERIES, period_label
 
 Record = dict[str, str | float]
 _KEYS = ("date", "segment", "area")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from hdis_services.ingest.feeds.book import FeedBook
-from hdis_shared import clock
+from hdis_shared.base import clock
 from hdis_shared.model.data import Freshness
+from hdis_shared.stores.feeds import FeedBook
 
 
 class IngestGauges(Collector):

@@ -11,13 +11,13 @@ from hdis_services.ingest.admit import admit
 from hdis_services.ingest.files import files_in, load
 from hdis_services.ingest.readers.detect import read
 from hdis_services.ingest.readings import Contents, UnreadableError
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared.errors import UserError
-from hdis_shared.observations import Observation, digest
-from hdis_shared.policy import Policy
-from hdis_shared.series import PRICES
-from hdis_shared.settings import Settings
-from hdis_shared.text import valid_text
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import digest, valid_text
+from hdis_shared.data.observations import Observation
+from hdis_shared.data.series import PRICES
+from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.observations import ObservationStore
 
 
 class Imported(NamedTuple):

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from hdis_services.ingest.readings import Ingredient, Reading
+from hdis_services.ingest.readings import Reading
+from hdis_shared.data.observations import Ingredient
 
 CPI, CONSTANT_INCOME = "cpi", "constant_income"
 

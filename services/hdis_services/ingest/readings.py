@@ -3,9 +3,9 @@
 from datetime import date
 from typing import NamedTuple
 
-from hdis_shared.errors import UserError
-from hdis_shared.observations import Observation
-from hdis_shared.series import period_label
+from hdis_shared.base.errors import UserError
+from hdis_shared.data.observations import Ingredient, Observation
+from hdis_shared.data.series import period_label
 
 
 class Reading(NamedTuple):
@@ -18,15 +18,6 @@ class Reading(NamedTuple):
     released: date | None = None  # only when the file says so
     vintage: str = ""  # only from `hdis export --all`
     source: str = ""  # likewise; otherwise the file's name
-
-
-class Ingredient(NamedTuple):
-    """A value that is no series of ours, kept because nominal income is made from it."""
-
-    name: str  # "cpi" or "constant_income"
-    period: date
-    value: float
-    base_year: int = 0  # whose dollars the income is in
 
 
 class Contents(NamedTuple):

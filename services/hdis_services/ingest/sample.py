@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
-from hdis_services.ingest.store import ObservationStore
 from hdis_services.ingest.synthetic import SOURCE, Phase, generate
-from hdis_shared.observations import Observation
-from hdis_shared.series import AREAS, Area
+from hdis_shared.data.observations import Observation
+from hdis_shared.data.series import AREAS, Area
+from hdis_shared.stores.observations import ObservationStore
 
 START = date(2013, 1, 1)
 LAST_DATE = date(2026, 11, 18)  # the day its last month, October 2026, is judged

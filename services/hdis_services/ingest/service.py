@@ -10,24 +10,26 @@ from prometheus_client import REGISTRY
 from pydantic import ValidationError
 
 from hdis_services.ingest import sample
-from hdis_services.ingest.feeds.book import FeedBook
 from hdis_services.ingest.gauges import IngestGauges
 from hdis_services.ingest.inbox import sweep
 from hdis_services.ingest.step import all_freshness, fingerprint, run_date
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared import clock, events, observations
+from hdis_shared import events
+from hdis_shared.base import clock
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings, env_number
 from hdis_shared.bus import metrics
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.logs import log
 from hdis_shared.bus.runtime import Chore, Service
 from hdis_shared.bus.topology import INTERNAL_STREAM
-from hdis_shared.dataset import Dataset
-from hdis_shared.errors import UserError
+from hdis_shared.buyers.files import load_buyers
+from hdis_shared.data import observations
+from hdis_shared.data.dataset import Dataset
 from hdis_shared.model.data import SnapshotRef
-from hdis_shared.policy import Policy
-from hdis_shared.policy_file import load_policy
-from hdis_shared.profile_file import load_buyers
-from hdis_shared.settings import Settings, env_number
+from hdis_shared.policy.loading import load_policy
+from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.observations import ObservationStore
 
 
 def bind(bus: Bus, settings: Settings) -> Service:

@@ -6,17 +6,17 @@ from datetime import date, datetime, timedelta
 
 from hdis_services.ingest import inbox, sample
 from hdis_services.ingest.coverage import Coverage, Missing, coverage, missing, month_ranges
-from hdis_services.ingest.feeds.book import PUBLISHERS, FeedBook
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared import clock
-from hdis_shared.dataset import Dataset
-from hdis_shared.dates import parse_month
-from hdis_shared.model.base import Frozen
+from hdis_shared.base import clock
+from hdis_shared.base.dates import parse_month
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import printable
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS, Area, Segment
 from hdis_shared.model.data import FeedHealth, Freshness
-from hdis_shared.policy_file import load_policy
-from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS, Area, Segment
-from hdis_shared.settings import Settings
-from hdis_shared.text import printable
+from hdis_shared.policy.loading import load_policy
+from hdis_shared.stores.feeds import PUBLISHERS, FeedBook
+from hdis_shared.stores.observations import ObservationStore
 
 _REFUSAL_SHOWN = timedelta(days=8)  # a download that is still wanted is tried again within a week
 

@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
-from hdis_shared.dataset import Dataset
-from hdis_shared.dates import week_ending
-from hdis_shared.freshness import track_freshness
+from hdis_shared.base.dates import week_ending
+from hdis_shared.base.text import digest
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.freshness import track_freshness
 from hdis_shared.model.data import FeedHealth, Freshness, SnapshotRef
-from hdis_shared.observations import digest
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
 
 
 def run_date(today: date, last_run: date | None) -> date:

@@ -6,11 +6,11 @@ from datetime import date, timedelta
 from random import Random
 from typing import NamedTuple
 
-from hdis_shared.dates import month_end, month_label, month_of, month_start
-from hdis_shared.observations import Observation, Vintage
-from hdis_shared.policy_file import default_policy
-from hdis_shared.release import default_release
-from hdis_shared.series import PRICES, SEGMENTS, Area, Segment
+from hdis_shared.base.dates import month_end, month_label, month_of, month_start
+from hdis_shared.data.observations import Observation, Vintage
+from hdis_shared.data.publication import default_release
+from hdis_shared.data.series import PRICES, SEGMENTS, Area, Segment
+from hdis_shared.policy.loading import default_policy
 
 SOURCE = "synthetic"
 

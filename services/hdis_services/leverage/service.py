@@ -2,12 +2,12 @@
 
 from prometheus_client import REGISTRY
 
-from hdis_services.leverage.gauges import MarketGauges
 from hdis_services.leverage.step import score_leverage
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
+from hdis_shared.bus.market_gauges import MarketGauges
 from hdis_shared.bus.runtime import Chore, Service
 from hdis_shared.events import LeverageScored, PlateauAssessed, follow
-from hdis_shared.settings import Settings
 
 
 def bind(bus: Bus, settings: Settings) -> Service:

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from hdis_shared.model.base import settle
+from hdis_shared.base.frozen import settle
 from hdis_shared.model.market import Leverage, Market, SegmentLeverage
+from hdis_shared.model.rules.negotiation import negotiating_range
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy import LeverageRules, Policy
-from hdis_shared.rules.negotiation import negotiating_range
+from hdis_shared.policy.schema import LeverageRules, Policy
 
 
 def score_leverage(market: Market, policy: Policy) -> Market:

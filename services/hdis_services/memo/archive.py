@@ -10,13 +10,14 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
-from hdis_services.memo.content import FORMATS, Narration
-from hdis_services.memo.records import RECORD, MemoRecord, buyer_folder, list_memos
-from hdis_shared.dates import week_ending
+from hdis_services.memo.content import Narration
+from hdis_shared.base.dates import week_ending
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.settings import Settings
 from hdis_shared.events import DecisionMade, MemoPublished, follow
 from hdis_shared.model.assessment import need
-from hdis_shared.model.base import Frozen
-from hdis_shared.settings import Settings
+from hdis_shared.model.memo import FORMATS, MemoRecord
+from hdis_shared.stores.memos import RECORD, buyer_folder, list_memos
 
 __all__ = ["MemoRecord", "list_memos", "publish"]
 

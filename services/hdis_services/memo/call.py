@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from hdis_services.memo.content import Item, Section, section
 from hdis_services.memo.figures import roughly
 from hdis_services.memo.opening import ROW_WORDS
-from hdis_shared import words
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import Condition
+from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import Decision, is_buy
+from hdis_shared.wording.conditions import condition_parts
+from hdis_shared.wording.formats import capital, listed
 
 # The decision's own labels are written for the trace. These fit a table, and a reader who has never seen a z-score.
 _LABELS = {
@@ -46,9 +47,9 @@ def _reasons(state: Assessment) -> Iterator[Item | str]:
     decision, financing = need(state.decision), need(state.purchase).financing
     if state.data.stale:
         yield "Data that the call needs is too old to act on."
-    row = f"{words.capital(ROW_WORDS[decision.row])}."
+    row = f"{capital(ROW_WORDS[decision.row])}."
     if is_buy(decision.table_action) and not is_buy(decision.action):
-        stopped = words.listed(decision.failed_guards) or "stale data"
+        stopped = listed(decision.failed_guards) or "stale data"
         yield f"The table alone says {decision.table_action}. It was stopped by {stopped}."
     else:
         yield row if decision.failed_guards else f"{row} No safety check fails."
@@ -61,7 +62,7 @@ def _reasons(state: Assessment) -> Iterator[Item | str]:
         yield "The call is about timing. In the middle case, renting would still leave you with more."
     halves = {"your cash to close": financing.cash, "whether you qualify for the mortgage": financing.stress_test}
     if unchecked := [half for half, verdict in halves.items() if verdict == "not checked"]:
-        yield Item(lead="Not checked", text=f"{words.capital(words.listed(unchecked))}.")
+        yield Item(lead="Not checked", text=f"{capital(listed(unchecked))}.")
 
 
 def what_would_change(state: Assessment) -> Section:
@@ -80,16 +81,16 @@ def _outlook(decision: Decision) -> Iterator[str]:
 
 
 def _label(condition: Condition) -> str:
-    return _LABELS.get(condition.name.removeprefix("conviction_"), words.capital(condition.label))
+    return _LABELS.get(condition.name.removeprefix("conviction_"), capital(condition.label))
 
 
 def _limit(gate: Condition) -> str:
-    value, needed, _ = words.condition_parts(gate)
+    value, needed, _ = condition_parts(gate)
     return f"{_label(gate).lower()} {needed} (now {value})"
 
 
 def _unmet(condition: Condition, price: float) -> tuple[str, ...]:
-    value, needed, gap = words.condition_parts(condition)
+    value, needed, gap = condition_parts(condition)
     if condition.name == "p25" and condition.distance:
         gap = roughly(condition.distance * price)
     if condition.name == "condo_plateau" and condition.value is None:

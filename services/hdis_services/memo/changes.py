@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from hdis_services.memo.content import Item, Section, section
-from hdis_shared import words
+from hdis_shared.data.series import SERIES
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.week import Week
-from hdis_shared.series import SERIES
+from hdis_shared.wording.formats import capital, day_name, listed, month_name, percent
+from hdis_shared.wording.labels import trends
 
 TITLE = "What changed"
 _HEALTH = {"overdue_days", "left_out", "revised", "judged_on"}
@@ -20,7 +21,7 @@ def what_changed(state: Assessment, last: Week | None) -> Section:
     causes = [*_settings(now, last), *_figures(state, now, last), *_staleness(now, last)]
     effects = list(_effects(now, last))
     if not causes and not effects:
-        since = words.day_name(last.week_ending)
+        since = day_name(last.week_ending)
         return section(TITLE, [f"Nothing changed since the week ending {since}: the same figures, and the same call."])
     call = f"Still {now.action}." if now.action == last.action else f"{now.action}; it was {last.action}."
     return section(TITLE, [Item(lead="The call", text=call), *causes, *effects])
@@ -30,7 +31,7 @@ def signal_changed(state: Assessment, last: Week | None) -> bool:
     """A trend has turned, or a sign of a plateau has come or gone, in the market that the buyer already followed."""
     if last is None or not _same_market(Week.of(state), last):
         return False
-    return (words.trends(state.signals), state.plateau.components) != (words.trends(last.signals), last.components)
+    return (trends(state.signals), state.plateau.components) != (trends(last.signals), last.components)
 
 
 def _same_market(now: Week, last: Week) -> bool:
@@ -49,14 +50,14 @@ def _settings(now: Week, last: Week) -> Iterator[Item]:
 def _figures(state: Assessment, now: Week, last: Week) -> Iterator[Item]:
     if not _same_market(now, last):
         return
-    month, reopened = words.month_name(now.signals.month), state.data.reopened_on
+    month, reopened = month_name(now.signals.month), state.data.reopened_on
     if now.signals.month > last.signals.month:
         yield Item(lead="News", text=f"The figures for {month} are out.")
     elif now.signals.month < last.signals.month:
         yield Item(lead="A revision, not news", text=f"The stored figures now end in {month}.")
     elif _read(now.signals) != _read(last.signals):
         if reopened and reopened >= last.as_of:
-            text = f"Figures read for {month} were corrected on {words.day_name(reopened)}."
+            text = f"Figures read for {month} were corrected on {day_name(reopened)}."
             yield Item(lead="A revision, not news", text=text)
         elif (now.policy_hash, now.signals.left_out) == (last.policy_hash, last.signals.left_out):
             yield Item(lead="A revision, not news", text=f"Figures up to {month} were added or corrected.")
@@ -82,24 +83,24 @@ def _outcome(week: Week) -> tuple[object, ...]:
 
 
 def _labels(series: set[str]) -> str:
-    return words.listed(SERIES[name].label for name in SERIES if name in series)
+    return listed(SERIES[name].label for name in SERIES if name in series)
 
 
 def _effects(now: Week, last: Week) -> Iterator[Item]:
     if _same_market(now, last):
-        before = words.trends(last.signals)
-        if turned := [clause for name, clause in words.trends(now.signals).items() if clause != before.get(name)]:
-            yield Item(lead="Turned", text=f"{words.capital(words.listed(turned))}.")
+        before = trends(last.signals)
+        if turned := [clause for name, clause in trends(now.signals).items() if clause != before.get(name)]:
+            yield Item(lead="Turned", text=f"{capital(listed(turned))}.")
     scores = {
         "plateau score": (f"{last.probability:.2f}", f"{now.probability:.2f}"),
         "buyer leverage": (f"{last.leverage:.2f}", f"{now.leverage:.2f}"),
-        "1-in-4 downside": (words.percent(last.p25), words.percent(now.p25)),
+        "1-in-4 downside": (percent(last.p25), percent(now.p25)),
         "regret balance": (f"{last.regret.rms:+z.2f}", f"{now.regret.rms:+z.2f}"),
         "confidence": (last.confidence, now.confidence),
     }
     if moved := [f"{name} from {old} to {new}" for name, (old, new) in scores.items() if old != new]:
-        yield Item(lead="Moved", text=f"{words.capital('; '.join(moved))}.")
+        yield Item(lead="Moved", text=f"{capital('; '.join(moved))}.")
     failing, failed = now.failed_guards, last.failed_guards
     for verb, these, those in (("failing", failing, failed), ("passing", failed, failing)):
-        if guards := words.listed(name for name in these if name not in those):
+        if guards := listed(name for name in these if name not in those):
             yield Item(lead=f"Safety checks now {verb}", text=f"{guards}.")

@@ -1,9 +1,10 @@
 """The one chart, for a week in which a signal changed."""
 
 from hdis_services.memo.content import Chart
-from hdis_shared import charts, words
+from hdis_shared import charts
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
+from hdis_shared.wording.formats import counted
 
 MONTHS = 12
 
@@ -12,7 +13,7 @@ def chart(state: Assessment, policy: Policy) -> Chart:
     months, scores = state.history.month[-MONTHS:], state.history.probability[-MONTHS:]
     gate = policy.decision.min_probability
     caption = (
-        f"Plateau score over {words.counted(len(months), 'month')}: between {min(scores):.2f} and {max(scores):.2f}, "
+        f"Plateau score over {counted(len(months), 'month')}: between {min(scores):.2f} and {max(scores):.2f}, "
         f"now {scores[-1]:.2f}."
     )
     drawing = charts.Chart(

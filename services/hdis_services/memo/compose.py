@@ -11,17 +11,18 @@ from hdis_services.memo.downside import downside, rent_or_buy
 from hdis_services.memo.fine_print import fine_print, footer
 from hdis_services.memo.market import market_state
 from hdis_services.memo.opening import narration_by_rules, notices, verdict
-from hdis_services.memo.records import MemoRecord
 from hdis_services.memo.regret import regret_balance
 from hdis_services.memo.todo import to_dos
-from hdis_shared import words
-from hdis_shared.buyer import Buyer
-from hdis_shared.dates import week_ending
+from hdis_shared.base.dates import week_ending
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Decision
+from hdis_shared.model.memo import MemoRecord
 from hdis_shared.model.week import Week
-from hdis_shared.policy import Policy
-from hdis_shared.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.policy.schema import Policy
+from hdis_shared.wording.formats import capital, day_name
+from hdis_shared.wording.labels import ACTION_WORDS
 
 
 def compose(
@@ -45,7 +46,7 @@ def compose(
         subject=subject(state.buyer, state.as_of),
         week_ending=week_ending(state.as_of),
         action=decision.action,
-        call=words.ACTION_WORDS[decision.action],
+        call=ACTION_WORDS[decision.action],
         basis=_basis(decision),
         summary=(verdict(state), *narration.lines),
         summary_source=narration.source,
@@ -65,14 +66,14 @@ def compose(
 
 
 def title(as_of: date) -> str:
-    return f"Housing memo, week ending {words.day_name(week_ending(as_of))}"
+    return f"Housing memo, week ending {day_name(week_ending(as_of))}"
 
 
 def subject(buyer: Buyer, as_of: date) -> str:
     profile = buyer.profile
     name = clipped(profile.name or "") or ("" if buyer.id == "default" else clipped(buyer.id))
-    market = f"{SEGMENT_LABELS[profile.segment]} in {AREA_LABELS[profile.area]}, as of {words.day_name(as_of)}"
-    return f"For {name}: {market}" if name else words.capital(market)
+    market = f"{SEGMENT_LABELS[profile.segment]} in {AREA_LABELS[profile.area]}, as of {day_name(as_of)}"
+    return f"For {name}: {market}" if name else capital(market)
 
 
 def _basis(decision: Decision) -> str:
@@ -82,6 +83,6 @@ def _basis(decision: Decision) -> str:
 
 def _reissue(earlier: MemoRecord) -> str:
     return (
-        f"Reissued: the action changed. This replaces the memo of {words.day_name(earlier.as_of)}, "
+        f"Reissued: the action changed. This replaces the memo of {day_name(earlier.as_of)}, "
         f"which said {earlier.action} and is kept."
     )

@@ -2,15 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Literal
 
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.text import printable
 from hdis_shared.model.decision import Action
 from hdis_shared.model.market import Origin
-from hdis_shared.text import printable
-
-Format = Literal["md", "html", "pdf"]
-FORMATS: tuple[Format, ...] = ("md", "html", "pdf")
 
 
 class Item(Frozen):

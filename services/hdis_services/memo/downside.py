@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from hdis_services.memo.content import Item, Section, section
 from hdis_services.memo.figures import chance, of_price, roughly
-from hdis_shared import words
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.simulation import Outcome, RentVsBuy
+from hdis_shared.wording.formats import counted, dollars, percent
 
 
 def downside(state: Assessment) -> Section:
@@ -19,11 +19,11 @@ def downside(state: Assessment) -> Section:
     }
     table = [(f"Simulated {_span(simulated.months)}", "Baseline model", "Stress model")]
     table += [(label, cell(simulated.baseline), cell(simulated.stress)) for label, cell in rows.items()]
-    return section(f"Downside on a {words.dollars(price)} home", _notes(state), table)
+    return section(f"Downside on a {dollars(price)} home", _notes(state), table)
 
 
 def _span(months: int) -> str:
-    return words.counted(months, "month") if months % 12 else words.counted(months // 12, "year")
+    return counted(months, "month") if months % 12 else counted(months // 12, "year")
 
 
 def _notes(state: Assessment) -> Iterator[Item | str]:
@@ -42,10 +42,10 @@ def _notes(state: Assessment) -> Iterator[Item | str]:
 
 
 def rent_or_buy(state: Assessment) -> Section:
-    versus, owning = need(state.montecarlo).rent_vs_buy, words.dollars(need(state.purchase).monthly_cost)
+    versus, owning = need(state.montecarlo).rent_vs_buy, dollars(need(state.purchase).monthly_cost)
     if versus is None:
         return section(f"Rent, or own at {owning} a month", ["Add your rent to your profile to compare the two."])
-    title = f"Rent at {words.dollars(versus.rent)} a month, or own at {owning}"
+    title = f"Rent at {dollars(versus.rent)} a month, or own at {owning}"
     return section(title, [_gap(versus), _break_even(versus)])
 
 
@@ -54,7 +54,7 @@ def _gap(versus: RentVsBuy) -> str:
         return f"{roughly(abs(gap))} {'behind' if gap < 0 else 'ahead'}"
 
     return (
-        f"After {words.counted(versus.years, 'year')} the owner is {standing(versus.gap.median)} in the middle case; "
+        f"After {counted(versus.years, 'year')} the owner is {standing(versus.gap.median)} in the middle case; "
         f"1 in 4 are {standing(versus.gap.p25)} or worse."
     )
 
@@ -62,7 +62,7 @@ def _gap(versus: RentVsBuy) -> str:
 def _break_even(versus: RentVsBuy) -> str:
     stressed = ""
     if versus.renewals:
-        change = words.percent(versus.stressed_break_even_yearly_change)
+        change = percent(versus.stressed_break_even_yearly_change)
         stressed = f" ({change} renewing {versus.renewal_stress_points:g} points higher)"
-    rent = f", or rent is {words.dollars(round(versus.break_even_rent, -1))}" if versus.break_even_rent else ""
-    return f"They break even if prices move {words.percent(versus.break_even_yearly_change)} a year{stressed}{rent}."
+    rent = f", or rent is {dollars(round(versus.break_even_rent, -1))}" if versus.break_even_rent else ""
+    return f"They break even if prices move {percent(versus.break_even_yearly_change)} a year{stressed}{rent}."

@@ -1,16 +1,16 @@
 """Figures as the memo rounds them."""
 
-from hdis_shared import words
+from hdis_shared.wording.formats import dollars, percent
 
 
 def roughly(amount: float) -> str:
     """An estimate, to the nearest hundred dollars."""
-    return words.dollars(round(amount, -2))
+    return dollars(round(amount, -2))
 
 
 def of_price(fraction: float, price: float) -> str:
     """A change in price, with its dollars beside it."""
-    return f"{words.percent(fraction)} ({roughly(fraction * price)})"
+    return f"{percent(fraction)} ({roughly(fraction * price)})"
 
 
 def chance(share: float) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from hdis_services.memo.content import Narration, Section, clipped, section
-from hdis_shared import words
+from hdis_shared.base.text import printable
+from hdis_shared.data.series import SERIES
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.data import Source
-from hdis_shared.series import SERIES
-from hdis_shared.text import printable
+from hdis_shared.wording.formats import listed
+from hdis_shared.wording.notices import data_warnings
 
 _FILE_NAME = 32
 
@@ -15,7 +16,7 @@ _FILE_NAME = 32
 def fine_print(state: Assessment, narration: Narration) -> tuple[Section, ...]:
     parts = {
         "Assumed": list(_assumed(state)),
-        "About the data": [printable(warning) for warning in words.data_warnings(state.data)],
+        "About the data": [printable(warning) for warning in data_warnings(state.data)],
         "Sources": [*_sources(state), *_authorship(state, narration)],
     }
     return tuple(section(title, items) for title, items in parts.items() if items)
@@ -41,7 +42,7 @@ def _sources(state: Assessment) -> Iterator[str]:
         dated: dict[str, list[str]] = {}
         for source in sources:
             dated.setdefault(f"{source.period}, out {source.released}", []).append(SERIES[source.series].label)
-        yield f"{origin}: {'; '.join(f'{words.listed(labels)} ({dates})' for dates, labels in dated.items())}."
+        yield f"{origin}: {'; '.join(f'{listed(labels)} ({dates})' for dates, labels in dated.items())}."
 
 
 def _authorship(state: Assessment, narration: Narration) -> Iterator[str]:
@@ -57,4 +58,4 @@ def _authorship(state: Assessment, narration: Narration) -> Iterator[str]:
         if reason:
             reasons.setdefault(clipped(reason, 100), []).append(role)
     for reason, names in reasons.items():
-        yield f"Rules wrote the {words.listed(names)}: {reason}."
+        yield f"Rules wrote the {listed(names)}: {reason}."

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from hdis_services.memo.content import Item, Section, section
 from hdis_services.memo.figures import roughly
-from hdis_shared import words
+from hdis_shared.data.series import SEGMENT_LABELS, SERIES
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.data import Watch
 from hdis_shared.model.market import Origin
-from hdis_shared.series import SEGMENT_LABELS, SERIES
+from hdis_shared.wording.formats import capital, counted, dollars, listed, month_name, percent
+from hdis_shared.wording.labels import BREAK_RISK_WORDS, COMPONENT_WORDS, REGIME_WORDS, STAGE_WORDS
 
 
 def market_state(state: Assessment) -> Section:
@@ -21,7 +22,7 @@ def market_state(state: Assessment) -> Section:
         "Reading": " ".join(_reading(state)),
         "To watch": _watch(state),
     }
-    title = f"Market state in {words.month_name(state.month)}"
+    title = f"Market state in {month_name(state.month)}"
     return section(title, [Item(lead=lead, text=text) for lead, text in items.items() if text])
 
 
@@ -31,7 +32,7 @@ def _prices(state: Assessment) -> str:
     fall = price.price / (1 + price.fall_from_peak) - price.price
     peak = f"{-price.fall_from_peak:.1%} ({roughly(fall)}) below its peak" if price.fall_from_peak else "at its peak"
     return (
-        f"The typical home costs {roughly(price.price)}, {peak}. It moved {words.percent(price.month_change)} "
+        f"The typical home costs {roughly(price.price)}, {peak}. It moved {percent(price.month_change)} "
         f"({roughly(month)}) in the month."
     )
 
@@ -53,9 +54,9 @@ def _rates(state: Assessment) -> str:
 
 def _plateau(state: Assessment) -> str:
     plateau = state.plateau
-    signs = [words.COMPONENT_WORDS[name] for name, on in plateau.components.items() if on]
+    signs = [COMPONENT_WORDS[name] for name, on in plateau.components.items() if on]
     capped = ", capped while rates rise" if plateau.capped else ""
-    streak = f" Steady for {words.counted(plateau.streak_months, 'month')}." if plateau.streak_months else ""
+    streak = f" Steady for {counted(plateau.streak_months, 'month')}." if plateau.streak_months else ""
     met = f"Met: {'; '.join(signs)}." if signs else "No sign is met."
     return f"{plateau.probability:.2f} out of 1{capped}, from five signs that a fall has ended. {met}{streak}"
 
@@ -73,10 +74,10 @@ def _leverage(state: Assessment) -> str:
 
 def _reading(state: Assessment) -> Iterator[str]:
     regime, quality = state.regime, state.plateau.quality
-    kind, stage = words.REGIME_WORDS[regime.regime], words.STAGE_WORDS[regime.cycle_stage]
-    yield f"{words.capital(kind)}, {stage}{_by(regime.source)}."
+    kind, stage = REGIME_WORDS[regime.regime], STAGE_WORDS[regime.cycle_stage]
+    yield f"{capital(kind)}, {stage}{_by(regime.source)}."
     if state.plateau.detected:
-        risks = words.listed(words.BREAK_RISK_WORDS[risk] for risk in quality.break_risks)
+        risks = listed(BREAK_RISK_WORDS[risk] for risk in quality.break_risks)
         grade = "is still forming" if quality.quality == "forming" else f"looks {quality.quality}"
         yield f"The plateau {grade}{f', at risk from {risks}' if risks else ''}{_by(quality.source)}."
     if state.focus != state.segment:
@@ -103,4 +104,4 @@ def _value(series: str, value: float) -> str:
     if series.endswith("_pct"):
         return f"{value:.1f}%"
     in_dollars = series in {"rent", "median_income"} or series.startswith("benchmark_price")
-    return words.dollars(value) if in_dollars else f"{value:,.0f}"
+    return dollars(value) if in_dollars else f"{value:,.0f}"

@@ -5,11 +5,13 @@ from pydantic import Field
 from hdis_services.memo.content import Narration
 from hdis_services.memo.opening import narration_by_rules
 from hdis_services.memo.prose import check_prose
-from hdis_shared import llm, words
+from hdis_shared import llm
+from hdis_shared.base.settings import Settings
 from hdis_shared.llm import packet
 from hdis_shared.llm.question import Question, Reply
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.settings import Settings
+from hdis_shared.wording.formats import capital
+from hdis_shared.wording.labels import CONTROL_WORDS, PLATEAU_WORDS, trends
 
 PROMPT_VERSION = 1
 PROMPT = """You word a calm summary of the Toronto housing market from a JSON object of facts. \
@@ -37,11 +39,11 @@ def narrate(state: Assessment, settings: Settings) -> Narration:
 
 def question(state: Assessment) -> Question[NarratorReply]:
     detected, control = state.plateau.detected, state.leverage.control
-    facts = {"plateau": words.PLATEAU_WORDS[detected], "leverage": words.CONTROL_WORDS[control]}
+    facts = {"plateau": PLATEAU_WORDS[detected], "leverage": CONTROL_WORDS[control]}
     truth = packet.labels(state.signals) | {"plateau.detected": packet.yes_no(detected), "leverage.control": control}
-    shown = words.trends(state.signals) | facts
+    shown = trends(state.signals) | facts
     return Question("narrator", PROMPT_VERSION, PROMPT, shown, NarratorReply, lambda r: check_prose(r.lines, truth))
 
 
 def _sentence(line: str) -> str:
-    return f"{words.capital(line.strip().removesuffix('.'))}."
+    return f"{capital(line.strip().removesuffix('.'))}."

@@ -5,11 +5,11 @@ from datetime import date
 from hdis_services.memo.compose import subject, title
 from hdis_services.memo.content import Memo, section
 from hdis_services.memo.fine_print import footer
-from hdis_shared import words
-from hdis_shared.buyer import Buyer
-from hdis_shared.dates import week_ending
-from hdis_shared.policy import Policy
-from hdis_shared.text import printable
+from hdis_shared.base.dates import week_ending
+from hdis_shared.base.text import printable
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.policy.schema import Policy
+from hdis_shared.wording.notices import SYNTHETIC
 
 
 def no_decision(reason: str, buyer: Buyer, as_of: date, policy: Policy, *, sample: bool) -> Memo:
@@ -22,7 +22,7 @@ def no_decision(reason: str, buyer: Buyer, as_of: date, policy: Policy, *, sampl
     )
     chores = (printable(reason).replace("`", '"'), 'See what is stored, and what is missing, with "hdis status".')
     return Memo(
-        notices=(words.SYNTHETIC,) if sample else (),
+        notices=(SYNTHETIC,) if sample else (),
         title=title(as_of),
         subject=subject(buyer, as_of),
         week_ending=week_ending(as_of),

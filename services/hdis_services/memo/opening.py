@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from hdis_services.memo.content import Narration
-from hdis_shared import words
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
+from hdis_shared.wording.formats import capital, counted, listed
+from hdis_shared.wording.labels import CONTROL_WORDS, PLATEAU_WORDS, trends
+from hdis_shared.wording.notices import SYNTHETIC, reach_warning, stale_warning
 
 ROW_WORDS = {
     1: "too few signs show that the fall in prices has ended",
@@ -19,12 +21,12 @@ ROW_WORDS = {
 
 
 def notices(state: Assessment) -> Iterator[str]:
-    if stale := words.stale_warning(state.data):
+    if stale := stale_warning(state.data):
         yield stale
-    if unreachable := words.reach_warning(need(state.decision)):
+    if unreachable := reach_warning(need(state.decision)):
         yield unreachable
     if state.data.sample:
-        yield words.SYNTHETIC
+        yield SYNTHETIC
 
 
 def verdict(state: Assessment) -> str:
@@ -33,7 +35,7 @@ def verdict(state: Assessment) -> str:
     if state.data.stale:
         return "Do nothing for now: the data is too old to act on."
     if decision.action != decision.table_action:
-        checks = words.counted(len(decision.failed_guards), "safety check")
+        checks = counted(len(decision.failed_guards), "safety check")
         return f"Get ready, but make no offer: the scores alone would say buy, and {checks} stopped it."
     if is_buy(decision.action):
         return f"Buying is reasonable, though prices can still fall: {ROW_WORDS[decision.row]}."
@@ -42,9 +44,8 @@ def verdict(state: Assessment) -> str:
 
 
 def narration_by_rules(state: Assessment) -> Narration:
-    trends = words.trends(state.signals)
-    market = words.listed(trends[name] for name in ("prices", "inventory", "rates"))
-    control = words.CONTROL_WORDS[state.leverage.control]
-    bottom = words.capital(words.PLATEAU_WORDS[state.plateau.detected])
+    market = listed(trends(state.signals)[name] for name in ("prices", "inventory", "rates"))
+    control = CONTROL_WORDS[state.leverage.control]
+    bottom = capital(PLATEAU_WORDS[state.plateau.detected])
     when = "On the last figures we have, " if state.data.stale else ""
-    return Narration(lines=(words.capital(f"{when}{market}."), f"{bottom}, and {control}."), source="rules")
+    return Narration(lines=(capital(f"{when}{market}."), f"{bottom}, and {control}."), source="rules")

@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from hdis_services.memo.content import Item, Section, section
 from hdis_services.memo.figures import balance, roughly
-from hdis_shared import words
-from hdis_shared.dates import week_ending
+from hdis_shared.base.dates import week_ending
+from hdis_shared.base.frozen import settle
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import settle
 from hdis_shared.model.decision import Position, Regret, is_buy
 from hdis_shared.model.week import Week
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
+from hdis_shared.wording.formats import capital, day_name, listed
 
 _POSITIONS: dict[Position, str] = {
     "late_decline": "buying early is the greater regret",
@@ -50,7 +50,7 @@ def _history(state: Assessment, weeks: Sequence[Week], policy: Policy) -> Iterat
     trend = "level" if not drift else "toward acting" if drift > 0 else "toward waiting"
     steps = ", ".join(balance(week.regret.rms) for week in weeks)
     yield Item(
-        lead="Last week" if adjacent else f"Week ending {words.day_name(last.week_ending)}",
+        lead="Last week" if adjacent else f"Week ending {day_name(last.week_ending)}",
         text=f"{balance(last.regret.rms)}. Four-week trend: {trend} ({steps}, now {balance(regret.rms)}).",
     )
     if abs(settle(regret.rms - last.regret.rms)) >= policy.memo.regret_move:
@@ -72,7 +72,7 @@ def _causes(now: Regret, before: Regret) -> str:
     ]
     if any(a and b and a != b for a, b in zip(_weights(now), _weights(before), strict=True)):
         causes.append("the weight that your profile gives each side changed")
-    return f"{words.capital(words.listed(causes))}." if causes else "Several small amounts changed."
+    return f"{capital(listed(causes))}." if causes else "Several small amounts changed."
 
 
 def _weights(regret: Regret) -> tuple[float, ...]:

@@ -1,7 +1,8 @@
 """Chooses a renderer. Each is imported when first used, so Markdown waits for neither jinja nor typst."""
 
-from hdis_services.memo.content import Format, Memo
+from hdis_services.memo.content import Memo
 from hdis_services.memo.markdown import to_markdown
+from hdis_shared.model.memo import Format
 
 
 def render(memo: Memo, kind: Format) -> bytes:

@@ -3,10 +3,10 @@
 import asyncio
 
 from hdis_services.memo.archive import publish
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.runtime import Service
 from hdis_shared.events import DecisionMade
-from hdis_shared.settings import Settings
 
 
 def bind(bus: Bus, settings: Settings) -> Service:

@@ -5,11 +5,12 @@ from itertools import islice
 
 from hdis_services.memo.content import Section, section
 from hdis_services.memo.figures import roughly
-from hdis_shared import words
-from hdis_shared.buyer import Profile
+from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
-from hdis_shared.policy import MemoRules
+from hdis_shared.policy.schema import MemoRules
+from hdis_shared.wording.formats import dollars, listed
+from hdis_shared.wording.notices import reach_warning
 
 
 def to_dos(state: Assessment, rules: MemoRules) -> Section:
@@ -23,11 +24,11 @@ def _chores(state: Assessment) -> Iterator[str]:
         yield 'Update the data: "hdis status" shows what is overdue and how to get it.'
     if "financing" in decision.failed_guards:
         yield 'Find the price you can close on and qualify for, with "hdis cost".'
-    elif words.reach_warning(decision):
+    elif reach_warning(decision):
         yield 'Try another price, stay or risk limit with "hdis whatif".'
     if missing := [key for key in ("income", "cash", "rent") if getattr(profile, key) is None]:
         how = ', with "hdis init"' if profile == Profile() else ""
-        yield f"Add your {words.listed(missing)} to your profile{how}."
+        yield f"Add your {listed(missing)} to your profile{how}."
 
 
 def _for_action(state: Assessment) -> Iterator[str]:
@@ -36,7 +37,7 @@ def _for_action(state: Assessment) -> Iterator[str]:
     if is_buy(action):
         if purchase.loan:
             yield "Confirm your mortgage pre-approval in writing."
-        yield f"Offer no more than {words.dollars(purchase.price)}, going by nearby sales. Be ready to walk away."
+        yield f"Offer no more than {dollars(purchase.price)}, going by nearby sales. Be ready to walk away."
         review = "a lawyer's review of the status certificate" if state.segment == "condo" else "a home inspection"
         yield f"Make any offer conditional on {'financing and on ' if purchase.loan else ''}{review}."
     elif action == "PREPARE":

@@ -12,12 +12,12 @@ import numpy as np
 
 from hdis_services.montecarlo.outcomes import quantile
 from hdis_services.montecarlo.tiles import Floats
-from hdis_shared.buyer import Profile
+from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.simulation import RentVsBuy, WealthGap
 from hdis_shared.mortgage import payments
-from hdis_shared.policy import RentVsBuyRules
-from hdis_shared.purchase import given
+from hdis_shared.mortgage.purchase import given
+from hdis_shared.policy.schema import RentVsBuyRules
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from hdis_shared.model.base import settle
+from hdis_shared.base.frozen import settle
 from hdis_shared.model.purchase import RiskModel
 from hdis_shared.model.signals import Momentum
-from hdis_shared.policy import MonteCarloRules, Policy
+from hdis_shared.policy.schema import MonteCarloRules, Policy
 
 
 class Hazard(NamedTuple):

@@ -5,15 +5,15 @@ import asyncio
 from prometheus_client import Counter
 
 from hdis_services.montecarlo.step import prepare, simulate, simulations_run
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.delivery import failure
 from hdis_shared.bus.logs import log
 from hdis_shared.bus.runtime import Service
-from hdis_shared.buyer import Buyer
-from hdis_shared.errors import UserError
+from hdis_shared.buyers.profile import Buyer
 from hdis_shared.events import BUYERS, Event, LeverageScored, MonteCarloSimulated, follow
-from hdis_shared.fanout import for_buyer
-from hdis_shared.settings import Settings
+from hdis_shared.model.buyer_view import for_buyer
 
 SIMULATIONS = Counter("hdis_simulations", "Simulations run: one for each distinct market and model.")
 

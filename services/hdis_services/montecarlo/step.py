@@ -5,12 +5,12 @@ from pathlib import Path
 from hdis_services.montecarlo import outcomes, tiles
 from hdis_services.montecarlo.rent_vs_buy import assume, rent_vs_buy, stay_months
 from hdis_services.montecarlo.scenario import Scenario, dice_for, drift_for, perfect_plateau, scenario_for
+from hdis_shared.base.frozen import settle
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import settle
 from hdis_shared.model.purchase import RiskModel
 from hdis_shared.model.simulation import MonteCarlo, Outcome
-from hdis_shared.policy import Policy
-from hdis_shared.purchase import plan_purchase
+from hdis_shared.mortgage.purchase import plan_purchase
+from hdis_shared.policy.schema import Policy
 
 
 def simulate(assessment: Assessment, policy: Policy) -> Assessment:

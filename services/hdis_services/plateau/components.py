@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from hdis_shared.model import base
-from hdis_shared.model.base import Condition
+from hdis_shared.model import condition
+from hdis_shared.model.condition import Condition
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy import Component, PlateauRules
+from hdis_shared.policy.schema import Component, PlateauRules
 
 Checks = dict[Component, tuple[Condition, ...]]
 
 # A month is checked again with each of the 23 that follow it.
-compare = lru_cache(4096)(base.compare)
+compare = lru_cache(4096)(condition.compare)
 
 
 def checks(signals: Signals, rules: PlateauRules) -> Checks:

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from hdis_services.plateau.components import checks, components, detected, probability
 from hdis_services.plateau.quality import phase, quality_by_rules
-from hdis_shared.dates import parse_month
+from hdis_shared.base.dates import parse_month
+from hdis_shared.data.series import Segment
 from hdis_shared.model.market import Market, Plateau, PlateauMonth, Plateaus, SegmentPlateau, Status
+from hdis_shared.model.rules.market_guards import months_since_plateau, price_held, supply
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy import Policy
-from hdis_shared.rules.market_guards import months_since_plateau, price_held, supply
-from hdis_shared.series import Segment
+from hdis_shared.policy.schema import Policy
 
 
 def assess_plateau(market: Market, policy: Policy) -> Market:

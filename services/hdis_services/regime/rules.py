@@ -2,7 +2,7 @@
 
 from hdis_shared.model.market import Analogue, Regime, RegimeName, Stage
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy import RegimeRules
+from hdis_shared.policy.schema import RegimeRules
 
 ANALOGUES: dict[RegimeName, Analogue] = {
     "rate_shock_correction": "2022-2023",

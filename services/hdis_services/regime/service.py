@@ -2,12 +2,12 @@
 
 import asyncio
 
-from hdis_services.regime.model import consult
+from hdis_services.regime.language_model import consult
 from hdis_services.regime.step import classify_regime
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.runtime import Service
 from hdis_shared.events import RegimeClassified, SignalComputed, follow
-from hdis_shared.settings import Settings
 
 
 def bind(bus: Bus, settings: Settings) -> Service:

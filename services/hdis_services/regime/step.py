@@ -2,7 +2,7 @@
 
 from hdis_services.regime.rules import regime_by_rules
 from hdis_shared.model.market import Market
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
 
 
 def classify_regime(market: Market, policy: Policy) -> Market:

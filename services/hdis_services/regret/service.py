@@ -1,10 +1,10 @@
 """montecarlo.simulated in, regret.scored out."""
 
 from hdis_services.regret.step import score_regret
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.runtime import Service
 from hdis_shared.events import MonteCarloSimulated, RegretScored, follow
-from hdis_shared.settings import Settings
 
 
 def bind(bus: Bus, settings: Settings) -> Service:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hdis_services.signal.inputs import Inputs
-from hdis_shared.dataset import Floats
-from hdis_shared.model.base import settle
+from hdis_shared.base.frozen import settle
+from hdis_shared.data.dataset import Floats
+from hdis_shared.data.series import MORTGAGE_RATES
 from hdis_shared.model.signals import Affordability, AffordabilityState
 from hdis_shared.mortgage.payments import payment_factor
-from hdis_shared.policy import Policy
-from hdis_shared.series import MORTGAGE_RATES
+from hdis_shared.policy.schema import Policy
 
 
 class Burden(NamedTuple):

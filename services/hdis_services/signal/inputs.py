@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import date
 
-from hdis_shared.dataset import Dataset, PriceEdition, View
-from hdis_shared.dates import month_label, month_start
-from hdis_shared.errors import NotEnoughDataError
-from hdis_shared.freshness import freshness
+from hdis_shared.base.dates import month_label, month_start
+from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.data.dataset import Dataset, PriceEdition, View
+from hdis_shared.data.freshness import freshness
+from hdis_shared.data.series import ACTIVITY, MORTGAGE_RATES, PRICES, SERIES
 from hdis_shared.model.data import Freshness
-from hdis_shared.policy import Policy
-from hdis_shared.series import ACTIVITY, MORTGAGE_RATES, PRICES, SERIES
+from hdis_shared.policy.schema import Policy
 
 _UNREAD = "new_listings"  # stored and exported, but no rule uses it
 _HOW = {

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from hdis_services.signal.season import adjust
-from hdis_shared.dataset import View
-from hdis_shared.model.base import settle
+from hdis_shared.base.frozen import settle
+from hdis_shared.data.dataset import View
+from hdis_shared.data.series import ACTIVITY
 from hdis_shared.model.signals import Inventory, InventoryTrend
-from hdis_shared.policy import Policy
-from hdis_shared.series import ACTIVITY
+from hdis_shared.policy.schema import Policy
 
 
 def inventory(views: Mapping[str, View], policy: Policy) -> Inventory:

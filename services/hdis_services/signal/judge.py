@@ -12,13 +12,13 @@ from hdis_services.signal.inventory import inventory
 from hdis_services.signal.momentum import momentum
 from hdis_services.signal.rates import rates
 from hdis_services.signal.season import adjust
-from hdis_shared.dataset import Dataset, Ints
-from hdis_shared.dates import month_label, month_of, parse_month
-from hdis_shared.errors import NotEnoughDataError
+from hdis_shared.base.dates import month_label, month_of, parse_month
+from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.data.dataset import Dataset, Ints
+from hdis_shared.data.observations import Vintage
+from hdis_shared.data.series import ACTIVITY, PRICES
 from hdis_shared.model.signals import Signals
-from hdis_shared.observations import Vintage
-from hdis_shared.policy import Policy
-from hdis_shared.series import ACTIVITY, PRICES
+from hdis_shared.policy.schema import Policy
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from hdis_shared.dataset import Floats
-from hdis_shared.model.base import settle
+from hdis_shared.base.frozen import settle
+from hdis_shared.data.dataset import Floats
 from hdis_shared.model.signals import Momentum, PriceTrend
-from hdis_shared.policy import Policy
+from hdis_shared.policy.schema import Policy
 
 
 def momentum(price: Floats, policy: Policy) -> Momentum:

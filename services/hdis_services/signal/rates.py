@@ -4,11 +4,11 @@ import numpy as np
 
 from hdis_services.signal.affordability import Burden, payment_series
 from hdis_services.signal.inputs import Inputs
-from hdis_shared.dataset import View
-from hdis_shared.model.base import settle
+from hdis_shared.base.frozen import settle
+from hdis_shared.data.dataset import View
+from hdis_shared.data.series import MORTGAGE_RATES
 from hdis_shared.model.signals import Rates, RateTrend
-from hdis_shared.policy import PlateauRules, Policy
-from hdis_shared.series import MORTGAGE_RATES
+from hdis_shared.policy.schema import PlateauRules, Policy
 
 
 def rates(inputs: Inputs, burden: Burden | None, policy: Policy) -> Rates:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hdis_shared.dataset import Floats
+from hdis_shared.data.dataset import Floats
 
 _CENTRED_2X12 = np.array([0.5, *[1.0] * 11, 0.5]) / 12
 _HALF = 6

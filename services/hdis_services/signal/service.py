@@ -6,12 +6,12 @@ from prometheus_client import Counter
 
 from hdis_services.signal.judge import Judge
 from hdis_services.signal.step import compute_signals
-from hdis_shared import observations
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.runtime import Service
-from hdis_shared.dataset import Dataset
+from hdis_shared.data import observations
+from hdis_shared.data.dataset import Dataset
 from hdis_shared.events import MarketSnapshot, SignalComputed, follow
-from hdis_shared.settings import Settings
 
 PASSES = Counter("hdis_market_passes", "Times an area's signals were computed.")
 

@@ -5,10 +5,10 @@ from datetime import date
 
 from hdis_services.signal.judge import Judge
 from hdis_services.signal.provenance import describe
-from hdis_shared.errors import NotEnoughDataError
+from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.data.series import SEGMENTS, Area, Segment
 from hdis_shared.model.data import FeedHealth
 from hdis_shared.model.market import Market, SegmentSignals
-from hdis_shared.series import SEGMENTS, Area, Segment
 
 EMPTY_STORE = (
     "There is no market data yet. Run `hdis fetch` to download it or `hdis import PATH` to read files you have, "

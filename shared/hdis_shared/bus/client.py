@@ -12,12 +12,12 @@ from faststream.nats import NatsBroker, NatsUserPassword
 from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
 
-from hdis_shared import clock
+from hdis_shared.base import clock
+from hdis_shared.base.text import digest
 from hdis_shared.bus import metrics, topology
 from hdis_shared.bus.logs import log
 from hdis_shared.bus.settings import SERVICE_USER, BusSettings
 from hdis_shared.events import Event
-from hdis_shared.observations import digest
 
 TIMEOUT = 5
 DRAIN_SECONDS = 15

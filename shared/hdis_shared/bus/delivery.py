@@ -13,10 +13,10 @@ from nats.aio.msg import Msg
 from pydantic import ValidationError
 from structlog.contextvars import bound_contextvars
 
+from hdis_shared.base.errors import StoreError, UserError
 from hdis_shared.bus import deadletters, metrics, topology
 from hdis_shared.bus.client import Bus, BusDownError
 from hdis_shared.bus.logs import blame, log
-from hdis_shared.errors import StoreError, UserError
 from hdis_shared.events import AssessmentFailed, BuyerEvent, Event, MarketEvent, follow
 
 Handler = Callable[[Any], Awaitable[None]]  # publishes through `Bus.publish` before it returns

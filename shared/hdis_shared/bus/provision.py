@@ -6,9 +6,9 @@ from nats.js import JetStreamContext, api
 from nats.js.errors import APIError, BucketNotFoundError, NotFoundError
 
 from hdis_shared import events
+from hdis_shared.base.errors import UserError
 from hdis_shared.bus import topology as t
 from hdis_shared.bus.logs import log
-from hdis_shared.errors import UserError
 
 _KIND = {False: "GTA-HDIS, real data", True: "GTA-HDIS, synthetic sample"}
 

@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 import nats.errors
 from filelock import FileLock, Timeout
 
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings, env_number
 from hdis_shared.bus import deadletters, logs, metrics, topology
 from hdis_shared.bus.client import DRAIN_SECONDS, Bus
 from hdis_shared.bus.delivery import Handler, subscribe
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.settings import BusSettings
-from hdis_shared.errors import UserError
-from hdis_shared.settings import Settings, env_number
 
 FIRST_METRICS_PORT = 9471
 OWNER = "ingest"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from hdis_shared.errors import UserError
-from hdis_shared.settings import Settings, env_number
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings, env_number
 
 DEFAULT_PORT = 4222
 SERVICE_USER = "hdis"

@@ -7,8 +7,8 @@ from datetime import date
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
+from hdis_shared.base.dates import month_start, parse_month
 from hdis_shared.charts.svg import GREY, add, text_width, write
-from hdis_shared.dates import month_start, parse_month
 
 Period = str | date  # "2024-05" is a month; a date, or "2024-05-17", is a week
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120, 240, 600)

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from hdis_shared.text import printable
+from hdis_shared.base.text import printable
 
 INK = "#1f2933"
 GREY = "#5f6b76"

@@ -3,10 +3,10 @@
 import logging
 from typing import Protocol
 
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
 from hdis_shared.llm.config import ModelConfig
 from hdis_shared.llm.question import Question, R
-from hdis_shared.settings import Settings
 
 
 class Model(Protocol):

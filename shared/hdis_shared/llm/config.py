@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from hdis_shared.errors import UserError
-from hdis_shared.settings import env_number
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import env_number
 
 DEADLINE = 30.0
 MOST_DEADLINE = 40.0  # the bus redelivers an event that is not handled in 60 seconds

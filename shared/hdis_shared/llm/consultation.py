@@ -5,13 +5,13 @@ import sqlite3
 import time
 from functools import cached_property
 
-from hdis_shared import clock
-from hdis_shared.errors import UserError
+from hdis_shared.base import clock
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
 from hdis_shared.llm import metrics
 from hdis_shared.llm.config import ModelConfig
 from hdis_shared.llm.journal import FILE, Journal
 from hdis_shared.llm.question import FAULT_WORDS, Completion, NoReplyError, Question, R, RejectedError
-from hdis_shared.settings import Settings
 
 ATTEMPTS = 2
 

@@ -4,11 +4,11 @@ import json
 from datetime import datetime, timedelta
 from typing import Any
 
-from hdis_shared.database import Database, append_only
+from hdis_shared.base.database import Database, append_only
+from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import digest
 from hdis_shared.llm.config import ModelConfig
 from hdis_shared.llm.question import Completion, Question
-from hdis_shared.observations import digest
-from hdis_shared.settings import Settings
 
 FILE = "language-model.sqlite"
 FAILURES_TO_OPEN = 3

@@ -6,16 +6,16 @@ from typing import TypeVar
 
 from pydantic import Field
 
-from hdis_shared.buyer import Buyer
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Decision, Regret
 from hdis_shared.model.market import Leverage, Phase, Plateau, Regime, Status
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.simulation import MonteCarlo
-from hdis_shared.policy import Component
-from hdis_shared.series import Area, Segment
+from hdis_shared.policy.schema import Component
 
 T = TypeVar("T")
 

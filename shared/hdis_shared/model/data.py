@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.frozen import Frozen
 
 Band = Literal["fresh", "late", "warning", "stale"]
 

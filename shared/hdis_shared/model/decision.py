@@ -2,7 +2,8 @@
 
 from typing import Literal, get_args
 
-from hdis_shared.model.base import Condition, Frozen
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.model.condition import Condition
 from hdis_shared.model.market import Level
 
 Action = Literal["WAIT", "WAIT_OR_RENT", "PREPARE", "BUY_SELECTIVE", "BUY_HIGH_CONVICTION"]

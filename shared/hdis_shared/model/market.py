@@ -3,11 +3,12 @@
 from datetime import date
 from typing import Literal
 
-from hdis_shared.model.base import Condition, Frozen
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.data.series import Area, Segment
+from hdis_shared.model.condition import Condition
 from hdis_shared.model.data import Data
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy import Component
-from hdis_shared.series import Area, Segment
+from hdis_shared.policy.schema import Component
 
 RegimeName = Literal[
     "affordability_freeze",

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from hdis_shared.model.base import Condition, Frozen
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.model.condition import Condition
 
 RiskModel = Literal["baseline", "stress"]
 Verdict = Literal["passed", "failed", "not checked"]

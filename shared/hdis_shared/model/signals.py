@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.frozen import Frozen
 
 RateTrend = Literal["rising", "flat", "falling"]
 InventoryTrend = Literal["rising", "rising_slowing", "flat", "declining"]

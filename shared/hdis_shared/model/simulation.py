@@ -1,6 +1,6 @@
 """Simulated outcomes. Price changes and falls are fractions, negative for a loss."""
 
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.purchase import RiskModel
 
 

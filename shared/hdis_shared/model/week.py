@@ -2,14 +2,14 @@
 
 from datetime import date
 
-from hdis_shared.dates import week_ending
+from hdis_shared.base.dates import week_ending
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.base import Frozen
 from hdis_shared.model.decision import Action, GuardName, Regret
 from hdis_shared.model.market import Level
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy import Component
-from hdis_shared.series import Area, Segment
+from hdis_shared.policy.schema import Component
 
 WEEKS_CARRIED = 4
 

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from hdis_shared.errors import UserError
-from hdis_shared.model.base import Frozen
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import Frozen
 
 Steps = tuple[tuple[Decimal, Decimal], ...]
 

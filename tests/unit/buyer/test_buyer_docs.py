@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from hdis_shared.buyer import Profile
-from hdis_shared.profile_file import load_buyer
+from hdis_shared.buyers.files import load_buyer
+from hdis_shared.buyers.profile import Profile
 
 PAGE = (Path(__file__).parents[3] / "docs" / "buyer.md").read_text("utf-8")
 

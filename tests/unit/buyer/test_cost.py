@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hdis.cost import work_out
-from hdis_shared.buyer import Profile
-from hdis_shared.errors import UserError
-from hdis_shared.policy_file import default_policy
+from hdis_shared.base.errors import UserError
+from hdis_shared.buyers.profile import Profile
+from hdis_shared.policy.loading import default_policy
 
 
 def cost(hdis, flags):

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from hdis_shared.buyer import Profile
-from hdis_shared.profile_file import load_buyer, load_buyers
+from hdis_shared.buyers.files import load_buyer, load_buyers
+from hdis_shared.buyers.profile import Profile
 
 
 @pytest.fixture

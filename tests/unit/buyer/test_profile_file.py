@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
+from hdis_shared.buyers.files import load_buyer, load_buyers
+from hdis_shared.buyers.keys import CHOICES, MEANINGS
+from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.model.purchase import RiskModel
-from hdis_shared.profile_file import load_buyer, load_buyers
-from hdis_shared.profile_keys import CHOICES, MEANINGS
 
 TEXT = 'name = "Café"\nsegment = "townhouse"\nprice = 650000\nmortgage_rate = 4.5\nin_toronto = true\n'
 PROFILE = Profile(name="Café", segment="townhouse", price=650_000, mortgage_rate=4.5, in_toronto=True)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis_shared.buyer import Profile
-from hdis_shared.purchase import plan_purchase
+from hdis_shared.buyers.profile import Profile
+from hdis_shared.mortgage.purchase import plan_purchase
 from tests.support.sample_buyers import BOTTOM, POLICY, market
 
 

@@ -5,7 +5,7 @@ from hdis_services.decision.step import decide
 from hdis_services.montecarlo.step import simulate
 from hdis_services.regret.step import score_regret
 from hdis_shared.model.decision import is_buy
-from hdis_shared.policy_file import override
+from hdis_shared.policy.loading import override
 from tests.support.sample_buyers import FALLING, POLICY, assess
 
 CHEAP_LEASE = {"rent": 900, "loss_aversion": 3, "fomo_sensitivity": 1}

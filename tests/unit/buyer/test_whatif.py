@@ -5,8 +5,8 @@ import tomli_w
 
 from hdis.whatif import Flip, explore
 from hdis_services.montecarlo.step import simulations_run
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
+from hdis_shared.buyers.profile import Buyer, Profile
 from tests.support.sample_buyers import BOTTOM, FALLING, POLICY, assess, market
 
 SAMPLE = ("--sample", "--as-of", BOTTOM)

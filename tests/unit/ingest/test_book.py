@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis_services.ingest.feeds.book import FeedBook
 from hdis_services.ingest.feeds.http import retry_time
-from hdis_shared.clock import TORONTO
-from hdis_shared.settings import Settings
+from hdis_shared.base.clock import TORONTO
+from hdis_shared.base.settings import Settings
+from hdis_shared.stores.feeds import FeedBook
 
 NOON = datetime(2026, 6, 10, 12, tzinfo=TORONTO)
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from hdis_services.ingest import export
 from hdis_services.ingest.files import MAX_FILE_BYTES
 from hdis_services.ingest.importer import Importer
-from hdis_services.ingest.store import MIGRATIONS, ObservationStore
-from hdis_shared.database import Database
-from hdis_shared.policy_file import default_policy
+from hdis_shared.base.database import Database
+from hdis_shared.policy.loading import default_policy
+from hdis_shared.stores.observations import MIGRATIONS, ObservationStore
 from tests.support import publisher_files as files
 
 TODAY = date(2024, 7, 25)

@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from hdis_services.ingest import importer, inbox
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared.policy_file import default_policy
-from hdis_shared.settings import Settings
+from hdis_shared.base.settings import Settings
+from hdis_shared.policy.loading import default_policy
+from hdis_shared.stores.observations import ObservationStore
 from tests.support.market_watch_pdf import Issue
 
 GOOD = "date,sales\n2024-05,900\n"

@@ -7,19 +7,27 @@ from hypothesis import strategies as st
 
 from hdis_services.memo import narrator
 from hdis_services.memo.prose import check_prose
-from hdis_services.plateau import model as plateau
-from hdis_services.regime import model as regime
-from hdis_shared import words
+from hdis_services.plateau import language_model as plateau
+from hdis_services.regime import language_model as regime
 from hdis_shared.llm.question import Completion, RejectedError
+from hdis_shared.wording.formats import listed
+from hdis_shared.wording.labels import (
+    AFFORDABILITY_WORDS,
+    CONTROL_WORDS,
+    INVENTORY_WORDS,
+    PLATEAU_WORDS,
+    PRICE_WORDS,
+    RATE_WORDS,
+)
 from tests.support.memo_cases import BUY, POLICY, WAIT, assess, changed
 
 CLAUSES = {
-    "momentum.trend": words.PRICE_WORDS,
-    "inventory.trend": words.INVENTORY_WORDS,
-    "rates.trend": words.RATE_WORDS,
-    "affordability.state": words.AFFORDABILITY_WORDS,
-    "leverage.control": words.CONTROL_WORDS,
-    "plateau.detected": {"yes": words.PLATEAU_WORDS[True], "no": words.PLATEAU_WORDS[False]},
+    "momentum.trend": PRICE_WORDS,
+    "inventory.trend": INVENTORY_WORDS,
+    "rates.trend": RATE_WORDS,
+    "affordability.state": AFFORDABILITY_WORDS,
+    "leverage.control": CONTROL_WORDS,
+    "plateau.detected": {"yes": PLATEAU_WORDS[True], "no": PLATEAU_WORDS[False]},
 }
 TRUTHS = st.fixed_dictionaries({signal: st.sampled_from(sorted(labels)) for signal, labels in CLAUSES.items()})
 FALLING = {
@@ -86,7 +94,7 @@ def test_prose(line, expected):
 @given(TRUTHS)
 def test_the_facts_as_given_always_pass(truth):
     clauses = [CLAUSES[signal][label] for signal, label in truth.items()]
-    assert prose_fault([f"{words.listed(clauses[:3])}.", f"{words.listed(clauses[3:])}."], truth) is None
+    assert prose_fault([f"{listed(clauses[:3])}.", f"{listed(clauses[3:])}."], truth) is None
 
 
 @given(TRUTHS, st.sampled_from(["momentum.trend", "rates.trend", "leverage.control", "plateau.detected"]), st.data())

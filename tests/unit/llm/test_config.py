@@ -1,6 +1,6 @@
 import pytest
 
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
 from hdis_shared.llm.config import ModelConfig
 
 URL = "http://127.0.0.1:8080/v1"

@@ -2,10 +2,10 @@ from datetime import date, timedelta
 
 from hdis.pipeline import Pipeline
 from hdis_services.memo.compose import compose
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.dataset import Dataset
+from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.dataset import Dataset
 from hdis_shared.model.week import Week
-from hdis_shared.policy_file import override
+from hdis_shared.policy.loading import override
 from tests.support.memo_cases import BOLD, POLICY, STOPPED, WAIT, assess, changed, observations, said, week
 
 NEXT = WAIT + timedelta(weeks=1)

@@ -5,9 +5,10 @@ import pytest
 
 from hdis_services.memo.compose import compose
 from hdis_services.memo.markdown import to_markdown
-from hdis_shared import words
-from hdis_shared.buyer import Profile
+from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.data import Watch
+from hdis_shared.wording.formats import percent
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.memo_cases import BOLD, BUY, POLICY, STALE, STOPPED, WAIT, assess, changed, said, week
 
 SHORT_STAY = Profile(horizon_years=2)
@@ -46,14 +47,14 @@ def test_the_tone_is_calm_and_plain_in_every_market(day, profile):
 def test_stale_data_is_the_first_line_and_an_unreachable_buy_comes_next():
     state = assess(STALE, SHORT_STAY)
     assert lines(state)[0].startswith("> Stale data: the benchmark price is 5 months overdue")
-    assert compose(state, [], POLICY).notices[1:] == (state.decision.reach.summary, words.SYNTHETIC)
+    assert compose(state, [], POLICY).notices[1:] == (state.decision.reach.summary, SYNTHETIC)
     assert "Update the data" in said(state, title="This week")
 
 
 def test_a_buyer_who_can_never_buy_is_told_first_with_the_cure():
     assert lines(assess(BUY, SHORT_STAY))[0].startswith("> Even a perfect plateau would not give you a BUY.")
     assert "it would take 5 years" in said(assess(BUY, SHORT_STAY))
-    assert lines(assess(BUY))[0] == f"> {words.SYNTHETIC}"
+    assert lines(assess(BUY))[0] == f"> {SYNTHETIC}"
 
 
 def test_the_guards_that_stopped_a_buy_are_named():
@@ -111,7 +112,7 @@ def test_rent_against_buy_takes_two_lines_and_lists_its_assumptions():
     [section] = [s for s in compose(state, [], POLICY).sections if s.title.startswith("Rent")]
     gap, even = (item.text for item in section.items)
     assert "$12,300 ahead in the middle case; 1 in 4 are $45,700 behind" in gap
-    assert words.percent(state.montecarlo.rent_vs_buy.break_even_yearly_change) in even
+    assert percent(state.montecarlo.rent_vs_buy.break_even_yearly_change) in even
     assumed = [*state.purchase.assumed.values(), *state.montecarlo.rent_vs_buy.assumptions.values()]
     assert all(each in said(state, title="Assumed") for each in assumed)
     assert "Add your rent" in said(changed(state, montecarlo__rent_vs_buy=None), title="Rent")

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from hdis_services.memo.compose import compose
-from hdis_services.memo.content import FORMATS, Narration, clipped
-from hdis_services.memo.records import MemoRecord
+from hdis_services.memo.content import Narration, clipped
 from hdis_services.memo.render import render
-from hdis_shared import words
-from hdis_shared.buyer import Profile
+from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.data import FeedHealth, Watch
+from hdis_shared.model.memo import FORMATS, MemoRecord
+from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.memo_cases import BUY, POLICY, STALE, STOPPED, WAIT, assess, changed, pdf_pages, unwrapped, week
 
 NAMES = ['<script>alert(1)</script> #read("x")', '*a* _b_ `c` [d](e) $f$ @g & ë " ] #panic() // \\']
@@ -88,7 +88,7 @@ def wordiest():
 def test_the_pdf_is_one_page_in_readable_type(day):
     data = render(compose(assess(day), [week(date(2021, 3, 20))], POLICY), "pdf")
     [text] = pdf_pages(data)
-    assert words.SYNTHETIC in text
+    assert SYNTHETIC in text
     assert f"{assess(day).decision.action}. By row" in text
     assert type_sizes(data)[1] >= 8.5
 

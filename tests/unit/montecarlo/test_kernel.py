@@ -11,7 +11,7 @@ from hdis_services.montecarlo.outcomes import negative_equity, ordered_prices, o
 from hdis_services.montecarlo.scenario import Scenario, dice_for
 from hdis_services.montecarlo.threefry import threefry
 from hdis_shared.mortgage.payments import balance_factors
-from hdis_shared.policy_file import default_policy
+from hdis_shared.policy.loading import default_policy
 from tests.support import numpy_montecarlo
 
 BASELINE, STRESS = (dice_for(model, default_policy().montecarlo) for model in ("baseline", "stress"))

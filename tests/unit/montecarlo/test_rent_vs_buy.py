@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hdis_services.montecarlo.rent_vs_buy import Assumptions, rent_vs_buy
 from hdis_services.montecarlo.step import simulate
-from hdis_shared.buyer import Profile
+from hdis_shared.buyers.profile import Profile
 from tests.support.sample_buyers import POLICY, assess
 
 USUAL = Assumptions(2.5, 2.0, 4.0, 0.5, 5.65, 5)

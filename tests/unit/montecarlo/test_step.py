@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hdis_services.montecarlo.scenario import drift_for, scenario_for
 from hdis_services.montecarlo.step import compilations, prepare, quantiles, simulate, simulations_run
-from hdis_shared.policy_file import override
+from hdis_shared.policy.loading import override
 from tests.support.sample_buyers import POLICY, assess
 
 RULES = POLICY.montecarlo

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hdis.backtest.hindsight import Hindsight
 from hdis.backtest.score import Scorer
 from hdis.backtest.stability import spells
-from hdis_shared.dates import month_label, parse_month
+from hdis_shared.base.dates import month_label, parse_month
 
 FIRST = parse_month("2020-01")
 walks = st.lists(st.integers(-4, 4), min_size=1, max_size=70).map(lambda steps: list(400 + 4 * np.cumsum(steps)))

@@ -13,9 +13,9 @@ from hdis.backtest.sensitivity import THRESHOLDS, moves, sensitivity
 from hdis.backtest.walk import walk
 from hdis.pipeline import Pipeline
 from hdis_services.montecarlo.step import quantiles
-from hdis_shared.buyer import Buyer
-from hdis_shared.dates import parse_month
-from hdis_shared.policy_file import default_policy, override
+from hdis_shared.base.dates import parse_month
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.policy.loading import default_policy, override
 from tests.benchmarks import seeded_markets
 from tests.support.record import LAST_DAY, pipeline_on, small_market
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from hdis.pipeline import assess_buyer
 from hdis_services.decision.step import decide
-from hdis_shared.buyer import Buyer, Profile
+from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.model.decision import RANK, is_buy
 from tests.support.markets import BOLD, FALSE_BOTTOM, POLICY, TRUE_BOTTOM, changed, sample_pipeline
 

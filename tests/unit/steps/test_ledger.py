@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hdis_services.decision.gauges import BuyerGauges
-from hdis_services.decision.ledger import MIGRATIONS, Ledger
-from hdis_shared.buyer import Buyer, Profile
-from hdis_shared.database import Database
-from hdis_shared.errors import UserError
+from hdis_shared.base.database import Database
+from hdis_shared.base.errors import UserError
+from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.events import PUBLIC, BuyerEvent
 from hdis_shared.model.data import SnapshotRef
+from hdis_shared.stores.ledger import MIGRATIONS, Ledger
 from tests.support.markets import POLICY, TRUE_BOTTOM, changed, sample_pipeline
 
 SECRETS = {"name": "Private Name", "income": 187_654, "cash": 45_678, "price": 543_219, "monthly_debts": 9_876}

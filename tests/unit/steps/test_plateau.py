@@ -4,8 +4,8 @@ import pytest
 
 from hdis_services.plateau.components import checks, components
 from hdis_services.plateau.step import segment_plateau
-from hdis_shared.dates import month_label, parse_month
-from hdis_shared.policy_file import override
+from hdis_shared.base.dates import month_label, parse_month
+from hdis_shared.policy.loading import override
 from tests.support.markets import FALSE_BOTTOM, POLICY, TRUE_BOTTOM, changed, sample_pipeline
 
 POINTS = {"PME": 30, "IS": 25, "SS": 15, "RPN": 15, "AR": 15}

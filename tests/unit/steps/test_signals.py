@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hdis_services.signal.season import adjust
-from hdis_shared.errors import NotEnoughDataError
+from hdis_shared.base.errors import NotEnoughDataError
 from tests.support.markets import BOLD, FIRST, JUDGED, LAST, LEVELS, add, assess, changed, flat_market, readings
 
 seasons = st.lists(st.floats(-0.4, 0.4), min_size=12, max_size=12).map(lambda logs: np.exp(logs - np.mean(logs)))

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from hdis.pipeline import Pipeline
 from hdis_services.ingest.readings import Reading
 from hdis_services.ingest.step import fingerprint, run_date
-from hdis_shared.dataset import Dataset
-from hdis_shared.freshness import track_freshness
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.freshness import track_freshness
+from hdis_shared.data.observations import snapshot_of
+from hdis_shared.data.publication import default_release
+from hdis_shared.data.series import ACTIVITY
 from hdis_shared.model.decision import RANK
-from hdis_shared.observations import snapshot_of
-from hdis_shared.policy_file import override
-from hdis_shared.release import default_release
-from hdis_shared.series import ACTIVITY
+from hdis_shared.policy.loading import override
 from tests.support.markets import (
     BOLD,
     JUDGED,

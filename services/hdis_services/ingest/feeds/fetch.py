@@ -12,17 +12,17 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from hdis_services.ingest.coverage import month_ranges
-from hdis_services.ingest.feeds.book import PUBLISHERS, Ask, FeedBook
 from hdis_services.ingest.feeds.http import new_client
 from hdis_services.ingest.feeds.sources import Planner, Request
 from hdis_services.ingest.feeds.visit import Context, Visit
 from hdis_services.ingest.importer import Importer
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared import clock
-from hdis_shared.dates import parse_month
-from hdis_shared.errors import UserError
-from hdis_shared.policy import Policy
-from hdis_shared.settings import Settings, env_number
+from hdis_shared.base import clock
+from hdis_shared.base.dates import parse_month
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings, env_number
+from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.feeds import PUBLISHERS, Ask, FeedBook
+from hdis_shared.stores.observations import ObservationStore
 
 TIMEOUT_SECONDS = 30
 PAUSE_SECONDS = 1

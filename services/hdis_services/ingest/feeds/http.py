@@ -10,7 +10,7 @@ from typing import NamedTuple
 import httpx
 
 from hdis_services.ingest.files import MAX_FILE_BYTES
-from hdis_shared.errors import UserError
+from hdis_shared.base.errors import UserError
 
 _LONGEST_RETRY_AFTER = timedelta(days=7)  # a slip of the publisher's must not silence a feed for good
 

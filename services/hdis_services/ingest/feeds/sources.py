@@ -10,18 +10,18 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
-from hdis_services.ingest.feeds.book import Ask
 from hdis_services.ingest.readers import crea, statcan, valet
 from hdis_services.ingest.readers.detect import is_pdf, read
 from hdis_services.ingest.readers.periods import MONTHS
 from hdis_services.ingest.readings import Contents, UnreadableError, UnverifiedError
-from hdis_services.ingest.store import ObservationStore
-from hdis_shared.dates import month_label, month_of, month_start, next_business_day
-from hdis_shared.errors import UserError
-from hdis_shared.policy import Policy
-from hdis_shared.release import default_release
-from hdis_shared.series import MONTHS_IN, PRICES, SERIES
-from hdis_shared.text import decode
+from hdis_shared.base.dates import month_label, month_of, month_start, next_business_day
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.text import decode
+from hdis_shared.data.publication import default_release
+from hdis_shared.data.series import MONTHS_IN, PRICES, SERIES
+from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.feeds import Ask
+from hdis_shared.stores.observations import ObservationStore
 
 DEFAULT_URLS = {
     "trreb": "https://trreb.ca/wp-content/files/market-stats/market-watch",

@@ -7,8 +7,8 @@ from itertools import pairwise
 from hdis_services.ingest.readers.grid import Row, slug
 from hdis_services.ingest.readers.table import read_table
 from hdis_services.ingest.readings import Contents, ForeignError, UnreadableError
-from hdis_shared.dates import month_of
-from hdis_shared.series import PRICES
+from hdis_shared.base.dates import month_of
+from hdis_shared.data.series import PRICES
 
 SHEET = "greater_toronto"
 KIND = "CREA home price index"

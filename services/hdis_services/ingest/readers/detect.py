@@ -9,8 +9,8 @@ from hdis_services.ingest.files import MAX_FILE_BYTES
 from hdis_services.ingest.readers import archive, crea, statcan, valet
 from hdis_services.ingest.readers.table import read_csv
 from hdis_services.ingest.readings import Contents, ForeignError, UnreadableError
-from hdis_shared.series import PRICES
-from hdis_shared.text import decode
+from hdis_shared.base.text import decode
+from hdis_shared.data.series import PRICES
 
 _HEAD = 1024
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"

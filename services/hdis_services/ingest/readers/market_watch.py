@@ -7,8 +7,8 @@ from typing import NamedTuple
 from hdis_services.ingest.readers.market_watch_page import Figures, area_rows, may_hold_a_table, squeeze, title
 from hdis_services.ingest.readers.pdf_text import Page, open_pages
 from hdis_services.ingest.readings import Contents, Reading, UnverifiedError
-from hdis_shared.dates import month_label, month_start
-from hdis_shared.series import AREA_LABELS, AREAS, Area, Segment
+from hdis_shared.base.dates import month_label, month_start
+from hdis_shared.data.series import AREA_LABELS, AREAS, Area, Segment
 
 HOME_TYPES: dict[Segment, tuple[str, ...]] = {
     "condo": ("condo_apartment",),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hdis_services.ingest.readers.grid import slug
 from hdis_services.ingest.readers.pdf_text import Line
 from hdis_services.ingest.readers.periods import MONTHS
-from hdis_shared.series import Area
+from hdis_shared.data.series import Area
 
 # Headings are matched on their letters alone, since spacing and footnote marks change from issue to issue.
 _HEADINGS = {

@@ -12,8 +12,8 @@ from hdis_services.ingest.readers.grid import HEADER_WITHIN, Cell, Row, separato
 from hdis_services.ingest.readers.numbers import decimal_mark, is_missing, parse_number
 from hdis_services.ingest.readers.periods import date_order, parse_when, period_of
 from hdis_services.ingest.readings import Contents, ForeignError, Reading, UnreadableError
-from hdis_shared.errors import nearest
-from hdis_shared.series import MORTGAGE_RATES, PRICES, SERIES
+from hdis_shared.base.errors import nearest
+from hdis_shared.data.series import MORTGAGE_RATES, PRICES, SERIES
 
 T = TypeVar("T")
 NATIONAL = ("policy_rate", *MORTGAGE_RATES)

@@ -1,0 +1,56 @@
+"""A buyer's own numbers. Everything is optional."""
+
+from pydantic import Field
+
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.text import digest
+from hdis_shared.data.series import Area, Segment
+from hdis_shared.model.purchase import RiskModel
+
+MOST = 1_000_000_000  # dollars
+
+
+class Profile(Frozen):
+    name: str | None = None
+    segment: Segment = "condo"
+    area: Area = "gta"
+    price: float | None = Field(None, ge=1, le=MOST)
+    down_payment: float | None = Field(None, ge=0, le=MOST)
+    cash: float | None = Field(None, ge=0, le=MOST)  # all of it, the down payment included
+    income: float | None = Field(None, ge=1, le=MOST)  # a year, before tax
+    monthly_debts: float | None = Field(None, ge=0, le=MOST)
+    rent: float | None = Field(None, ge=0, le=MOST)
+    condo_fee: float | None = Field(None, ge=0, le=MOST)
+    property_tax: float | None = Field(None, ge=0, le=MOST)  # a year
+    heat: float | None = Field(None, ge=0, le=MOST)
+    closing_costs: float | None = Field(None, ge=0, le=MOST)
+    mortgage_rate: float | None = Field(None, ge=0, le=30)
+    amortization_years: int | None = Field(None, ge=1, le=40)
+    horizon_years: float | None = Field(None, gt=0, le=50)
+    first_time_buyer: bool | None = None
+    in_toronto: bool | None = None
+    new_home: bool = False
+    risk_tolerance_pct: float | None = Field(None, ge=0, le=100)
+    risk_model: RiskModel = "baseline"
+    loss_aversion: float | None = Field(None, ge=1, le=3)
+    fomo_sensitivity: float | None = Field(None, ge=1, le=3)
+    # Rent against buy only. Percentages are yearly, except the cost of selling.
+    rent_growth_pct: float | None = Field(None, ge=-10, le=20)
+    cost_growth_pct: float | None = Field(None, ge=-10, le=20)
+    investment_return_pct: float | None = Field(None, ge=-10, le=20)
+    upkeep_pct: float | None = Field(None, ge=0, le=10)
+    selling_cost_pct: float | None = Field(None, ge=0, le=20)
+    term_years: int | None = Field(None, ge=1, le=10)
+
+    @property
+    def down_fits(self) -> bool:
+        return self.price is None or (self.down_payment or 0) <= self.price
+
+    @property
+    def hash(self) -> str:
+        return digest(self.model_dump_json(exclude_defaults=True).encode())[:16]
+
+
+class Buyer(Frozen):
+    id: str = "default"  # the profile's file name
+    profile: Profile = Profile()

@@ -1,0 +1,1 @@
+"""Market figures: the series, their observations, and when each was known."""

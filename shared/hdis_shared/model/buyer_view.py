@@ -1,0 +1,78 @@
+"""From one area's market to one buyer's view of it."""
+
+from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.series import Segment
+from hdis_shared.model.assessment import Assessment, History, SegmentSummary, need
+from hdis_shared.model.market import Market
+from hdis_shared.model.rules.market_guards import months_since_plateau
+from hdis_shared.policy.schema import Policy
+
+
+def history(market: Market, segment: Segment) -> History:
+    signals, plateaus = market.signals[segment].months, need(market.plateau).segments[segment].months
+    return History(
+        month=tuple(p.month for p in plateaus),
+        components={name: tuple(p.components[name] for p in plateaus) for name in plateaus[-1].components},
+        probability=tuple(p.probability for p in plateaus),
+        detected=tuple(p.detected for p in plateaus),
+        streak_months=tuple(p.streak_months for p in plateaus),
+        status=tuple(p.status for p in plateaus),
+        leverage=need(market.leverage)[segment].scores,
+        price=tuple(s.momentum.price for s in signals),
+        month_change=tuple(s.momentum.month_change for s in signals),
+        slope=tuple(s.momentum.slope for s in signals),
+        moi=tuple(s.inventory.moi for s in signals),
+        moi_change=tuple(s.inventory.moi_change for s in signals),
+        policy_rate=tuple(s.rates.policy_rate for s in signals),
+        mortgage_rate=tuple(s.rates.mortgage_rate for s in signals),
+        affordability_z=tuple(s.affordability.z for s in signals),
+    )
+
+
+def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = False) -> Assessment:
+    """`brief` leaves out the history and last month, so confidence is then at most medium."""
+    segment = buyer.profile.segment
+    if segment in market.unavailable:
+        raise NotEnoughDataError(market.unavailable[segment])
+    plateaus, leverages = need(market.plateau), need(market.leverage)
+    signals, plateau, leverage = market.signals[segment], plateaus.segments[segment], leverages[segment]
+    condo = plateaus.segments["condo"].months if "condo" in plateaus.segments else ()
+    state = Assessment(
+        as_of=market.as_of,
+        month=plateau.current.month,
+        segment=segment,
+        area=market.area,
+        policy_version=policy.version,
+        policy_hash=policy.hash,
+        buyer=buyer,
+        data=signals.data,
+        signals=signals.months[-1],
+        regime=need(market.regime)[segment],
+        plateau=plateau.current,
+        leverage=leverage.current,
+        segments={
+            name: SegmentSummary(**dict(each.current), leverage=leverages[name].current.score)
+            for name, each in plateaus.segments.items()
+        },
+        focus=plateaus.focus,
+        months_since_condo_plateau=months_since_plateau(condo, plateau.current.month),
+        history=History() if brief else history(market, segment),
+        brief=brief,
+    )
+    if brief or plateau.previous is None:
+        return state
+    before = signals.months[-2]
+    last_month = {
+        "as_of": before.judged_on,
+        "month": before.month,
+        "data": signals.data.model_copy(update=dict.fromkeys(("freshness", "sources", "watch", "notes", "feeds"), ())),
+        "signals": before,
+        "plateau": plateau.previous.model_copy(update={"checks": {}}),
+        "leverage": leverage.previous,
+        "segments": {},
+        "months_since_condo_plateau": months_since_plateau(condo, before.month),
+        "history": History(),
+        "brief": True,
+    }
+    return state.model_copy(update={"last_month": state.model_copy(update=last_month)})

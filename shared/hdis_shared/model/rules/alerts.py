@@ -1,0 +1,44 @@
+"""The three market alerts. Each fires on its edge, and never because data went stale or came back."""
+
+from datetime import date
+
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.decision import Alert
+from hdis_shared.policy.schema import Policy
+
+MESSAGES: dict[Alert, str] = {
+    "plateau_reached": "Enough signs of a bottom are present to start preparing.",
+    "inventory_flat": "Inventory has stopped rising.",
+    "rates_stopped_rising": "Interest rates have stopped rising.",
+}
+
+
+class AlertState(Frozen):
+    """Which conditions held when the data was last fit to say."""
+
+    market: str
+    month: str
+    lit: tuple[Alert, ...]
+    raised_on: dict[Alert, date]
+
+
+def edges(state: Assessment, before: AlertState | None, policy: Policy) -> tuple[AlertState | None, list[Alert]]:
+    """The lamps to remember, and the alerts to raise."""
+    if state.data.stale:
+        return before, []
+    holds: dict[Alert, bool] = {
+        "plateau_reached": state.plateau.probability >= policy.plateau.prepare,
+        "inventory_flat": bool(state.plateau.components["IS"]),
+        "rates_stopped_rising": bool(state.plateau.components["RPN"]),
+    }
+    market = f"{state.area}/{state.segment}"
+    raised: list[Alert] = []
+    if before and before.market == market:
+        raised = [alert for alert, on in holds.items() if on and alert not in before.lit]
+        # Points lost to a left-out series are not a move of the market, so their return is no edge.
+        if state.data.left_out and before.month == state.month and "plateau_reached" in before.lit:
+            holds["plateau_reached"] = True
+    lit = tuple(alert for alert, on in holds.items() if on)
+    raised_on = (before.raised_on if before else {}) | dict.fromkeys(raised, state.as_of)
+    return AlertState(market=market, month=state.month, lit=lit, raised_on=raised_on), raised

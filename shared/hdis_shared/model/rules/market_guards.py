@@ -1,0 +1,29 @@
+"""The guards that read only the market. The plateau's status and the decision both use them."""
+
+from collections.abc import Sequence
+
+from hdis_shared.base.dates import parse_month
+from hdis_shared.model.condition import Condition, compare
+from hdis_shared.model.market import PlateauMonth
+from hdis_shared.model.signals import Signals
+from hdis_shared.policy.schema import GuardRules
+
+
+def supply(signals: Signals, rules: GuardRules) -> tuple[Condition, ...]:
+    change, limit = signals.inventory.listings_year_change, rules.listings_year_change_max
+    return (compare("listings_year_change", "Homes for sale, against a year ago", change, "<=", limit, "fraction"),)
+
+
+def price_held(signals: Signals, rules: GuardRules) -> tuple[Condition, ...]:
+    momentum = signals.momentum
+    held = f"Price, against {rules.held_months} months ago"
+    return (
+        compare("slope_held", "Recent monthly price change", momentum.slope, ">=", rules.slope_min, "fraction"),
+        compare("price_held", held, momentum.held_change, ">=", 0, "fraction"),
+    )
+
+
+def months_since_plateau(months: Sequence[PlateauMonth], month: str) -> int | None:
+    """0 if one is detected in `month` itself; None if there is none up to then."""
+    found = [m.month for m in months if m.detected and m.month <= month]
+    return parse_month(month) - parse_month(found[-1]) if found else None

@@ -1,0 +1,44 @@
+"""The regret of waiting against the regret of buying early."""
+
+from hdis_shared.base.frozen import settle
+from hdis_shared.model.decision import Position, Regret
+from hdis_shared.model.purchase import Purchase
+from hdis_shared.model.rules.negotiation import negotiating_range
+from hdis_shared.policy.schema import Policy, RegretRules
+
+
+def weigh_regret(purchase: Purchase, probability: float, leverage: float, p25: float, policy: Policy) -> Regret:
+    """With no rent known, all of the cost of owning counts against buying: the cautious side."""
+    rules, price, rent = policy.regret, purchase.price, purchase.rent or 0.0
+    weight = stress_weight(purchase.contract_gds, rules)
+    parts = {
+        "downside": price * max(0.0, -p25),
+        "extra_cost": rules.months * max(0.0, purchase.monthly_cost - rent),
+        "lost_discount": price * negotiating_range(leverage, policy.leverage).middle,
+        "rent": rules.months * rent,
+        "missed_gain": price * rules.missed_gain * probability,
+    }
+    buy = purchase.loss_aversion * (parts["downside"] + parts["extra_cost"] * weight)
+    wait = purchase.fomo_sensitivity * (parts["lost_discount"] + parts["rent"] + parts["missed_gain"])
+    rms = settle((wait - buy) / (wait + buy)) if wait + buy else 0.0
+    return Regret(
+        rms=rms,
+        position=position(rms, rules),
+        buy=round(buy, 2),
+        wait=round(wait, 2),
+        stress_weight=weight,
+        parts={name: round(dollars, 2) for name, dollars in parts.items()},
+    )
+
+
+def stress_weight(gds: float | None, rules: RegretRules) -> float:
+    if gds is None:
+        return 1.0
+    stretch = (gds - rules.comfortable_gds) / (rules.stretched_gds - rules.comfortable_gds)
+    return settle(1 + (rules.stretched_weight - 1) * min(1.0, max(0.0, stretch)))
+
+
+def position(rms: float, rules: RegretRules) -> Position:
+    if rms <= -rules.band:
+        return "late_decline"
+    return "post_plateau" if rms >= rules.band else "decision_zone"

@@ -1,0 +1,268 @@
+"""The shape and limits of the policy. Its numbers are in policy.toml."""
+
+import json
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from hdis_shared.base.frozen import Frozen, settle
+from hdis_shared.base.text import digest
+from hdis_shared.data.series import Segment
+
+Component = Literal["PME", "IS", "SS", "RPN", "AR"]
+Share = Annotated[float, Field(ge=0, le=1)]
+Change = Annotated[float, Field(gt=-1, lt=1)]
+Drift = Annotated[float, Field(ge=-0.05, le=0.05)]
+Amount = Annotated[float, Field(ge=0)]
+Count = Annotated[int, Field(ge=0, le=3650)]
+Months = Annotated[int, Field(ge=1, le=600)]
+DayOfMonth = Annotated[int, Field(ge=1, le=28)]
+Growth = Annotated[float, Field(ge=-10, le=20)]
+Sensitivity = Annotated[float, Field(ge=1, le=3)]
+
+
+def _ascending(section: Frozen, *keys: str) -> None:
+    for low, high in pairwise(keys):
+        if getattr(section, low) > getattr(section, high):
+            raise ValueError(f"{low} must not be above {high}")
+
+
+class Release(Frozen):
+    price_day: DayOfMonth
+    activity_day: DayOfMonth
+    mortgage_rate_days: Count
+    rent_days: Count
+    income_months: Months
+
+
+class History(Frozen):
+    # Two full years and a half-year at each end give every calendar month a seasonal factor.
+    price_months: Annotated[int, Field(ge=24, le=600)]
+    activity_months: Annotated[int, Field(ge=24, le=600)]
+    judged_months: Annotated[int, Field(ge=2, le=36)]  # more would outgrow an event
+
+
+class Staleness(Frozen):
+    late_days: Annotated[int, Field(ge=1)]
+    late_factor: Share
+    warn_days: Count
+    warn_factor: Share
+    stale_days: Count
+    forget_days: Count
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        _ascending(self, "late_days", "warn_days", "stale_days", "forget_days")
+        _ascending(self, "warn_factor", "late_factor")
+        return self
+
+
+class SignalRules(Frozen):
+    window_months: Annotated[int, Field(ge=2, le=12)]
+    z_months: Months
+    z_least_months: Annotated[int, Field(ge=13)]
+    reference_down: Annotated[float, Field(ge=0, lt=1)]
+    reference_years: Annotated[int, Field(ge=1, le=40)]
+    frozen_z: float
+    flat_curvature: Change
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        _ascending(self, "z_least_months", "z_months")
+        return self
+
+
+class RegimeRules(Frozen):
+    shock_points: Amount
+    unwind_fall: Change
+    unwind_year_change: Change
+    recovery_sales_change: Change
+    early_fall: Change
+    late_fall: Change
+
+
+class PlateauRules(Frozen):
+    points: dict[Component, Count]
+    slope_band: Share
+    curvature_floor: Change
+    count_any_rise: bool
+    moi_change_max: float
+    sales_change_min: Change
+    policy_rise_max: float
+    mortgage_rise_max: float
+    z_max: float
+    rising_rates_cap: Share
+    forming: Share
+    prepare: Share
+    action: Share
+    action_months: Months
+    durable_months: Months
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if sum(self.points.values()) != 100:
+            raise ValueError(f"points must add up to 100, not {sum(self.points.values())}")
+        _ascending(self, "forming", "prepare", "action")
+        return self
+
+
+class Ramp(Frozen):
+    weight: Share
+    zero: float
+    one: float
+
+
+class LeverageRules(Frozen):
+    inventory: Ramp
+    price_cuts: Ramp
+    days_on_market: Ramp
+    sale_to_list_zero: float
+    sale_to_list_one: float
+    balanced: Share
+    buyer: Share
+    range_slope: Share
+    range_origin: Share
+    range_spread: Share
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        ramps = (self.inventory, self.price_cuts, self.days_on_market)
+        if settle(sum(ramp.weight for ramp in ramps)) != 1:
+            raise ValueError("the three weights must add up to 1")
+        if any(ramp.zero >= ramp.one for ramp in ramps) or self.sale_to_list_zero <= self.sale_to_list_one:
+            raise ValueError("each `zero` must be below its `one` (above it for sale-to-list)")
+        _ascending(self, "balanced", "buyer")
+        return self
+
+
+class Shock(Frozen):
+    chance: Annotated[float, Field(ge=0, lt=1)]
+    effect: Change
+    months: Annotated[int, Field(ge=1, le=30)]
+
+
+class MonteCarloRules(Frozen):
+    paths: Annotated[int, Field(ge=1000, le=1_000_000)]
+    months: Annotated[int, Field(ge=24, le=120)]
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    strong_probability: Share
+    strong_drift: Drift
+    neutral_probability: Share
+    neutral_drift: Drift
+    weak_drift: Drift
+    volatility_cap: Share
+    persistence_cap: Annotated[float, Field(ge=0, lt=1)]
+    baseline_chance_months: Months
+    stress_chance_months: Months
+    binding_probability: Share
+    binding_leverage: Share
+    shocks: Annotated[dict[str, Shock], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        _ascending(self, "weak_drift", "neutral_drift", "strong_drift")
+        _ascending(self, "neutral_probability", "strong_probability")
+        return self
+
+
+class RegretRules(Frozen):
+    months: Months
+    missed_gain: Share
+    comfortable_gds: Share
+    stretched_gds: Share
+    stretched_weight: Annotated[float, Field(ge=1)]
+    band: Annotated[float, Field(gt=0, le=1)]
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.comfortable_gds >= self.stretched_gds:
+            raise ValueError("comfortable_gds must be below stretched_gds")
+        return self
+
+
+class DecisionRules(Frozen):
+    min_probability: Share
+    min_leverage: Share
+    conviction_probability: Share
+    conviction_leverage: Share
+    conviction_rms: Share
+
+
+class GuardRules(Frozen):
+    streak_months: Count
+    listings_year_change_max: float
+    slope_min: Change
+    held_months: Annotated[int, Field(ge=1, le=23)]
+    condo_first_months: Months
+    overdue_days: Count
+    stay_years: Amount
+
+
+class ConfidenceRules(Frozen):
+    stand_in_factor: Share
+    high: Share
+    medium: Share
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        _ascending(self, "medium", "high")
+        return self
+
+
+class MemoRules(Frozen):
+    regret_move: Amount
+    most_chores: Annotated[int, Field(ge=0, le=3)]
+
+
+class Temperament(Frozen):
+    loss_aversion: Sensitivity
+    fomo_sensitivity: Sensitivity
+
+
+class BuyerDefaults(Frozen):
+    down_share: Share
+    amortization_years: Annotated[int, Field(ge=1, le=30)]
+    horizon_years: Annotated[int, Field(ge=1, le=30)]
+    property_tax_share: Share
+    heat: Amount
+    condo_fee: dict[Segment, Amount]
+    closing_costs: Amount
+    risk_tolerance_pct: Annotated[float, Field(ge=0, le=100)]
+    loss_aversion: Sensitivity
+    fomo_sensitivity: Sensitivity
+    temperaments: dict[str, Temperament]
+
+
+class RentVsBuyRules(Frozen):
+    rent_growth_pct: Growth
+    cost_growth_pct: Growth
+    investment_return_pct: Growth
+    upkeep_pct: dict[Segment, Annotated[float, Field(ge=0, le=10)]]
+    selling_cost_pct: Annotated[float, Field(ge=0, le=20)]
+    term_years: Annotated[int, Field(ge=1, le=10)]
+    renewal_stress_points: Annotated[float, Field(ge=0, le=20)]
+
+
+class Policy(Frozen):
+    version: str
+    release: Release
+    history: History
+    staleness: Staleness
+    signals: SignalRules
+    regime: RegimeRules
+    plateau: PlateauRules
+    leverage: LeverageRules
+    montecarlo: MonteCarloRules
+    regret: RegretRules
+    decision: DecisionRules
+    guards: GuardRules
+    confidence: ConfidenceRules
+    memo: MemoRules
+    buyer: BuyerDefaults
+    rent_vs_buy: RentVsBuyRules
+
+    @property
+    def hash(self) -> str:
+        """Names these numbers, however the file was laid out."""
+        return digest(json.dumps(self.model_dump(), sort_keys=True).encode())[:16]

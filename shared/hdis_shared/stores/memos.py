@@ -1,0 +1,41 @@
+"""Where memos are kept, and what is on the shelf."""
+
+import logging
+import re
+from datetime import date
+from hashlib import sha256
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from hdis_shared.base.settings import Settings
+from hdis_shared.model.memo import MemoRecord
+
+RECORD = "record.json"
+_PLAIN = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w .-]{0,58}\w)?", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
+
+
+def buyer_folder(settings: Settings, buyer: str) -> Path:
+    """The id itself where every file system takes it. Otherwise its letters and a hash, which no plain id can equal."""
+    if _PLAIN.fullmatch(buyer):
+        return settings.memos / buyer
+    letters = re.sub(r"[^A-Za-z0-9]", "", buyer)[:24] or "buyer"
+    return settings.memos / f"{letters}~{sha256(buyer.encode(errors='surrogatepass')).hexdigest()[:16]}"
+
+
+def list_memos(settings: Settings, buyer: str, week: date | None = None) -> list[MemoRecord]:
+    """Every issue, or those of one week. Newest first."""
+    found = map(_read, buyer_folder(settings, buyer).glob(f"{week or '[0-9]'}*/{RECORD}"))
+    records = sorted(filter(None, found), key=lambda record: (record.week_ending, record.issue))
+    last = {record.week_ending: record.issue for record in records}
+    return [r.model_copy(update={"replaced": r.issue < last[r.week_ending]}) for r in reversed(records)]
+
+
+def _read(path: Path) -> MemoRecord | None:
+    try:
+        return MemoRecord.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError):
+        log.warning("%s cannot be read, so that memo is left out of the archive.", path)
+        return None

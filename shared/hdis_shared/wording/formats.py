@@ -1,0 +1,38 @@
+"""Numbers, dates and lists as a buyer reads them."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from hdis_shared.base.dates import month_start, parse_month
+
+
+def dollars(amount: float) -> str:
+    return f"{'-' if round(amount) < 0 else ''}${abs(amount):,.0f}"
+
+
+def percent(fraction: float, digits: int = 1) -> str:
+    """Signed: -0.052 is -5.2%."""
+    return f"{fraction * 100:+z.{digits}f}%"
+
+
+def month_name(label: str) -> str:
+    return f"{month_start(parse_month(label)):%B %Y}"
+
+
+def day_name(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    """a, b and c"""
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves GTA and BUY alone."""
+    return text[:1].upper() + text[1:]

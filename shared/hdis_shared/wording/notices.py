@@ -1,0 +1,55 @@
+"""What a reader must know before trusting a call."""
+
+from hdis_shared.data.series import ACTIVITY, SERIES
+from hdis_shared.model.data import Data
+from hdis_shared.model.decision import Decision
+from hdis_shared.wording.formats import listed
+
+SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
+
+
+def stale_warning(data: Data) -> str | None:
+    """The line that comes first in any output when a needed series is too old to act on."""
+    groups: dict[tuple[bool, str], list[str]] = {}
+    for state in (state for state in data.freshness if state.series in data.stale):
+        overdue = f"{_span(state.overdue_days)} overdue (last value: {state.last})"
+        groups.setdefault((state.series in ACTIVITY, overdue), []).append(SERIES[state.series].label)
+    late = [
+        f"{listed(labels)} are {overdue}" if plural else f"the {' and the '.join(labels)} {_be(labels)} {overdue}"
+        for (plural, overdue), labels in groups.items()
+    ]
+    return f"Stale data: {'; '.join(late)}. The action is at most WAIT until it is updated." if late else None
+
+
+def reach_warning(decision: Decision) -> str | None:
+    """Comes next after the stale warning, when no market could give this buyer a BUY. It can hold amounts."""
+    if decision.reach is None or decision.reach.leverage is not None:
+        return None
+    return decision.reach.summary or "No market could give you a BUY with this profile."
+
+
+def data_warnings(data: Data) -> list[str]:
+    """Everything else that a reader should know about the data."""
+    lines = []
+    for state in data.freshness:
+        late = f"The {SERIES[state.series].label} figure is {_span(state.overdue_days)} overdue (last: {state.last})"
+        if state.series in data.left_out:
+            lines.append(f"{late}, so it earns no points." if state.band == "stale" else _late_arrival(state.series))
+        elif state.band == "warning":
+            lines.append(f"{late}.")
+    lines += [f"The {feed.feed} feed is down; stored data is used." for feed in data.feeds if feed.breaker != "closed"]
+    if data.revised:
+        lines.append("Prices are revised: they come from an edition published after this date.")
+    return [*lines, *data.notes]
+
+
+def _late_arrival(series: str) -> str:
+    return f"The {SERIES[series].label} figure was overdue when this month was judged; it counts again next month."
+
+
+def _be(subjects: list[str]) -> str:
+    return "is" if len(subjects) == 1 else "are"
+
+
+def _span(days: int) -> str:
+    return f"{days // 30} months" if days >= 60 else f"{days} day{'' if days == 1 else 's'}"
