@@ -30,7 +30,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"hdis.commands.{module.name}").register(subparsers)
+        if not module.name.startswith("_"):
+            importlib.import_module(f"hdis.commands.{module.name}").register(subparsers)
     return parser
 
 

@@ -8,11 +8,11 @@ from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
-from hdis.backtest.model import Month
-from hdis.backtest.run import run_backtest
-from hdis.backtest.walk import judging_days
+from hdis.evidence.backtest.model import Month
+from hdis.evidence.backtest.run import run_backtest
+from hdis.evidence.backtest.walk import judging_days
 from hdis.pipeline import Pipeline
-from hdis.terminal import columns
+from hdis.terminal.layout import columns
 from hdis_services.ingest.synthetic import Phase, generate
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset

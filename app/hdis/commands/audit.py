@@ -2,7 +2,7 @@
 
 import argparse
 
-from hdis.options import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation
 
 
 def register(commands: Commands) -> None:
@@ -21,9 +21,10 @@ def _positive(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from hdis import situation
-    from hdis.audit import as_text, run_audit
-    from hdis.segments import as_json, for_segments
+    from hdis.actions import decide as situation
+    from hdis.commands._segments import as_json, for_segments
+    from hdis.evidence.audit import run_audit
+    from hdis.terminal.audit import as_text
     from hdis_services.montecarlo.step import prepare
 
     case = situation.load(args)

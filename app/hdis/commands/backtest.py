@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from hdis.options import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
 
@@ -26,10 +26,10 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis import situation
-    from hdis.backtest.run import run_backtest
-    from hdis.backtest.text import as_text
-    from hdis.segments import as_json, for_segments
+    from hdis.actions import decide as situation
+    from hdis.commands._segments import as_json, for_segments
+    from hdis.evidence.backtest.run import run_backtest
+    from hdis.terminal.backtest import as_text
     from hdis_services.montecarlo.step import prepare
 
     case = situation.load(args)
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
     studies = args.studies or ()
     tests = for_segments(args, case.buyer, lambda b: run_backtest(case.pipeline, b, case.as_of, studies=studies))
     if args.html:
-        from hdis.backtest.html import render_html
+        from hdis.evidence.backtest.html import render_html
 
         _write(args.html, render_html(tests))
     if args.json:

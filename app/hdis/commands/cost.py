@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from hdis.options import Commands, add_command, add_json, iso_date
-from hdis.profile_flags import add_keys, typed_keys
+from hdis.commands._flags import Commands, add_command, add_json, iso_date
+from hdis.commands._profile_flags import add_keys, typed_keys
 
 _KEYS = (
     *("price", "down_payment", "mortgage_rate", "amortization_years", "in_toronto", "first_time_buyer", "new_home"),
@@ -24,7 +24,8 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis import cost, cost_text
+    from hdis.actions import cost
+    from hdis.terminal import cost as cost_text
     from hdis_shared.base import clock
     from hdis_shared.base.settings import Settings
     from hdis_shared.buyers.files import buyer_path, load_buyer

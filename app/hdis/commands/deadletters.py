@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from hdis.options import Commands, add_command, add_json, add_nats
+from hdis.commands._flags import Commands, add_command, add_json, add_nats
 
 
 def register(commands: Commands) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from hdis.options import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation
 
 
 def register(commands: Commands) -> None:
@@ -12,7 +12,8 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis import situation, summary
+    from hdis.actions import decide as situation
+    from hdis.terminal import decision as summary
 
     case = situation.load(args)
     assessment = case.assess(consult=True)

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from hdis.options import Commands, add_command, add_json, add_sample, iso_date
+from hdis.commands._flags import Commands, add_command, add_json, add_sample, iso_date
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import valid_text
 
@@ -27,9 +27,9 @@ def _words(text: str) -> str:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis import recorded
-    from hdis.history import advice_in_force
-    from hdis.terminal import paragraph
+    from hdis.actions import recorded
+    from hdis.actions.history import advice_in_force
+    from hdis.terminal.layout import paragraph
     from hdis_shared.base import clock
     from hdis_shared.base.settings import Settings
     from hdis_shared.stores.ledger import Departure, Ledger

@@ -3,11 +3,11 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from hdis.options import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation
 from hdis_shared.base.errors import UserError
 
 if TYPE_CHECKING:
-    from hdis.explain import Explanation
+    from hdis.actions.explain import Explanation
 
 _STORED_WITH_AN_ENTRY = ("as_of", "profile", "buyer", "segment", "area", "policy")
 
@@ -21,9 +21,10 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis import situation, summary
-    from hdis.explain import explain
-    from hdis.explain_text import as_text
+    from hdis.actions import decide as situation
+    from hdis.actions.explain import explain
+    from hdis.terminal import decision as summary
+    from hdis.terminal.explain import as_text
 
     if args.entry is None:
         case = situation.load(args)
@@ -34,8 +35,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _recorded(args: argparse.Namespace) -> "Explanation":
-    from hdis import recorded
-    from hdis.explain import explain
+    from hdis.actions import recorded
+    from hdis.actions.explain import explain
     from hdis_shared.base.settings import Settings
     from hdis_shared.stores.ledger import Ledger
     from hdis_shared.stores.observations import ObservationStore

@@ -5,7 +5,7 @@ import io
 import json
 import sys
 
-from hdis.options import Commands, add_command, add_json, add_sample
+from hdis.commands._flags import Commands, add_command, add_json, add_sample
 from hdis_shared.base.errors import UserError
 
 

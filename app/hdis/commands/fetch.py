@@ -5,7 +5,7 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
-from hdis.options import Commands, add_command, add_json
+from hdis.commands._flags import Commands, add_command, add_json
 from hdis_shared.base.clock import TORONTO
 from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.base.text import printable
@@ -30,7 +30,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from hdis import summary
+    from hdis.terminal import decision as summary
     from hdis_services.ingest.feeds.fetch import fetch_attended
     from hdis_services.ingest.importer import writable_store
     from hdis_shared.base.settings import Settings
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _decide(args: argparse.Namespace) -> tuple["Assessment | None", str | None]:
-    from hdis import situation
+    from hdis.actions import decide as situation
 
     try:
         case = situation.load(args)
@@ -73,7 +73,7 @@ def _decide(args: argparse.Namespace) -> tuple["Assessment | None", str | None]:
 
 
 def _call(assessment: "Assessment") -> list[str]:
-    from hdis.summary import headline
+    from hdis.terminal.decision import headline
     from hdis_shared.wording.notices import stale_warning
 
     return [line for line in (stale_warning(assessment.data), headline(assessment)) if line]

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from hdis.options import Commands, add_command, add_json, add_sample
+from hdis.commands._flags import Commands, add_command, add_json, add_sample
 
 
 def register(commands: Commands) -> None:
@@ -15,8 +15,9 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis import recorded
-    from hdis.history import as_text, history
+    from hdis.actions import recorded
+    from hdis.actions.history import history
+    from hdis.terminal.history import as_text
     from hdis_shared.base.settings import Settings
     from hdis_shared.stores.ledger import Ledger
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hdis.options import Commands, add_command, add_json
+from hdis.commands._flags import Commands, add_command, add_json
 from hdis_shared.base.text import printable
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
-from hdis.options import Commands, add_command, add_json
-from hdis.profile_flags import add_keys, typed_keys
+from hdis.commands._flags import Commands, add_command, add_json
+from hdis.commands._profile_flags import add_keys, typed_keys
 from hdis_shared.buyers.keys import MEANINGS
 
 
@@ -24,7 +24,7 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     import json
 
-    from hdis.interview import interview
+    from hdis.terminal.interview import interview
     from hdis_shared.base.settings import Settings
     from hdis_shared.buyers.files import buyer_path
     from hdis_shared.buyers.parsing import profile_from_flags

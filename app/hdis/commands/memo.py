@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hdis.options import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.text import printable
 
@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     kind = _format(args)
 
-    from hdis import situation
+    from hdis.actions import decide as situation
     from hdis_services.memo.compose import compose
     from hdis_services.memo.narrator import narrate
     from hdis_services.memo.no_decision import no_decision

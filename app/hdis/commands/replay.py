@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from hdis.options import Commands, add_command, add_json, add_sample
+from hdis.commands._flags import Commands, add_command, add_json, add_sample
 from hdis_shared.base.errors import UserError
 
 
@@ -18,8 +18,9 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from hdis import recorded
-    from hdis.replay import as_text, replay_all
+    from hdis.actions import recorded
+    from hdis.actions.replay import replay_all
+    from hdis.terminal.replay import as_text
     from hdis_shared.base.settings import Settings
     from hdis_shared.stores.ledger import Ledger
 

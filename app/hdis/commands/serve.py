@@ -3,7 +3,7 @@
 import argparse
 import importlib
 
-from hdis.options import Commands, add_command, add_nats, add_sample
+from hdis.commands._flags import Commands, add_command, add_nats, add_sample
 
 
 def register(commands: Commands) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from hdis.options import Commands, add_command, add_json, add_sample
+from hdis.commands._flags import Commands, add_command, add_json, add_sample
 from hdis_shared.data.series import AREAS, SEGMENTS
 
 
@@ -15,7 +15,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis_services.ingest import status
+    from hdis.actions import status
     from hdis_shared.base.settings import Settings
 
     report = status.gather(Settings.from_env(sample=args.sample), args.segment, args.area)

@@ -4,8 +4,8 @@ import argparse
 import os
 import sys
 
+from hdis.commands._flags import Commands, add_command, add_nats, add_sample
 from hdis.commands.web import PORT as WEB_PORT
-from hdis.options import Commands, add_command, add_nats, add_sample
 
 
 def register(commands: Commands) -> None:

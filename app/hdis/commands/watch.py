@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from hdis.options import Commands, add_command, add_nats
+from hdis.commands._flags import Commands, add_command, add_nats
 
 if TYPE_CHECKING:
     from hdis_shared.events import DecisionChanged

@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from hdis.options import Commands, add_command, add_sample
+from hdis.commands._flags import Commands, add_command, add_sample
 from hdis_shared.base.errors import UserError
 
 HOST, PORT = "127.0.0.1", 8470

@@ -2,7 +2,7 @@
 
 import argparse
 
-from hdis.options import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation
 
 _AXES = {
     "price": (("--price",), "like 500k 600k 700k"),
@@ -28,7 +28,9 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis import situation, whatif, whatif_text
+    from hdis.actions import decide as situation
+    from hdis.actions import whatif
+    from hdis.terminal import whatif as whatif_text
     from hdis_services.montecarlo.step import prepare
 
     case = situation.load(args)

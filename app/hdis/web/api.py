@@ -3,13 +3,13 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from hdis.backtest.model import Backtest
+from hdis.actions.status import Status
+from hdis.actions.whatif import Grid
+from hdis.evidence.backtest.model import Backtest
 from hdis.web.form import Asked
 from hdis.web.standing import Standing
 from hdis.web.timeline import Timeline
 from hdis.web.visit import Visitor
-from hdis.whatif import Grid
-from hdis_services.ingest.status import Status
 from hdis_services.memo.archive import MemoRecord
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.series import Segment

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import ParamSpec, TypeVar
 
-from hdis import whatif
-from hdis.backtest.model import Backtest
-from hdis.backtest.run import run_backtest
+from hdis.actions import whatif
+from hdis.actions.decide import Situation
+from hdis.actions.status import Status, gather
+from hdis.evidence.backtest.model import Backtest
+from hdis.evidence.backtest.run import run_backtest
 from hdis.pipeline import Pipeline, assess_buyer
-from hdis.situation import Situation
 from hdis.web.home import Edition, Home
 from hdis.web.standing import Standing, out_of_date
 from hdis.web.timeline import RegretPoint, Timeline, timeline
-from hdis_services.ingest.status import Status, gather
 from hdis_services.memo.compose import compose
 from hdis_services.memo.html import to_html
 from hdis_services.montecarlo.step import prepare

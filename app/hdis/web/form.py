@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel, Field
 
+from hdis.actions.whatif import Axes, Grid
+from hdis.actions.whatif_axes import read_axes
 from hdis.web.desk import Desk
-from hdis.whatif import Axes, Grid
-from hdis.whatif_axes import read_axes
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.policy.schema import Policy

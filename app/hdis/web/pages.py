@@ -5,10 +5,10 @@ from datetime import date
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
-from hdis import whatif_axes
-from hdis.backtest import wording
-from hdis.backtest.figures import figures
-from hdis.backtest.html import render_html
+from hdis.actions import whatif_axes
+from hdis.evidence.backtest import findings
+from hdis.evidence.backtest.figures import figures
+from hdis.evidence.backtest.html import render_html
 from hdis.web.form import Asked, BadQuestionError, Question
 from hdis.web.guard import document_policy
 from hdis.web.panels import panels
@@ -108,7 +108,7 @@ def memo(visit: Visitor, week: date, issue: int, kind: Format) -> Response:
 @router.get("/backtest")
 def backtest(visit: Visitor, segment: Segment | None = None) -> Response:
     test = visit.desk.backtest(visit.buyer, segment)
-    return visit.render("backtest", test=test, figures=figures(test), wording=wording)
+    return visit.render("backtest", test=test, figures=figures(test), findings=findings)
 
 
 @router.get("/backtest/report")

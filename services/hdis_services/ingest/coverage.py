@@ -1,9 +1,8 @@
 """What the store holds, what has gaps, and what a decision still lacks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import groupby
 
 from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.base.frozen import Frozen
@@ -13,8 +12,8 @@ from hdis_shared.data.observations import Observation
 from hdis_shared.data.series import ACTIVITY, MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
 from hdis_shared.model.data import Freshness
 from hdis_shared.policy.schema import Policy
+from hdis_shared.wording.formats import month_ranges
 
-_MAX_RANGES = 6
 _SOURCES = {
     "CREA": "the MLS HPI zip from crea.ca",
     "TRREB": "Market Watch PDFs from trreb.ca",
@@ -111,11 +110,3 @@ def gap_notes(dataset: Dataset) -> list[str]:
         scope = f" ({segments} in {areas})" if segments else ""
         notes.append(f"Gap in {series}{scope}: nothing for {month_ranges(months)}.")
     return notes
-
-
-def month_ranges(months: Iterable[int]) -> str:
-    """Like "2019-02 to 2019-06, 2020-01". Of many runs, the latest are named."""
-    runs = [[month for _, month in run] for _, run in groupby(enumerate(sorted(months)), lambda p: p[1] - p[0])]
-    named = [" to ".join(dict.fromkeys(map(month_label, (run[0], run[-1])))) for run in runs[-_MAX_RANGES:]]
-    earlier = sum(map(len, runs[:-_MAX_RANGES]))
-    return ", ".join(named) + (f" and {earlier} earlier month{'s' * (earlier > 1)}" if earlier else "")

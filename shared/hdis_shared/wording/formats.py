@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import date
+from itertools import groupby
 
-from hdis_shared.base.dates import month_start, parse_month
+from hdis_shared.base.dates import month_label, month_start, parse_month
 
 
 def dollars(amount: float) -> str:
@@ -24,7 +25,7 @@ def day_name(day: date) -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(items: Iterable[str]) -> str:
@@ -36,3 +37,14 @@ def listed(items: Iterable[str]) -> str:
 def capital(text: str) -> str:
     """Unlike `str.capitalize`, it leaves GTA and BUY alone."""
     return text[:1].upper() + text[1:]
+
+
+_MAX_RANGES = 6
+
+
+def month_ranges(months: Iterable[int]) -> str:
+    """Like "2019-02 to 2019-06, 2020-01". Of many runs, the latest are named."""
+    runs = [[month for _, month in run] for _, run in groupby(enumerate(sorted(months)), lambda p: p[1] - p[0])]
+    named = [" to ".join(dict.fromkeys(map(month_label, (run[0], run[-1])))) for run in runs[-_MAX_RANGES:]]
+    earlier = sum(map(len, runs[:-_MAX_RANGES]))
+    return ", ".join(named) + (f" and {earlier} earlier month{'s' * (earlier > 1)}" if earlier else "")

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from hdis_services.ingest.coverage import month_ranges
 from hdis_services.ingest.feeds.http import new_client
 from hdis_services.ingest.feeds.sources import Planner, Request
 from hdis_services.ingest.feeds.visit import Context, Visit
@@ -23,6 +22,7 @@ from hdis_shared.base.settings import Settings, env_number
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import PUBLISHERS, Ask, FeedBook
 from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.wording.formats import month_ranges
 
 TIMEOUT_SECONDS = 30
 PAUSE_SECONDS = 1

@@ -1,0 +1,94 @@
+"""Recomputes recorded decisions from their stored snapshot, profile and policy."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import reduce
+from typing import Any
+
+from pydantic import computed_field
+
+from hdis.actions.recorded import pipeline_of, record_of
+from hdis.evidence.differences import Difference, differences
+from hdis_services.montecarlo.step import prepare
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.progress import progress
+from hdis_shared.base.settings import Settings
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import Action
+from hdis_shared.model.week import Week
+from hdis_shared.stores.ledger import Entry, Ledger
+from hdis_shared.stores.observations import ObservationStore
+
+_WRITTEN_BY_MODEL = ("regime", "plateau.quality")
+
+
+class Replay(Frozen):
+    entry: int
+    buyer: str
+    as_of: date
+    sample: bool
+    action: Action  # as recorded
+    replayed_action: Action | None = None
+    problem: str | None = None  # why it could not be recomputed
+    differences: tuple[Difference, ...] = ()
+    not_compared: tuple[str, ...] = ()  # what a language model wrote, or why it did not
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def same(self) -> bool:
+        return self.problem is None and not self.differences
+
+
+def replay_all(entries: Sequence[Entry], ledger: Ledger, settings: Settings) -> list[Replay]:
+    store = ObservationStore(settings.observations_db)
+    return [_replay(entry, ledger, store, settings) for entry in progress(entries, "Replay")]
+
+
+def _replay(entry: Entry, ledger: Ledger, store: ObservationStore, settings: Settings) -> Replay:
+    call = entry.call
+    result = Replay(entry=entry.id, buyer=call.buyer, as_of=call.as_of, sample=call.sample, action=call.action)
+    try:
+        record = record_of(ledger, entry)
+        pipeline = pipeline_of(record, store)
+        prepare(record.policy, settings.cache)
+        again = pipeline.assess(record.assessment.buyer, record.assessment.as_of)
+    except UserError as error:
+        return result.model_copy(update={"problem": str(error)})
+    found, skipped = compare(record.assessment, again)
+    found = found or list(_against_history(entry, again))
+    return result.model_copy(
+        update={"replayed_action": need(again.decision).action, "differences": tuple(found), "not_compared": skipped}
+    )
+
+
+def compare(recorded: Assessment, again: Assessment) -> tuple[list[Difference], tuple[str, ...]]:
+    """The differences, the decision's first, and the sections left out because no model is asked again."""
+    then, now = recorded.model_dump(mode="json"), again.model_dump(mode="json")
+    skipped = tuple(_model_written(then))
+    found = [
+        difference
+        for difference in differences(then, now)
+        if not any(f"{difference.path}.".replace("[", ".").startswith(f"{path}.") for path in skipped)
+    ]
+    shown = tuple(path for path in skipped if not path.startswith("last_month."))
+    return sorted(found, key=lambda difference: not difference.path.startswith("decision.")), shown
+
+
+def _model_written(state: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for path in _WRITTEN_BY_MODEL:
+        section = reduce(dict.__getitem__, path.split("."), state)
+        if section["source"] == "model":
+            yield prefix + path
+        elif section["reason"] is not None:
+            yield f"{prefix}{path}.reason"
+    if state["last_month"]:
+        yield from _model_written(state["last_month"], "last_month.")
+
+
+def _against_history(entry: Entry, again: Assessment) -> Iterator[Difference]:
+    """The ledger also keeps each decision in brief, and that is what `hdis history` and the memo show."""
+    yield from differences(entry.week.model_dump(mode="json"), Week.of(again).model_dump(mode="json"), "week")
+    call = entry.call.model_dump(mode="json")
+    fresh = again.model_dump(mode="json") | need(again.decision).model_dump(mode="json") | {"buyer": again.buyer.id}
+    yield from differences(call, call | {key: fresh[key] for key in call.keys() & fresh.keys()}, "call")

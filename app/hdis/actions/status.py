@@ -1,0 +1,74 @@
+"""The state of the data, for `hdis status`."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from hdis_services.ingest import inbox, sample
+from hdis_services.ingest.coverage import Coverage, Missing, coverage, missing
+from hdis_shared.base import clock
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.settings import Settings
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.series import Area, Segment
+from hdis_shared.model.data import FeedHealth
+from hdis_shared.policy.loading import load_policy
+from hdis_shared.stores.feeds import PUBLISHERS, FeedBook
+from hdis_shared.stores.observations import ObservationStore
+
+_REFUSAL_SHOWN = timedelta(days=8)  # a download that is still wanted is tried again within a week
+
+
+class Refusal(Frozen):
+    name: str
+    error: str
+
+
+class Status(Frozen):
+    home: str
+    inbox: str
+    sample: bool
+    offline: bool
+    as_of: date
+    segment: Segment
+    area: Area
+    observations: int
+    ready: bool  # no needed series is absent or too short
+    series: list[Coverage]
+    missing: list[Missing]
+    feeds: list[FeedHealth]
+    refused_inbox: list[Refusal]
+    refused_downloads: list[Refusal]
+
+
+def gather(settings: Settings, segment: Segment, area: Area) -> Status:
+    policy, book = load_policy(settings.policy_file), FeedBook(settings)
+    if settings.sample:
+        rows, day, downloads = sample.sample_observations([area]), sample.LAST_DATE, []
+    else:
+        store = ObservationStore(settings.observations_db)
+        rows, day, downloads = store.observations(), clock.today(), list(_refused_downloads(book, store))
+    held = coverage(Dataset(rows), segment, area, day, policy)
+    lacking = list(missing(held, policy))
+    return Status(
+        home=str(settings.home),
+        inbox=str(settings.inbox),
+        sample=settings.sample,
+        offline=settings.offline,
+        as_of=day,
+        segment=segment,
+        area=area,
+        observations=len(rows),
+        ready=not any(item.needed for item in lacking),
+        series=held,
+        missing=lacking,
+        feeds=book.health(),
+        refused_inbox=[Refusal(name=file.name, error=str(file.error)) for file in inbox.refused(settings)],
+        refused_downloads=downloads,
+    )
+
+
+def _refused_downloads(book: FeedBook, store: ObservationStore) -> Iterator[Refusal]:
+    for feed in PUBLISHERS:
+        for item, ask in sorted(book.asks(store.id, feed).items()):
+            if ask.problem and clock.now() - ask.at < _REFUSAL_SHOWN:
+                yield Refusal(name=item, error=ask.problem)

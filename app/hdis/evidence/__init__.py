@@ -1,0 +1,1 @@
+"""How the rules have done: the backtest and the audit."""

@@ -1,0 +1,86 @@
+"""The record as each threshold moves by a fifth. It only reports: nothing here picks a value."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from operator import attrgetter
+
+from hdis.evidence.backtest.model import Variation
+from hdis.evidence.backtest.score import Scorer, bought
+from hdis.evidence.backtest.walk import walk
+from hdis.pipeline import Pipeline
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import settle
+from hdis_shared.base.progress import progress
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.model.decision import Action
+from hdis_shared.policy.loading import override
+from hdis_shared.policy.schema import Policy
+
+SHARE = 0.2
+# Those that can move an action.
+THRESHOLDS = (
+    "plateau.slope_band",
+    "plateau.curvature_floor",
+    "plateau.moi_change_max",
+    "plateau.sales_change_min",
+    "plateau.policy_rise_max",
+    "plateau.mortgage_rise_max",
+    "plateau.z_max",
+    "plateau.rising_rates_cap",
+    "plateau.prepare",
+    "montecarlo.strong_probability",
+    "montecarlo.neutral_probability",
+    "montecarlo.binding_probability",
+    "montecarlo.binding_leverage",
+    "regret.band",
+    "decision.min_probability",
+    "decision.min_leverage",
+    "decision.conviction_probability",
+    "decision.conviction_leverage",
+    "decision.conviction_rms",
+    "guards.streak_months",
+    "guards.listings_year_change_max",
+    "guards.slope_min",
+    "guards.held_months",
+    "guards.condo_first_months",
+    "guards.overdue_days",
+    "guards.stay_years",
+)
+# A fifth of zero is no move, so a threshold at zero moves by a fifth of this.
+_SCALES = {
+    "plateau.curvature_floor": 0.003,  # the flat band
+    "plateau.policy_rise_max": 0.25,  # one step of the policy rate
+    "guards.listings_year_change_max": 1.0,  # last year's listings
+    "guards.slope_min": 0.003,
+}
+
+
+def sensitivity(
+    pipeline: Pipeline,
+    buyer: Buyer,
+    until: date,
+    actions: Mapping[str, Action],
+    scorer: Scorer,
+    keys: Sequence[str] = THRESHOLDS,
+) -> tuple[Variation, ...]:
+    def tried(move: Variation) -> Variation:
+        section, name = move.key.split(".")
+        try:
+            policy = override(pipeline.policy, {section: {name: move.value}})
+        except UserError as error:
+            return move.model_copy(update={"refused": str(error).split(". ")[0]})
+        moved = walk(Pipeline(pipeline.judge.dataset, policy, sample=pipeline.sample), buyer, until).actions
+        changed = sum(moved[month] != action for month, action in actions.items())
+        return move.model_copy(update={"months_changed": changed, "score": scorer.score(bought(moved))})
+
+    return tuple(map(tried, progress(list(moves(pipeline.policy, keys)), "Sensitivity")))
+
+
+def moves(policy: Policy, keys: Sequence[str] = THRESHOLDS) -> Iterator[Variation]:
+    """Down, then up. A whole number moves by at least one."""
+    for key in keys:
+        default = attrgetter(key)(policy)
+        step = SHARE * (abs(default) or _SCALES.get(key, 1.0))
+        if isinstance(default, int):
+            step = max(1, round(step))
+        yield from (Variation(key=key, default=default, value=settle(default + side * step)) for side in (-1, 1))
