@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from hdis.commands._flags import Commands, add_command, add_situation
+from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
 
@@ -60,6 +61,6 @@ def _check_target(path: Path) -> None:
 
 def _write(path: Path, page: str) -> None:
     try:
-        path.write_text(page, encoding="utf-8", errors="replace")
+        write_whole(path, page.encode(errors="replace"))
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hdis.commands._flags import Commands, add_command, add_situation
+from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.text import printable
 
@@ -71,7 +72,7 @@ def _deliver(content: bytes, path: Path | None, what: str = "") -> None:
         return
     try:
         verb = "Replaced" if path.is_file() else "Wrote"
-        path.write_bytes(content)
+        write_whole(path, content)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Give --output a file in a folder you own.") from error
     print(f"{verb} {what}{printable(str(path))}", file=sys.stderr)

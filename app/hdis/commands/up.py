@@ -5,7 +5,6 @@ import os
 import sys
 
 from hdis.commands._flags import Commands, add_command, add_nats, add_sample
-from hdis.commands.web import PORT as WEB_PORT
 
 
 def register(commands: Commands) -> None:
@@ -18,14 +17,15 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     from hdis.operate import nats_server
     from hdis.operate.supervisor import supervise
+    from hdis.web.settings import PORT, WebEnvironment
     from hdis_shared.base.settings import Settings
-    from hdis_shared.bus.settings import BusSettings
+    from hdis_shared.bus.settings import BusEnvironment, BusSettings
     from hdis_shared.bus.topology import ROUTES
     from hdis_shared.wording.notices import SYNTHETIC
 
     settings = Settings.from_env(sample=args.sample)
     commands: dict[str, list[str]] = {}
-    if not (url := args.nats or os.environ.get("HDIS_NATS_URL")):
+    if not (url := args.nats or BusEnvironment.read().nats_url):
         url = f"nats://127.0.0.1:{args.nats_port}"
         server = commands["nats-server"] = nats_server.server_command(settings, args.nats_port)
         if not nats_server.can_sync(server[0]):
@@ -33,9 +33,7 @@ def run(args: argparse.Namespace) -> None:
     address = BusSettings.from_env(settings, url).address
     hdis = [sys.executable, "-m", "hdis"]
     commands |= {service: [*hdis, "serve", service] for service in ROUTES} | {"web": [*hdis, "web"]}
-    web_port = os.environ.get("HDIS_WEB_PORT") or str(
-        WEB_PORT if nats_server.port_is_free(WEB_PORT) else nats_server.free_port()
-    )
+    web_port = WebEnvironment.read().port or str(PORT if nats_server.port_is_free(PORT) else nats_server.free_port())
     env = {name: value for name, value in os.environ.items() if name != "HDIS_METRICS_PORT"}
     env |= {"HDIS_NATS_URL": url, "HDIS_SAMPLE": str(int(settings.sample)), "HDIS_WEB_PORT": web_port}
 

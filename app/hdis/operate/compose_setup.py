@@ -4,14 +4,22 @@ import os
 import stat
 from pathlib import Path
 
-from hdis_shared.base.settings import Settings, env_number
+from pydantic import NonNegativeInt
+
+from hdis_shared.base.settings import Environment, Settings
 from hdis_shared.bus.access import access_config, ensure_password, write_private
 from hdis_shared.bus.settings import password_file
 
 
+class _Owner(Environment):
+    uid: NonNegativeInt = 1000
+    gid: NonNegativeInt = 1000
+
+
 def main() -> None:
     settings = Settings.from_env()
-    uid, gid = int(env_number("HDIS_UID", 1000)), int(env_number("HDIS_GID", 1000))
+    owner = _Owner.read()
+    uid, gid = owner.uid, owner.gid
     password = password_file(settings)
     write_private(password.with_name("access.conf"), access_config(ensure_password(password)))
     os.chown(password, uid, gid)

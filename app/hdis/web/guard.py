@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import os
 import re
 from collections.abc import Collection
 
@@ -10,6 +9,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hdis.web.settings import WebEnvironment
 from hdis_shared.base.errors import UserError
 
 LOCAL = frozenset({"localhost", "127.0.0.1", "[::1]"})
@@ -35,7 +35,7 @@ def host_name(header: str) -> str | None:
 
 def hosts_from_env() -> frozenset[str]:
     names = set(LOCAL)
-    for typed in os.environ.get("HDIS_WEB_HOSTS", "").replace(",", " ").split():
+    for typed in WebEnvironment.read().hosts.replace(",", " ").split():
         if (name := host_name(typed)) is None:
             raise UserError(f"HDIS_WEB_HOSTS holds '{typed}'. List plain host names, like `nas.local,192.168.1.20`.")
         names.add(name)

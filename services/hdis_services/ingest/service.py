@@ -12,11 +12,12 @@ from pydantic import ValidationError
 from hdis_services.ingest import sample
 from hdis_services.ingest.gauges import IngestGauges
 from hdis_services.ingest.inbox import sweep
+from hdis_services.ingest.settings import IngestEnvironment
 from hdis_services.ingest.step import all_freshness, fingerprint, run_date
 from hdis_shared import events
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.settings import Settings, env_number
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus import metrics
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.logs import log
@@ -34,7 +35,7 @@ from hdis_shared.stores.observations import ObservationStore
 
 def bind(bus: Bus, settings: Settings) -> Service:
     ingest = _Ingest(bus, settings)
-    pause = max(0.02, env_number("HDIS_LOOK_SECONDS", 60))
+    pause = max(0.02, IngestEnvironment.read().look_seconds)
     chores = [Chore(ingest.look, pause)] + ([] if settings.offline else [Chore(ingest.fetch, pause)])
     return Service(chores=chores, on_stop=ingest.stopping.set)
 

@@ -1,6 +1,5 @@
 """Files one memo per buyer per week, however its decisions are repeated, reordered or interrupted."""
 
-import os
 import shutil
 from collections.abc import Sequence
 from datetime import date
@@ -11,6 +10,7 @@ from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
 from hdis_services.memo.content import Narration
+from hdis_shared.base.atomic import sync_folder, write_whole
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.settings import Settings
@@ -67,10 +67,7 @@ class _Week:
         if self._is_newest(issues):
             runs = [run for run in self._passed() if run.store != self.event.store]
             runs.append(_Run(store=self.event.store, run=self.event.run, as_of=self.state.as_of))
-            draft = self.folder / ".passed"
-            _write(draft, TypeAdapter(list[_Run]).dump_json(runs))
-            draft.replace(self._passed_file)
-            _sync(self.folder)
+            write_whole(self._passed_file, TypeAdapter(list[_Run]).dump_json(runs))
 
     def write(self, narration: Narration | None, replaces: MemoRecord | None) -> MemoRecord:
         """The files appear together, by one rename of their folder."""
@@ -93,11 +90,10 @@ class _Week:
         shutil.rmtree(draft, ignore_errors=True)  # left by a writer that was killed
         draft.mkdir()
         for kind in FORMATS:
-            _write(draft / f"memo.{kind}", render(memo, kind))
-        _write(draft / RECORD, record.model_dump_json(indent=2, exclude={"replaced"}).encode())
-        _sync(draft)
+            write_whole(draft / f"memo.{kind}", render(memo, kind))
+        write_whole(draft / RECORD, record.model_dump_json(indent=2, exclude={"replaced"}).encode())
         draft.rename(place)
-        _sync(self.folder)
+        sync_folder(self.folder)
         return record
 
     def _place(self, issue: int) -> Path:
@@ -114,19 +110,3 @@ class _Week:
             return TypeAdapter(list[_Run]).validate_json(self._passed_file.read_bytes())
         except (FileNotFoundError, ValidationError):
             return []
-
-
-def _write(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _sync(folder: Path) -> None:
-    if os.name == "posix":  # Windows cannot open a folder
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -1,31 +1,41 @@
 """Where things are kept, from the environment."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from platformdirs import user_data_path
+from pydantic import ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from hdis_shared.base.errors import UserError
 
 
-def env_flag(name: str) -> bool:
-    value = os.environ.get(name, "").strip().lower()
-    if value not in {"", "0", "false", "no", "off", "1", "true", "yes", "on"}:
-        raise UserError(f"{name} is '{value}'. Set it to 1 or 0.")
-    return value in {"1", "true", "yes", "on"}
+class Environment(BaseSettings):
+    """A group of HDIS_* variables. A mistake in one group stops only what reads it. A blank counts as unset."""
+
+    model_config = SettingsConfigDict(env_prefix="HDIS_", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _trimmed(cls, values: dict[str, object]) -> dict[str, object]:
+        return {name: text for name, value in values.items() if (text := str(value).strip())}
+
+    @classmethod
+    def read(cls) -> Self:
+        try:
+            return cls()
+        except ValidationError as error:  # the value is not quoted, since it can be a secret
+            first = error.errors()[0]
+            name, problem = f"{cls.model_config['env_prefix']}{first['loc'][0]}".upper(), first["msg"]
+            raise UserError(f"{name} cannot be used. {problem}. Correct it, or unset it.") from None
 
 
-def env_number(name: str, default: float) -> float:
-    """A setting that is zero or more."""
-    value = os.environ.get(name, "").strip()
-    try:
-        number = float(value) if value else default
-    except ValueError:
-        number = -1
-    if not 0 <= number < float("inf"):
-        raise UserError(f"{name} is '{value}'. Set it to a number, such as {default:g}.")
-    return number
+class _Home(Environment):
+    home: Path = user_data_path("gta-hdis", appauthor=False)
+    sample: bool = False
+    offline: bool = False
+    policy: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -33,12 +43,13 @@ class Settings:
     root: Path  # HDIS_HOME
     sample: bool = False
     offline: bool = False
+    named_policy: Path | None = None
 
     @classmethod
     def from_env(cls, *, sample: bool = False) -> "Settings":
-        root = Path(os.environ.get("HDIS_HOME") or user_data_path("gta-hdis", appauthor=False)).expanduser()
-        sample = sample or env_flag("HDIS_SAMPLE")
-        return cls(root.absolute(), sample, offline=sample or env_flag("HDIS_OFFLINE"))
+        env = _Home.read()
+        sample = sample or env.sample
+        return cls(env.home.expanduser().absolute(), sample, sample or env.offline, env.policy)
 
     @property
     def home(self) -> Path:
@@ -73,7 +84,7 @@ class Settings:
     @property
     def policy_file(self) -> Path | None:
         """HDIS_POLICY, else policy.toml in the home if there is one."""
-        if named := os.environ.get("HDIS_POLICY"):
-            return Path(named).expanduser()
+        if self.named_policy:
+            return self.named_policy.expanduser()
         path = self.home / "policy.toml"
         return path if path.exists() else None

@@ -1,22 +1,17 @@
 """Text as people save it, and text that is safe to print."""
 
-import codecs
 import hashlib
 import unicodedata
 
+from charset_normalizer import from_bytes
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    head = data[:200]
-    if head and head.count(0) > len(head) // 4:
-        little = head[1::2].count(0) > head[::2].count(0)
-        return data.decode("utf-16-le" if little else "utf-16-be", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    """Read UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark. What is not text gives a NUL."""
+    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    return "\0" if best is None else str(best)
 
 
 def printable(text: str) -> str:

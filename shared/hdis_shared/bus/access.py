@@ -1,10 +1,10 @@
 """The NATS server's accounts: one for the services, and a guest who can only read public events."""
 
 import json
-import os
 import secrets
 from pathlib import Path
 
+from hdis_shared.base.atomic import write_whole
 from hdis_shared.bus.settings import SERVICE_USER
 from hdis_shared.bus.topology import PUBLIC_STREAM
 from hdis_shared.events import PUBLIC, Call
@@ -25,12 +25,8 @@ _GUEST_ASKS = [
 
 
 def write_private(path: Path, text: str) -> None:
-    """Whole or not at all, and readable by its owner alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.touch(mode=0o600)
-    draft.write_text(text)
-    draft.replace(path)
+    write_whole(path, text.encode(), private=True)
 
 
 def ensure_password(path: Path) -> str:

@@ -1,7 +1,6 @@
 """Runs one service: connects, waits for its consumer, reports readiness and stops cleanly."""
 
 import asyncio
-import os
 import signal
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -13,13 +12,13 @@ import nats.errors
 from filelock import FileLock, Timeout
 
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.settings import Settings, env_number
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus import deadletters, logs, metrics, topology
 from hdis_shared.bus.client import DRAIN_SECONDS, Bus
 from hdis_shared.bus.delivery import Handler, subscribe
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.provision import provision
-from hdis_shared.bus.settings import BusSettings
+from hdis_shared.bus.settings import BusEnvironment, BusSettings
 
 FIRST_METRICS_PORT = 9471
 OWNER = "ingest"
@@ -110,13 +109,13 @@ class _Runtime:
     def _serve_metrics(self) -> None:
         metrics.start_at_zero(self.name, self.route.subjects)
         metrics.READY.labels(self.name).set_function(self.ready)
-        host = os.environ.get("HDIS_METRICS_HOST") or "127.0.0.1"
+        env = BusEnvironment.read()
         usual = FIRST_METRICS_PORT + list(topology.ROUTES).index(self.name)
-        wanted = int(env_number("HDIS_METRICS_PORT", usual))
+        host, wanted = env.metrics_host, usual if env.metrics_port is None else env.metrics_port
         try:
             port = metrics.serve_metrics(host, wanted, self.ready)
         except (OSError, OverflowError) as error:
-            if os.environ.get("HDIS_METRICS_PORT"):
+            if env.metrics_port is not None:
                 raise UserError(
                     f"Cannot serve metrics on {host}:{wanted}: {error}. Change HDIS_METRICS_PORT."
                 ) from error

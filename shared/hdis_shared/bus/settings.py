@@ -1,20 +1,31 @@
 """How to reach the bus, and how patient to be with it."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from pydantic import NonNegativeFloat, NonNegativeInt
+
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.settings import Settings, env_number
+from hdis_shared.base.settings import Environment, Settings
 
 DEFAULT_PORT = 4222
 SERVICE_USER = "hdis"
 _LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 
 
+class BusEnvironment(Environment):
+    nats_url: str = ""
+    nats_password_file: Path | None = None
+    ack_wait_seconds: NonNegativeFloat = 60
+    retry_seconds: NonNegativeFloat = 2
+    check_seconds: NonNegativeFloat = 5
+    metrics_host: str = "127.0.0.1"
+    metrics_port: NonNegativeInt | None = None
+
+
 def password_file(settings: Settings) -> Path:
-    return Path(os.environ.get("HDIS_NATS_PASSWORD_FILE") or settings.root / "nats-password")
+    return BusEnvironment.read().nats_password_file or settings.root / "nats-password"
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,8 @@ class BusSettings:
 
     @classmethod
     def from_env(cls, settings: Settings, url: str | None = None) -> "BusSettings":
-        url = url or os.environ.get("HDIS_NATS_URL") or f"nats://127.0.0.1:{DEFAULT_PORT}"
+        env = BusEnvironment.read()
+        url = url or env.nats_url or f"nats://127.0.0.1:{DEFAULT_PORT}"
         url = url if "://" in url else f"nats://{url}"
         try:
             parts = urlsplit(url)
@@ -37,14 +49,14 @@ class BusSettings:
         if not usable:
             raise UserError(f"The NATS URL cannot be read. Write it like nats://127.0.0.1:{DEFAULT_PORT}.")
         # The generated password goes only to this machine, or where the user has asked for it.
-        wanted = not parts.username and (parts.hostname in _LOOPBACK or os.environ.get("HDIS_NATS_PASSWORD_FILE"))
+        wanted = not parts.username and (parts.hostname in _LOOPBACK or env.nats_password_file)
         path = password_file(settings)
         return cls(
             url,
             path.read_text().strip() if wanted and path.exists() else None,
-            max(0.5, env_number("HDIS_ACK_WAIT_SECONDS", cls.ack_wait)),
-            env_number("HDIS_RETRY_SECONDS", cls.first_retry),
-            max(0.05, env_number("HDIS_CHECK_SECONDS", cls.check_every)),
+            max(0.5, env.ack_wait_seconds),
+            env.retry_seconds,
+            max(0.05, env.check_seconds),
         )
 
     @property

@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import tempfile
 from itertools import count
 from pathlib import Path
 
 import tomli_w
 
+from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.keys import MEANINGS
 from hdis_shared.buyers.profile import Profile
@@ -37,12 +37,7 @@ def save_profile(path: Path, profile: Profile, *, replace: bool = False) -> Path
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         kept = _keep(path) if path.exists() else None
-        # A running service reads this folder, so the file must appear whole.
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-            draft = Path(scratch, "draft")
-            draft.touch(0o600)
-            draft.write_text(as_toml(profile), "utf-8", errors="replace")
-            draft.replace(path)
+        write_whole(path, as_toml(profile).encode(errors="replace"), private=True)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Choose another place with --profile.") from error
     return kept

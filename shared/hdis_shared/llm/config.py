@@ -1,53 +1,42 @@
 """Which model to ask, from the environment."""
 
-import os
-from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from pydantic import Field, field_validator
+
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.settings import env_number
-
-DEADLINE = 30.0
-MOST_DEADLINE = 40.0  # the bus redelivers an event that is not handled in 60 seconds
-MOST_TEMPERATURE = 0.2
-MAX_TOKENS = 200
+from hdis_shared.base.settings import Environment
 
 
-@dataclass(frozen=True)
-class ModelConfig:
-    base_url: str
-    model: str
-    api_key: str = field(default="", repr=False)
-    deadline: float = DEADLINE  # seconds, for all the calls and retries of one role in one run
-    max_tokens: int = MAX_TOKENS
-    temperature: float | None = 0.0  # None: not sent, for a model that accepts none
+class _Choice(Environment, env_prefix="HDIS_LLM_"):
+    base_url: str = ""
+    model: str = ""
+
+
+class ModelConfig(_Choice):
+    api_key: str = Field("", repr=False, pattern="^[ -~]*$")
+    # Seconds, for all the calls and retries of one role in one run. The bus redelivers an event after 60.
+    deadline: float = Field(30.0, ge=0.1, le=40)
+    max_tokens: int = Field(200, ge=1, le=8000)
+    temperature: float | None = Field(0.0, ge=0, le=0.2)  # None: not sent, for a model that accepts none
+
+    @field_validator("temperature", mode="before")
+    @classmethod
+    def _unsent(cls, value: object) -> object:
+        return None if str(value).lower() == "none" else value
 
     @classmethod
     def from_env(cls) -> "ModelConfig | None":
         """None unless both the address and the model are set. OPENAI_* variables are never read."""
-        base_url, model, key = (_text(f"HDIS_LLM_{name}") for name in ("BASE_URL", "MODEL", "API_KEY"))
-        if not (base_url and model):
+        choice = _Choice.read()
+        if not (choice.base_url and choice.model):
             return None
-        if not _is_address(base_url):
+        if not _is_address(choice.base_url):
             raise UserError(
                 "HDIS_LLM_BASE_URL is not an http or https address without a password or query. "
                 "Write it like http://127.0.0.1:8080/v1, and put any key in HDIS_LLM_API_KEY."
             )
-        if not (key.isascii() and key.isprintable()):
-            raise UserError("HDIS_LLM_API_KEY holds a character that no key has. Copy it again.")
-        unsent = _text("HDIS_LLM_TEMPERATURE").lower() == "none"
-        return cls(
-            base_url,
-            model,
-            key,
-            deadline=_within("HDIS_LLM_DEADLINE", DEADLINE, 0.1, MOST_DEADLINE),
-            max_tokens=int(_within("HDIS_LLM_MAX_TOKENS", MAX_TOKENS, 1, 8000)),
-            temperature=None if unsent else _within("HDIS_LLM_TEMPERATURE", 0, 0, MOST_TEMPERATURE),
-        )
-
-
-def _text(name: str) -> str:
-    return os.environ.get(name, "").strip()
+        return cls.read()
 
 
 def _is_address(text: str) -> bool:
@@ -57,10 +46,3 @@ def _is_address(text: str) -> bool:
     except ValueError:
         return False
     return reachable and text.isprintable() and not any(mark in text for mark in "@?# ")
-
-
-def _within(name: str, default: float, least: float, most: float) -> float:
-    value = env_number(name, default)
-    if not least <= value <= most:
-        raise UserError(f"{name} is {value:g}. Set it between {least:g} and {most:g}.")
-    return value

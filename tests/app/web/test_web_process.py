@@ -7,7 +7,7 @@ import sys
 import httpx
 import pytest
 
-from hdis.commands.web import address
+from hdis.web.settings import address
 from hdis_shared.base.errors import UserError
 
 COMMAND = [sys.executable, "-m", "hdis", "web"]

@@ -25,7 +25,7 @@ def test_an_empty_setting_means_off_whatever_openai_variables_say(configure, mon
 
 def test_empty_options_take_their_defaults_and_the_key_is_never_shown(configure):
     config = configure(API_KEY="secret", DEADLINE="", MAX_TOKENS="", TEMPERATURE="")
-    assert config == ModelConfig(URL, "m", "secret", deadline=30, max_tokens=200, temperature=0)
+    assert (config.api_key, config.deadline, config.max_tokens, config.temperature) == ("secret", 30, 200, 0)
     assert "secret" not in repr(config)
 
 

@@ -15,17 +15,16 @@ from hdis_services.ingest.feeds.http import new_client
 from hdis_services.ingest.feeds.sources import Planner, Request
 from hdis_services.ingest.feeds.visit import Context, Visit
 from hdis_services.ingest.importer import Importer
+from hdis_services.ingest.settings import IngestEnvironment
 from hdis_shared.base import clock
 from hdis_shared.base.dates import parse_month
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.settings import Settings, env_number
+from hdis_shared.base.settings import Settings
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import PUBLISHERS, Ask, FeedBook
 from hdis_shared.stores.observations import ObservationStore
 from hdis_shared.wording.formats import month_ranges
 
-TIMEOUT_SECONDS = 30
-PAUSE_SECONDS = 1
 _POLL_SECONDS = 0.1
 _BAR_FROM = 4  # files; fewer are no backfill
 
@@ -78,13 +77,14 @@ class _Fetcher:
         insist: bool,
     ) -> None:
         self._home, self._progress, self._attended = settings.home, progress, attended
+        env = IngestEnvironment.read()
         self._context = Context(
             FeedBook(settings),
             Importer(store, policy, now().astimezone(clock.TORONTO).date()),
             settings.home / "downloads",
             now,
-            env_number("HDIS_FETCH_TIMEOUT", TIMEOUT_SECONDS) or TIMEOUT_SECONDS,
-            env_number("HDIS_FETCH_PAUSE", PAUSE_SECONDS),
+            env.fetch_timeout or IngestEnvironment.model_fields["fetch_timeout"].default,
+            env.fetch_pause,
             insist,
         )
 

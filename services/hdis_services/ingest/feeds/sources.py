@@ -1,6 +1,5 @@
 """What each publisher should be asked for today, given what is stored."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from hdis_services.ingest.readers import crea, statcan, valet
 from hdis_services.ingest.readers.detect import is_pdf, read
 from hdis_services.ingest.readers.periods import MONTHS
 from hdis_services.ingest.readings import Contents, UnreadableError, UnverifiedError
+from hdis_services.ingest.settings import IngestEnvironment
 from hdis_shared.base.dates import month_label, month_of, month_start, next_business_day
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import decode
@@ -23,12 +23,6 @@ from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import Ask
 from hdis_shared.stores.observations import ObservationStore
 
-DEFAULT_URLS = {
-    "trreb": "https://trreb.ca/wp-content/files/market-stats/market-watch",
-    "crea": "https://www.crea.ca/housing-market-stats/mls-home-price-index/hpi-tool/",
-    "valet": "https://www.bankofcanada.ca/valet",
-    "statcan": "https://www150.statcan.gc.ca/t1/wds/rest",
-}
 FIRST_ISSUE = date(2019, 1, 1)
 FIRST_YEAR = 2000  # of rates and income: before the first price, with room for a ten-year average
 SOON, DAILY, WEEKLY = timedelta(hours=6), timedelta(days=1), timedelta(weeks=1)
@@ -48,10 +42,11 @@ class Request(NamedTuple):
 
 
 def base_url(feed: str) -> str:
-    variable = f"HDIS_{feed.upper()}_URL"
-    url = os.environ.get(variable, "").strip() or DEFAULT_URLS[feed]
+    name = f"{feed}_url"
+    url: str = getattr(IngestEnvironment.read(), name)
     if not _is_web(url):
-        raise UserError(f"{variable} is '{url}'. Set it to an address such as {DEFAULT_URLS[feed]}.")
+        usual = IngestEnvironment.model_fields[name].default
+        raise UserError(f"HDIS_{name.upper()} is '{url}'. Set it to an address such as {usual}.")
     return url if feed == "crea" else url.rstrip("/")
 
 

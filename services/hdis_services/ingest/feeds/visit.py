@@ -13,6 +13,7 @@ from hdis_services.ingest.feeds.http import FetchError, LockedError, NotFoundErr
 from hdis_services.ingest.feeds.sources import Request
 from hdis_services.ingest.importer import Importer
 from hdis_services.ingest.readings import Contents, UnreadableError, UnverifiedError
+from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.clock import TORONTO
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import digest
@@ -133,9 +134,7 @@ class Visit:
         path = self.context.downloads / self.feed / f"{name.stem}.{sha256}{name.suffix}"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished = path.with_suffix(".part")
-            unfinished.write_bytes(reply.data)
-            unfinished.replace(path)
+            write_whole(path, reply.data)
         except OSError as error:
             raise UserError(f"Cannot save {path}: {error.strerror}. Make room there, or move HDIS_HOME.") from error
         self.context.book.downloaded(self.feed, request.url, sha256, self.context.now())

@@ -1,0 +1,15 @@
+"""Where the publishers are, and how often and how patiently they are asked."""
+
+from pydantic import NonNegativeFloat
+
+from hdis_shared.base.settings import Environment
+
+
+class IngestEnvironment(Environment):
+    trreb_url: str = "https://trreb.ca/wp-content/files/market-stats/market-watch"
+    crea_url: str = "https://www.crea.ca/housing-market-stats/mls-home-price-index/hpi-tool/"
+    valet_url: str = "https://www.bankofcanada.ca/valet"
+    statcan_url: str = "https://www150.statcan.gc.ca/t1/wds/rest"
+    fetch_timeout: NonNegativeFloat = 30
+    fetch_pause: NonNegativeFloat = 1
+    look_seconds: NonNegativeFloat = 60

@@ -1,0 +1,36 @@
+"""Writing a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+
+def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
+    """On disk when it returns; after an OSError the old file is as it was. `private` is for its owner's eyes alone."""
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        path.write_bytes(data)
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        draft.touch(0o600 if private else 0o666)
+        if path.exists() and not private:
+            shutil.copymode(path, draft)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
