@@ -89,7 +89,7 @@ def test_status_of_the_sample(hdis, home):
 def test_a_csv_import_loads_no_heavy_library(folder):
     (folder / "a.csv").write_text(GOOD)
     script = (
-        "import sys; from hdis.cli import main; import hdis_services.ingest.feeds.book; "
+        "import sys; from hdis.cli import main; import hdis_shared.stores.feeds; "
         "assert main(['import', sys.argv[1]]) == 0; print({'httpx', 'openpyxl', 'pypdfium2', 'jax'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", script, folder], capture_output=True, text=True, check=True)

@@ -85,8 +85,8 @@ def test_a_pdf_is_not_poured_into_a_terminal(hdis, monkeypatch):
 def test_listing_memos_and_an_unconfigured_model_import_nothing_heavy():
     script = (
         "import sys, hdis.commands.memo, hdis.commands.decide, hdis_services.memo.archive\n"
-        "from hdis_services.regime import model as regime\n"
-        "from hdis_services.plateau import model as plateau\n"
+        "from hdis_services.regime import language_model as regime\n"
+        "from hdis_services.plateau import language_model as plateau\n"
         "assert regime.consult(1, None, None) == plateau.consult(1, None, None) == 1\n"
         "print(*sys.modules)"
     )

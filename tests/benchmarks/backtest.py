@@ -24,10 +24,11 @@ jax.jit(lambda x: (x * 2 + 1).sum())(numpy.ones(1000, numpy.float32)).block_unti
 """
 COUNTS = """
 import json, sys
-from hdis import cli, situation
-from hdis.backtest.run import run_backtest
+from hdis import cli
+from hdis.commands._flags import situation_of
+from hdis.evidence.backtest.run import run_backtest
 from hdis_services.montecarlo import step
-case = situation.load(cli.build_parser().parse_args(sys.argv[1:]))
+case = situation_of(cli.build_parser().parse_args(sys.argv[1:]))
 step.prepare(case.policy, case.settings.cache)
 months = run_backtest(case.pipeline, case.buyer, case.as_of).summary.months
 print(json.dumps([months, case.pipeline.judge.judgements_made, step.compilations(), step.simulations_run()]))

@@ -9,6 +9,7 @@ from pydantic import computed_field
 
 from hdis.actions.recorded import pipeline_of, record_of
 from hdis.evidence.differences import Difference, differences
+from hdis.home import Home
 from hdis_services.montecarlo.step import prepare
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.frozen import Frozen
@@ -40,9 +41,9 @@ class Replay(Frozen):
         return self.problem is None and not self.differences
 
 
-def replay_all(entries: Sequence[Entry], ledger: Ledger, settings: Settings) -> list[Replay]:
-    store = ObservationStore(settings.observations_db)
-    return [_replay(entry, ledger, store, settings) for entry in progress(entries, "Replay")]
+def replay_all(entries: Sequence[Entry], home: Home) -> list[Replay]:
+    ledger, store = home.ledger(), home.store()
+    return [_replay(entry, ledger, store, home.settings) for entry in progress(entries, "Replay")]
 
 
 def _replay(entry: Entry, ledger: Ledger, store: ObservationStore, settings: Settings) -> Replay:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from hdis_services.ingest import inbox, sample
+from hdis.home import Home
+from hdis_services.ingest import inbox
 from hdis_services.ingest.coverage import Coverage, Missing, coverage, missing
 from hdis_shared.base import clock
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.base.settings import Settings
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.data import FeedHealth
-from hdis_shared.policy.loading import load_policy
 from hdis_shared.stores.feeds import PUBLISHERS, FeedBook
 from hdis_shared.stores.observations import ObservationStore
 
@@ -40,13 +39,10 @@ class Status(Frozen):
     refused_downloads: list[Refusal]
 
 
-def gather(settings: Settings, segment: Segment, area: Area) -> Status:
-    policy, book = load_policy(settings.policy_file), FeedBook(settings)
-    if settings.sample:
-        rows, day, downloads = sample.sample_observations([area]), sample.LAST_DATE, []
-    else:
-        store = ObservationStore(settings.observations_db)
-        rows, day, downloads = store.observations(), clock.today(), list(_refused_downloads(book, store))
+def gather(home: Home, segment: Segment, area: Area) -> Status:
+    settings, policy, rows, day = home.settings, home.policy(), home.observations(), home.today()
+    book = FeedBook(settings)
+    downloads = [] if settings.sample else list(_refused_downloads(book, home.store()))
     held = coverage(Dataset(rows), segment, area, day, policy)
     lacking = list(missing(held, policy))
     return Status(

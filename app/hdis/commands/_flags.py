@@ -2,11 +2,15 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import fields
 from datetime import date
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from hdis_shared.data.series import AREAS, SEGMENTS
+
+if TYPE_CHECKING:
+    from hdis.actions.decide import Situation
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -35,7 +39,7 @@ def add_sample(parser: argparse.ArgumentParser) -> None:
 
 
 def add_situation(parser: argparse.ArgumentParser) -> None:
-    """The flags of `hdis decide`. `hdis.situation.load` reads them."""
+    """The flags of `hdis decide`. `situation_of` reads them."""
     add_sample(parser)
     parser.add_argument("--as-of", type=iso_date, metavar="DATE", help="use only what was out on this day")
     who = parser.add_mutually_exclusive_group()
@@ -45,6 +49,15 @@ def add_situation(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--area", choices=AREAS, help="in place of the profile's")
     parser.add_argument("--policy", type=Path, metavar="FILE", help="policy overrides, in place of the home's")
     add_json(parser)
+
+
+def situation_of(args: argparse.Namespace) -> "Situation":
+    """A command may leave out any of the flags of `add_situation`."""
+    from hdis.actions.decide import Request, situation
+    from hdis.home import Home
+
+    request = Request(**{field.name: getattr(args, field.name, None) for field in fields(Request)})
+    return situation(Home.from_env(sample=getattr(args, "sample", False)), request)
 
 
 def add_nats(parser: argparse.ArgumentParser, default: str = "HDIS_NATS_URL, else nats://127.0.0.1:4222") -> None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from hdis.actions.decide import looking_at
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import printable
@@ -23,9 +24,8 @@ def for_segments(args: argparse.Namespace, buyer: Buyer, work: Callable[[Buyer],
         raise UserError("--segment and --all-segments contradict each other. Give one of them.")
     results, lacking = [], {}
     for segment in SEGMENTS:
-        profile = buyer.profile.model_copy(update={"segment": segment})
         try:
-            results.append(work(buyer.model_copy(update={"profile": profile})))
+            results.append(work(looking_at(buyer, segment)))
         except NotEnoughDataError as error:
             lacking[segment] = error
     if not results:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from hdis.commands._flags import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation, situation_of
 
 
 def register(commands: Commands) -> None:
@@ -21,14 +21,12 @@ def _positive(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from hdis.actions import decide as situation
     from hdis.commands._segments import as_json, for_segments
     from hdis.evidence.audit import run_audit
     from hdis.terminal.audit import as_text
-    from hdis_services.montecarlo.step import prepare
 
-    case = situation.load(args)
-    prepare(case.policy, case.settings.cache)
+    case = situation_of(args)
+    case.prepare()
     audits = for_segments(
         args, case.buyer, lambda buyer: run_audit(case.pipeline, buyer, case.as_of, most_days=args.days, seed=args.seed)
     )

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from hdis.commands._flags import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation, situation_of
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
@@ -27,16 +27,14 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.actions import decide as situation
     from hdis.commands._segments import as_json, for_segments
     from hdis.evidence.backtest.run import run_backtest
     from hdis.terminal.backtest import as_text
-    from hdis_services.montecarlo.step import prepare
 
-    case = situation.load(args)
+    case = situation_of(args)
     if args.html:
         _check_target(args.html)
-    prepare(case.policy, case.settings.cache)
+    case.prepare()
     studies = args.studies or ()
     tests = for_segments(args, case.buyer, lambda b: run_backtest(case.pipeline, b, case.as_of, studies=studies))
     if args.html:

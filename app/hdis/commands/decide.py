@@ -2,7 +2,7 @@
 
 import argparse
 
-from hdis.commands._flags import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation, situation_of
 
 
 def register(commands: Commands) -> None:
@@ -12,11 +12,8 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.actions import decide as situation
-    from hdis.terminal import decision as summary
+    from hdis.actions.decide import decide
+    from hdis.terminal import decision
 
-    case = situation.load(args)
-    assessment = case.assess(consult=True)
-    if case.live:
-        case.record(assessment)
-    print(summary.as_json(assessment) if args.json else summary.as_text(assessment))
+    assessment = decide(situation_of(args))
+    print(decision.as_json(assessment) if args.json else decision.as_text(assessment))

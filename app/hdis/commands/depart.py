@@ -29,20 +29,20 @@ def _words(text: str) -> str:
 def run(args: argparse.Namespace) -> None:
     from hdis.actions import recorded
     from hdis.actions.history import advice_in_force
+    from hdis.home import Home
     from hdis.terminal.layout import paragraph
     from hdis_shared.base import clock
-    from hdis_shared.base.settings import Settings
-    from hdis_shared.stores.ledger import Departure, Ledger
+    from hdis_shared.stores.ledger import Departure
     from hdis_shared.wording.notices import SYNTHETIC
 
-    settings, today = Settings.from_env(sample=args.sample), clock.today()
+    home, today = Home.from_env(sample=args.sample), clock.today()
     day = args.on or today
     if day > today:
         raise UserError(f"{day} is in the future. Record it once you have acted.")
-    ledger = Ledger(settings.ledger_db)
+    ledger = home.ledger()
     entries = recorded.entries_of(ledger, args.buyer)
     if not entries:
-        raise UserError(recorded.nothing_recorded(settings))
+        raise UserError(recorded.nothing_recorded(home.settings))
     entry = advice_in_force(entries, day, args.entry)
     departure, call = Departure(entry.id, day, args.did, args.why), entry.call
     known = departure in ledger.departures()

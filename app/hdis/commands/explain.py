@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from hdis.commands._flags import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation, situation_of
 from hdis_shared.base.errors import UserError
 
 if TYPE_CHECKING:
@@ -21,31 +21,28 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.actions import decide as situation
     from hdis.actions.explain import explain
-    from hdis.terminal import decision as summary
+    from hdis.terminal import decision
     from hdis.terminal.explain import as_text
 
     if args.entry is None:
-        case = situation.load(args)
+        case = situation_of(args)
         trace = explain(case.assess(), case.pipeline)
     else:
         trace = _recorded(args)
-    print(summary.as_json(trace) if args.json else as_text(trace, all_rows=args.all_rows))
+    print(decision.as_json(trace) if args.json else as_text(trace, all_rows=args.all_rows))
 
 
 def _recorded(args: argparse.Namespace) -> "Explanation":
     from hdis.actions import recorded
     from hdis.actions.explain import explain
-    from hdis_shared.base.settings import Settings
-    from hdis_shared.stores.ledger import Ledger
-    from hdis_shared.stores.observations import ObservationStore
+    from hdis.home import Home
 
     for name in _STORED_WITH_AN_ENTRY:
         if getattr(args, name) is not None:
             raise UserError(f"An entry has its own date, buyer and policy. Leave out --{name.replace('_', '-')}.")
-    settings = Settings.from_env(sample=args.sample)
-    ledger = Ledger(settings.ledger_db)
+    home = Home.from_env(sample=args.sample)
+    ledger = home.ledger()
     record = recorded.record_of(ledger, recorded.find(recorded.entries_of(ledger, None), args.entry))
-    pipeline = recorded.pipeline_of(record, ObservationStore(settings.observations_db))
+    pipeline = recorded.pipeline_of(record, home.store())
     return explain(record.assessment, pipeline, args.entry)

@@ -5,7 +5,7 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
-from hdis.commands._flags import Commands, add_command, add_json
+from hdis.commands._flags import Commands, add_command, add_json, situation_of
 from hdis_shared.base.clock import TORONTO
 from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.base.text import printable
@@ -61,10 +61,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _decide(args: argparse.Namespace) -> tuple["Assessment | None", str | None]:
-    from hdis.actions import decide as situation
 
     try:
-        case = situation.load(args)
+        case = situation_of(args)
         assessment = case.assess()
     except UserError as error:
         return None, str(error)

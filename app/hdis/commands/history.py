@@ -17,16 +17,15 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     from hdis.actions import recorded
     from hdis.actions.history import history
+    from hdis.home import Home
     from hdis.terminal.history import as_text
-    from hdis_shared.base.settings import Settings
-    from hdis_shared.stores.ledger import Ledger
 
-    settings = Settings.from_env(sample=args.sample)
-    ledger = Ledger(settings.ledger_db)
+    home = Home.from_env(sample=args.sample)
+    ledger = home.ledger()
     lines = history(recorded.entries_of(ledger, args.buyer), ledger.departures())
     if args.changes:
         lines = [line for line in lines if line.changed or line.departures]
     if args.json:
         print(json.dumps([line.model_dump(mode="json") for line in lines], indent=2))
     else:
-        print(as_text(lines) if lines else recorded.nothing_recorded(settings))
+        print(as_text(lines) if lines else recorded.nothing_recorded(home.settings))

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hdis.commands._flags import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation, situation_of
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.text import printable
@@ -28,13 +28,12 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> None:
     kind = _format(args)
 
-    from hdis.actions import decide as situation
     from hdis_services.memo.compose import compose
     from hdis_services.memo.narrator import narrate
     from hdis_services.memo.no_decision import no_decision
     from hdis_services.memo.render import render
 
-    case, path = situation.load(args), args.output and args.output.expanduser()
+    case, path = situation_of(args), args.output and args.output.expanduser()
     try:
         state = case.assess(consult=True)
     except NotEnoughDataError as error:

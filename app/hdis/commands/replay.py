@@ -20,18 +20,17 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> int:
     from hdis.actions import recorded
     from hdis.actions.replay import replay_all
+    from hdis.home import Home
     from hdis.terminal.replay import as_text
-    from hdis_shared.base.settings import Settings
-    from hdis_shared.stores.ledger import Ledger
 
     if args.all and args.entries:
         raise UserError("Name entries or give --all, not both.")
-    settings = Settings.from_env(sample=args.sample)
-    ledger = Ledger(settings.ledger_db)
+    home = Home.from_env(sample=args.sample)
+    ledger = home.ledger()
     entries = recorded.entries_of(ledger, args.buyer)
     if not entries:
-        raise UserError(recorded.nothing_recorded(settings))
+        raise UserError(recorded.nothing_recorded(home.settings))
     chosen = [recorded.find(entries, number) for number in args.entries] or (entries if args.all else entries[-1:])
-    replays = replay_all(chosen, ledger, settings)
+    replays = replay_all(chosen, home)
     print(json.dumps([r.model_dump(mode="json") for r in replays], indent=2) if args.json else as_text(replays))
     return 0 if all(replay.same for replay in replays) else 1

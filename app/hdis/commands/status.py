@@ -16,7 +16,8 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from hdis.actions import status
-    from hdis_shared.base.settings import Settings
+    from hdis.home import Home
+    from hdis.terminal.status import as_text
 
-    report = status.gather(Settings.from_env(sample=args.sample), args.segment, args.area)
-    print(report.model_dump_json(indent=2) if args.json else status.as_text(report))
+    report = status.gather(Home.from_env(sample=args.sample), args.segment, args.area)
+    print(report.model_dump_json(indent=2) if args.json else as_text(report))

@@ -2,7 +2,7 @@
 
 import argparse
 
-from hdis.commands._flags import Commands, add_command, add_situation
+from hdis.commands._flags import Commands, add_command, add_situation, situation_of
 
 _AXES = {
     "price": (("--price",), "like 500k 600k 700k"),
@@ -28,13 +28,11 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.actions import decide as situation
     from hdis.actions import whatif
     from hdis.terminal import whatif as whatif_text
-    from hdis_services.montecarlo.step import prepare
 
-    case = situation.load(args)
+    case = situation_of(args)
     market = case.pipeline.market(case.buyer.profile.area, case.as_of)
-    prepare(case.policy, case.settings.cache)
+    case.prepare()
     grid = whatif.explore(market, case.buyer, {axis: getattr(args, axis) for axis in _AXES}, case.policy)
     print(grid.model_dump_json(indent=2) if args.json else whatif_text.as_text(grid))

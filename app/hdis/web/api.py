@@ -3,17 +3,18 @@
 from fastapi import APIRouter
 from pydantic import Field
 
+from hdis.actions.standing import Standing
 from hdis.actions.status import Status
+from hdis.actions.timeline import Timeline
 from hdis.actions.whatif import Grid
 from hdis.evidence.backtest.model import Backtest
 from hdis.web.form import Asked
-from hdis.web.standing import Standing
-from hdis.web.timeline import Timeline
 from hdis.web.visit import Visitor
-from hdis_services.memo.archive import MemoRecord
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.memo import MemoRecord
+from hdis_shared.stores.memos import list_memos
 
 _INTERNAL = {"last_month", "brief"}
 
@@ -57,40 +58,40 @@ def buyers(visit: Visitor) -> Buyers:
 @router.get("/decision", response_model_exclude={"assessment": _INTERNAL})
 def decision(visit: Visitor) -> Standing:
     """The buyer's newest recorded decision, or today's if none is recorded. `assessment` is `hdis decide --json`."""
-    return visit.desk.standing(visit.buyer)
+    return visit.results.standing(visit.buyer)
 
 
 @router.get("/market", response_model_exclude=_INTERNAL)
 def market(visit: Visitor, segment: Segment | None = None) -> Assessment:
     """Today's signals, scores and history for a segment of the buyer's area. The buyer's own sections are null."""
-    return visit.desk.market(visit.buyer, segment)
+    return visit.results.market(visit.buyer, segment)
 
 
 @router.get("/regret")
 def regret(visit: Visitor) -> Timeline:
     """The regret balance by month and by recorded week."""
-    return visit.desk.timeline(visit.buyer)
+    return visit.results.timeline(visit.buyer)
 
 
 @router.get("/whatif")
 def whatif(visit: Visitor, question: Asked) -> Grid:
     """Every combination of the values given, space-separated or repeated. With none, nearby values in turn."""
-    return question.answer(visit.desk, visit.buyer)
+    return question.answer(visit.results, visit.buyer)
 
 
 @router.get("/memos")
 def memos(visit: Visitor) -> list[MemoRecord]:
     """Newest first. Each is served at `/memos/{week_ending}/{issue}/memo.html`, `.md` and `.pdf`."""
-    return visit.home.memos(visit.buyer_id)
+    return list_memos(visit.home.settings, visit.buyer_id)
 
 
 @router.get("/backtest")
 def backtest(visit: Visitor, segment: Segment | None = None) -> Backtest:
     """The decision for every past month, and what followed."""
-    return visit.desk.backtest(visit.buyer, segment)
+    return visit.results.backtest(visit.buyer, segment)
 
 
 @router.get("/status")
 def status(visit: Visitor, segment: Segment | None = None) -> Status:
     """Each series' coverage and freshness, each feed's breaker, and what is missing."""
-    return visit.desk.status(visit.buyer_or_default(), segment)
+    return visit.results.status(visit.buyer_or_default(), segment)

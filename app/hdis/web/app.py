@@ -7,11 +7,11 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from hdis.home import Home
 from hdis.web import api, pages
-from hdis.web.desk import Desk
 from hdis.web.guard import LOCAL, Guard
-from hdis.web.home import Home
 from hdis.web.problems import explain_failures
+from hdis.web.results import Results
 from hdis_shared.base.settings import Settings
 from hdis_shared.wording.notices import SYNTHETIC
 
@@ -26,7 +26,7 @@ def create_app(settings: Settings, hosts: Collection[str] = LOCAL) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.desk = Desk(Home(settings))
+    app.state.results = Results(Home(settings))
     app.include_router(pages.router)
     app.include_router(api.router)
     app.add_api_route("/healthz", healthz)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from hdis.actions.whatif import Axes, Grid
 from hdis.actions.whatif_axes import read_axes
-from hdis.web.desk import Desk
+from hdis.web.results import Results
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.policy.schema import Policy
@@ -33,10 +33,10 @@ class Question(BaseModel):
     def axes(self) -> Axes:
         return self.model_dump(exclude={"buyer"})
 
-    def answer(self, desk: Desk, buyer: Buyer) -> Grid:
-        desk.market(buyer)  # so that a fault of the home folder is not blamed on the question
+    def answer(self, results: Results, buyer: Buyer) -> Grid:
+        results.market(buyer)  # so that a fault of the home folder is not blamed on the question
         try:
-            return desk.explore(buyer, self.axes)
+            return results.explore(buyer, self.axes)
         except UserError as error:
             raise BadQuestionError(str(error)) from error
 

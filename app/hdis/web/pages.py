@@ -17,6 +17,7 @@ from hdis.web.visit import Visitor
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.series import Segment
 from hdis_shared.model.memo import Format
+from hdis_shared.stores.memos import list_memos, read_memo
 from hdis_shared.wording.notices import stale_warning
 
 router = APIRouter(include_in_schema=False)
@@ -25,10 +26,10 @@ router = APIRouter(include_in_schema=False)
 @router.get("/")
 def dashboard(visit: Visitor, segment: Segment | None = None) -> Response:
     """The banner is always the buyer's own. The switch changes only the market below it."""
-    standing, policy = visit.desk.standing(visit.buyer), visit.home.edition().policy
-    own = visit.desk.market(visit.buyer)
+    standing, policy = visit.results.standing(visit.buyer), visit.home.basis().policy
+    own = visit.results.market(visit.buyer)
     try:
-        shown, problem = visit.desk.market(visit.buyer, segment), None
+        shown, problem = visit.results.market(visit.buyer, segment), None
     except NotEnoughDataError as error:
         shown, problem = own, str(error)
     return visit.render(
@@ -45,15 +46,15 @@ def dashboard(visit: Visitor, segment: Segment | None = None) -> Response:
 
 @router.get("/why")
 def why(visit: Visitor) -> Response:
-    return visit.render("why", standing=visit.desk.standing(visit.buyer))
+    return visit.render("why", standing=visit.results.standing(visit.buyer))
 
 
 @router.get("/regret")
 def regret(visit: Visitor) -> Response:
-    timeline, band = visit.desk.timeline(visit.buyer), visit.home.edition().policy.regret.band
+    timeline, band = visit.results.timeline(visit.buyer), visit.home.basis().policy.regret.band
     return visit.render(
         "regret",
-        standing=visit.desk.standing(visit.buyer),
+        standing=visit.results.standing(visit.buyer),
         timeline=timeline,
         band=band,
         monthly=regret_chart(timeline.months, band),
@@ -63,12 +64,12 @@ def regret(visit: Visitor) -> Response:
 
 @router.get("/whatif")
 def whatif(visit: Visitor, question: Asked) -> Response:
-    purchase = visit.desk.today(visit.buyer).purchase
-    policy = visit.home.edition().policy
+    purchase = visit.results.today(visit.buyer).purchase
+    policy = visit.home.basis().policy
     grid, mistakes = None, question.mistakes(policy)
     if not mistakes:
         try:
-            grid = question.answer(visit.desk, visit.buyer)
+            grid = question.answer(visit.results, visit.buyer)
         except BadQuestionError as error:
             mistakes = {"all": str(error)}
     return visit.render(
@@ -86,17 +87,17 @@ def whatif(visit: Visitor, question: Asked) -> Response:
 
 @router.get("/memos")
 def memos(visit: Visitor) -> Response:
-    return visit.render("memos", memos=visit.home.memos(visit.buyer_id))
+    return visit.render("memos", memos=list_memos(visit.home.settings, visit.buyer_id))
 
 
 @router.get("/memos/draft")
 def draft_memo(visit: Visitor) -> Response:
-    return _document(visit.desk.draft_memo(visit.buyer))
+    return _document(visit.results.draft_memo(visit.buyer))
 
 
 @router.get("/memos/{week}/{issue}/memo.{kind}")
 def memo(visit: Visitor, week: date, issue: int, kind: Format) -> Response:
-    content = visit.home.memo(visit.buyer_id, week, issue, kind)
+    content = read_memo(visit.home.settings, visit.buyer_id, week, issue, kind)
     if kind == "html":
         return _document(content.decode(errors="replace"))
     if kind == "md":
@@ -107,18 +108,18 @@ def memo(visit: Visitor, week: date, issue: int, kind: Format) -> Response:
 
 @router.get("/backtest")
 def backtest(visit: Visitor, segment: Segment | None = None) -> Response:
-    test = visit.desk.backtest(visit.buyer, segment)
+    test = visit.results.backtest(visit.buyer, segment)
     return visit.render("backtest", test=test, figures=figures(test), findings=findings)
 
 
 @router.get("/backtest/report")
 def backtest_report(visit: Visitor, segment: Segment | None = None) -> Response:
-    return _document(render_html([visit.desk.backtest(visit.buyer, segment)]))
+    return _document(render_html([visit.results.backtest(visit.buyer, segment)]))
 
 
 @router.get("/data")
 def data(visit: Visitor, segment: Segment | None = None) -> Response:
-    status = visit.desk.status(visit.buyer_or_default(), segment)
+    status = visit.results.status(visit.buyer_or_default(), segment)
     return visit.render("data", status=status, warnings=visit.data_warnings(segment))
 
 

@@ -7,10 +7,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from hdis.home import FAULTS
 from hdis.web.form import BadQuestionError
-from hdis.web.home import FAULTS, NotFoundError
 from hdis.web.visit import Visit
-from hdis_shared.base.errors import NotEnoughDataError, UserError
+from hdis_shared.base.errors import NotEnoughDataError, NotFoundError, UserError
 from hdis_shared.base.text import printable
 from hdis_shared.data.series import SEGMENTS
 
@@ -32,7 +32,7 @@ def _respond(request: Request, error: Exception) -> Response:
     last = None
     if status == 409:
         with suppress(*FAULTS):
-            last = visit.home.newest(visit.buyer_id)
+            last = visit.home.ledger().newest(visit.buyer_id)
     return visit.render(
         "problem", status, title=_TITLES[status], lines=message.splitlines(), last=last, fixable=status == 409
     )
@@ -52,6 +52,6 @@ def _no_data(visit: Visit, message: str) -> Response | None:
     """A new home is no failure, so its page is a plain 200 that says what to do."""
     with suppress(*FAULTS):
         asked = visit.request.query_params.get("segment")
-        status = visit.desk.status(visit.buyer, next((s for s in SEGMENTS if s == asked), None))
-        return visit.render("no_data", status=status, message=message, last=visit.home.newest(visit.buyer_id))
+        status = visit.results.status(visit.buyer, next((s for s in SEGMENTS if s == asked), None))
+        return visit.render("no_data", status=status, message=message, last=visit.home.ledger().newest(visit.buyer_id))
     return None

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from hdis.actions.timeline import RegretPoint
 from hdis.web import plain
 from hdis.web.panels import describe
-from hdis.web.timeline import RegretPoint
 from hdis_shared import charts
 from hdis_shared.charts import Band, Chart, Line, Mark, Markers
 

@@ -13,10 +13,10 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from hdis.home import FAULTS, Home
 from hdis.web import plain
-from hdis.web.desk import Desk
 from hdis.web.form import Question
-from hdis.web.home import FAULTS, Home
+from hdis.web.results import Results
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
 from hdis_shared.buyers.profile import Buyer
@@ -88,8 +88,8 @@ class Visit:
         request: Request,
         buyer: Annotated[str | None, Query(description="A profile's file name. Left out: the first.")] = None,
     ) -> None:
-        self.desk: Desk = request.app.state.desk
-        self.home: Home = self.desk.home
+        self.results: Results = request.app.state.results
+        self.home: Home = self.results.home
         self.request = request
         self.asked_for = buyer
         # Read before anything else: a change made while the page is built must still look new to it.
@@ -97,12 +97,12 @@ class Visit:
 
     @cached_property
     def buyer(self) -> Buyer:
-        return self.home.buyer(self.asked_for)
+        return self.home.buyer(self.buyer_id)
 
     @cached_property
     def buyer_id(self) -> str:
         """Known even when the profile is faulty."""
-        return self.home.buyer_id(self.asked_for)
+        return self.home.buyer_id(self.asked_for or self.home.buyer_ids()[0])
 
     def link(self, path: str, **query: str | None) -> str:
         """An address on this site, for the same buyer unless another is named."""
@@ -134,7 +134,7 @@ class Visit:
 
     def _data(self, segment: series.Segment | None) -> Data | None:
         with suppress(*FAULTS):
-            return self.desk.market(self.buyer, segment).data
+            return self.results.market(self.buyer, segment).data
         return None
 
 

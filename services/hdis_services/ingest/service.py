@@ -18,6 +18,7 @@ from hdis_shared import events
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import digest
 from hdis_shared.bus import metrics
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.logs import log
@@ -30,6 +31,7 @@ from hdis_shared.model.data import SnapshotRef
 from hdis_shared.policy.loading import load_policy
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore
 
 
@@ -106,13 +108,14 @@ class _Ingest:
 
     def _survey(self, last: events.MarketSnapshot | None) -> _Due:
         day = self.pinned or run_date(clock.today(), last.as_of if last else None)
-        on_bus = last.run if last else 0
+        recorded = Ledger(self.settings.ledger_db, create=False).last_run(self.store.id)
+        used = max(last.run if last else 0, recorded)
         try:
             policy = load_policy(self.settings.policy_file)
             buyers, refused = load_buyers(self.settings.buyers)
         except UserError as error:
             self.gauges.refused_files = 1
-            run = self.store.start_run(day, f"refused: {error}", at_least=on_bus)
+            run = self.store.start_run(day, f"refused: {error}", at_least=used)
             return _Due([self._failure(run.number, str(error), None)])
         self._read_inbox(policy, day)
         if self.backfilling:
@@ -120,11 +123,11 @@ class _Ingest:
         if self.store.size() != len(self.dataset.observations):
             self.dataset = Dataset(self.store.observations())
             self.encoded = observations.encode(self.dataset.observations)
-        snapshot = SnapshotRef(rows=len(self.dataset.observations), sha256=observations.digest(self.encoded))
+        snapshot = SnapshotRef(rows=len(self.dataset.observations), sha256=digest(self.encoded))
         profiles, feeds = events.BUYERS.dump_json(buyers, exclude_defaults=True), self.book.health()
         self.gauges.refused_files, self.gauges.freshness = len(refused), all_freshness(self.dataset, day, policy)
         mark = fingerprint(self.dataset, snapshot, day, policy, profiles, refused, feeds)
-        run = self.store.start_run(day, mark, at_least=on_bus)
+        run = self.store.start_run(day, mark, at_least=used)
         event = events.MarketSnapshot(
             store=self.store.id,
             run=run.number,
@@ -133,7 +136,7 @@ class _Ingest:
             snapshot=snapshot,
             as_of=run.as_of,
             areas=tuple(sorted({buyer.profile.area for buyer in buyers})) or ("gta",),
-            buyers=observations.digest(profiles),
+            buyers=digest(profiles),
             feeds=tuple(feeds),
         )
         failures = [self._failure(run.number, reason, buyer) for buyer, reason in refused.items()]

@@ -1,8 +1,10 @@
 """SQLite as the stores use it: WAL, a format version, and migrations under a lock."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock
@@ -31,10 +33,14 @@ class Database:
     """One file. Every use opens its own connection, so threads and processes may share it.
 
     `migrations[n]` takes the file from format n to n + 1. A released migration is never edited.
+    Without `create`, a file that is not there reads as empty and is not made.
     """
 
-    def __init__(self, path: Path, migrations: Sequence[Migration]) -> None:
-        self.path = path
+    def __init__(self, path: Path, migrations: Sequence[Migration], *, create: bool = True) -> None:
+        self.path, self._migrations = path, migrations
+        self.absent = not (create or os.path.lexists(path))
+        if self.absent:
+            return
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{path}.migrate"):
@@ -45,7 +51,10 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
+            where = ":memory:" if self.absent else self.path
+            with closing(sqlite3.connect(where, timeout=BUSY_SECONDS, isolation_level=None)) as db:
+                if self.absent:
+                    db.executescript(";".join([*chain(*self._migrations), "PRAGMA query_only = ON"]))
                 yield db
         except sqlite3.DatabaseError as error:
             kind = getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1]

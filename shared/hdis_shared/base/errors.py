@@ -16,6 +16,10 @@ class StoreError(UserError):
     """A store cannot be used just now. Unlike a bad input this can pass, so a service tries again."""
 
 
+class NotFoundError(UserError):
+    """A buyer, a memo or the like was asked for by name, and is not there."""
+
+
 def nearest(word: str, choices: Iterable[str]) -> str:
     """A sentence that suggests the closest choice, or lists them all when none is close."""
     known = list(choices)

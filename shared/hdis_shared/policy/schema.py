@@ -1,4 +1,4 @@
-"""The shape and limits of the policy. Its numbers are in policy.toml."""
+"""The shape and limits of the policy. Its numbers are in defaults.toml."""
 
 import json
 from itertools import pairwise
@@ -264,5 +264,9 @@ class Policy(Frozen):
 
     @property
     def hash(self) -> str:
-        """Names these numbers, however the file was laid out."""
-        return digest(json.dumps(self.model_dump(), sort_keys=True).encode())[:16]
+        """Names these numbers, however the file was laid out.
+
+        A key added after a release has a default here that keeps the old behaviour. At that default it is left out, so
+        the hashes in old ledger entries stand.
+        """
+        return digest(json.dumps(self.model_dump(exclude_defaults=True), sort_keys=True).encode())[:16]

@@ -67,8 +67,8 @@ class Departure(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, path: Path) -> None:
-        self._db = Database(path, MIGRATIONS)
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        self._db = Database(path, MIGRATIONS, create=create)
 
     def record(self, decided: BuyerEvent) -> Sequence[Event]:
         """Store a decision and its events in one transaction. A run no newer than the buyer's last is ignored."""
@@ -114,6 +114,14 @@ class Ledger:
         """The newest entry's id."""
         with self._db.read() as db:
             return int(db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()[0])
+
+    def last_run(self, store: str) -> int:
+        with self._db.read() as db:
+            return int(db.execute("SELECT coalesce(max(run), 0) FROM entries WHERE store = ?", (store,)).fetchone()[0])
+
+    def newest(self, buyer: str) -> Record | None:
+        entries = self.latest(buyer)
+        return self.record_of(entries[0].id) if entries else None
 
     def record_of(self, entry: int) -> Record | None:
         with self._db.read() as db:

@@ -2,14 +2,16 @@
 
 import logging
 import re
+from contextlib import suppress
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from hdis_shared.base.errors import NotFoundError
 from hdis_shared.base.settings import Settings
-from hdis_shared.model.memo import MemoRecord
+from hdis_shared.model.memo import Format, MemoRecord
 
 RECORD = "record.json"
 _PLAIN = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w .-]{0,58}\w)?", re.IGNORECASE)
@@ -31,6 +33,15 @@ def list_memos(settings: Settings, buyer: str, week: date | None = None) -> list
     records = sorted(filter(None, found), key=lambda record: (record.week_ending, record.issue))
     last = {record.week_ending: record.issue for record in records}
     return [r.model_copy(update={"replaced": r.issue < last[r.week_ending]}) for r in reversed(records)]
+
+
+def read_memo(settings: Settings, buyer: str, week: date, issue: int, kind: Format) -> bytes:
+    """Only a file that the archive lists: an address never becomes a path."""
+    for record in list_memos(settings, buyer, week):
+        if record.issue == issue and kind in record.paths:
+            with suppress(OSError):
+                return (settings.memos / record.paths[kind]).read_bytes()
+    raise NotFoundError(f"There is no such memo for the week ending {week}. The Memos page lists those there are.")
 
 
 def _read(path: Path) -> MemoRecord | None:

@@ -40,10 +40,10 @@ class Run(NamedTuple):
 
 
 class ObservationStore:
-    def __init__(self, path: Path) -> None:
-        self._db = Database(path, MIGRATIONS)
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        self._db = Database(path, MIGRATIONS, create=create)
         with self._db.read() as db:
-            self.id: str = db.execute("SELECT id FROM identity").fetchone()[0]
+            self.id: str = "" if self._db.absent else db.execute("SELECT id FROM identity").fetchone()[0]
 
     def observations(self, first: int | None = None) -> list[Observation]:
         """In the order stored. Rows are only ever added, so the `first` n are the store as it once was."""
@@ -108,8 +108,8 @@ class ObservationStore:
     def start_run(self, as_of: date, fingerprint: str | None = None, *, at_least: int = 0) -> Run:
         """The next run, or the last one again if it has this fingerprint.
 
-        A command's run has none, so the services always look again after it. `at_least` is the last run on the bus:
-        a store restored from a backup must not reuse its number, which would be dropped as a repeat.
+        A command's run has none, so the services always look again after it. `at_least` is the last run on the bus or
+        in the ledger: a store restored from a backup must not reuse its number, which would be dropped as a repeat.
         """
         with self._db.write() as db:
             last = db.execute("SELECT number, as_of, fingerprint FROM runs ORDER BY number DESC LIMIT 1").fetchone()

@@ -278,8 +278,8 @@ def test_the_version_moves_with_everything_a_page_shows(empty, web):
 
 def test_results_are_worked_out_once(stocked, web, monkeypatch):
     first = [web.get(path).text for path in ("/", "/regret", "/backtest")]
-    for work in ("Pipeline", "assess_buyer", "run_backtest"):
-        monkeypatch.setattr(f"hdis.web.desk.{work}", lambda *_, **__: pytest.fail("worked out again"))
+    for work in ("assess_buyer", "run_backtest"):
+        monkeypatch.setattr(f"hdis.web.results.{work}", lambda *_, **__: pytest.fail("worked out again"))
     assert [web.get(path).text for path in ("/", "/regret", "/backtest")] == first
 
 

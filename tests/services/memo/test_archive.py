@@ -17,7 +17,7 @@ KILLED_AT_THE_PDF = """
 import os, sys
 from hdis_services.memo import archive, pdf
 from hdis_shared.events import DecisionMade
-from hdis_shared.settings import Settings
+from hdis_shared.base.settings import Settings
 pdf.to_pdf = lambda memo: os._exit(9)
 archive.publish(DecisionMade.model_validate_json(sys.stdin.read()), Settings.from_env())
 """

@@ -16,7 +16,7 @@ RUN = """
 import sys, threading
 from pathlib import Path
 from hdis_services.montecarlo import outcomes, scenario, step
-from hdis_shared.policy_file import default_policy
+from hdis_shared.policy.loading import default_policy
 assert "jax" not in sys.modules
 import jax.monitoring
 events = []

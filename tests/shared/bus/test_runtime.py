@@ -14,7 +14,7 @@ import asyncio, contextlib, sys
 from hdis_shared.bus import deadletters
 from hdis_shared.bus.runtime import Chore, Service, run_service
 from hdis_shared.bus.settings import BusSettings
-from hdis_shared.settings import Settings
+from hdis_shared.base.settings import Settings
 
 async def deaf(*_):
     print("waiting", file=sys.stderr, flush=True)

@@ -206,11 +206,11 @@ def test_stale_data_is_not_narrated_and_a_damaged_journal_stops_no_memo(server, 
 def test_a_wrong_setting_stops_a_command_but_never_a_service(server, settings, hdis, monkeypatch, caplog):
     monkeypatch.setenv("HDIS_LLM_DEADLINE", "600")
     code, _, err = hdis("decide", "--sample")
-    assert (code, "HDIS_LLM_DEADLINE is 600" in err) == (2, True)
+    assert (code, "HDIS_LLM_DEADLINE cannot be used" in err) == (2, True)
     state, _ = consulted(settings)
     assert (state.decision, server.requests) == (assess(WAIT).decision, [])
     assert "setting is wrong" in state.regime.reason
-    assert "HDIS_LLM_DEADLINE is 600" in caplog.text
+    assert "HDIS_LLM_DEADLINE cannot be used" in caplog.text
 
 
 def test_only_decide_and_memo_ask_the_model(server, hdis):

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from hdis.web.home import Edition
+from hdis.home import Basis
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.data import Data
@@ -22,9 +22,9 @@ class Standing(Frozen):
         return self.action_today != need(self.assessment.decision).action
 
 
-def out_of_date(record: Record, now: Assessment, edition: Edition) -> tuple[str, ...]:
+def out_of_date(record: Record, now: Assessment, basis: Basis) -> tuple[str, ...]:
     then = record.assessment
-    grown = not now.data.sample and (record.store, record.snapshot.rows) != (edition.store, edition.rows)
+    grown = not now.data.sample and (record.store, record.snapshot.rows) != (basis.store, basis.rows)
     newer = grown or (then.month, then.data.reopened_on) != (now.month, now.data.reopened_on)
     changes = {
         "newer data has arrived": newer,

@@ -1,0 +1,130 @@
+"""The one wiring of a home's stores, policy, buyers and pipeline. Reading through it creates no file."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Self
+
+from hdis.pipeline import Pipeline
+from hdis_services.ingest import inbox, sample
+from hdis_shared.base import clock
+from hdis_shared.base.errors import NotFoundError, UserError, nearest
+from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import digest
+from hdis_shared.buyers.files import load_buyers
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.observations import Observation
+from hdis_shared.model.data import FeedHealth
+from hdis_shared.policy.loading import load_policy
+from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.ledger import Ledger
+from hdis_shared.stores.observations import ObservationStore
+
+FAULTS = (UserError, OSError, sqlite3.OperationalError)  # what a faulty or unreadable home raises
+
+
+@dataclass(frozen=True)
+class Basis:
+    """All that a result depends on, apart from the buyer. It is cheap to read, so results are cached by it."""
+
+    store: str
+    rows: int
+    day: date
+    feeds: tuple[FeedHealth, ...]
+    policy_hash: str
+    policy: Policy = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Home:
+    settings: Settings
+
+    @classmethod
+    def from_env(cls, *, sample: bool = False) -> Self:
+        return cls(Settings.from_env(sample=sample))
+
+    def today(self) -> date:
+        return sample.LAST_DATE if self.settings.sample else clock.today()
+
+    def policy(self) -> Policy:
+        return load_policy(self.settings.policy_file)
+
+    def store(self, *, create: bool = False) -> ObservationStore:
+        return ObservationStore(self.settings.observations_db, create=create)
+
+    def ledger(self, *, create: bool = False) -> Ledger:
+        return Ledger(self.settings.ledger_db, create=create)
+
+    def feeds(self) -> tuple[FeedHealth, ...]:
+        return () if self.settings.sample else tuple(FeedBook(self.settings).health())
+
+    def observations(self, rows: int | None = None) -> list[Observation]:
+        return sample.sample_observations() if self.settings.sample else self.store().observations(rows)
+
+    def basis(self, *, as_of: date | None = None, policy: Policy | None = None) -> Basis:
+        """Today's by default. How the feeds are doing says nothing about another day."""
+        policy = policy or self.policy()
+        store = None if self.settings.sample else self.store()
+        held = (store.id, store.size()) if store else ("", 0)
+        return Basis(*held, as_of or self.today(), () if as_of else self.feeds(), policy.hash, policy)
+
+    def pipeline(self, basis: Basis) -> Pipeline:
+        dataset = Dataset(self.observations(basis.rows))
+        return Pipeline(dataset, basis.policy, sample=self.settings.sample, feeds=basis.feeds)
+
+    def profiles(self) -> tuple[list[Buyer], dict[str, str]]:
+        """The good profiles, and what is wrong with each of the others."""
+        return load_buyers(self.settings.buyers)
+
+    def buyer_ids(self) -> list[str]:
+        """Those with a faulty profile too. `default` comes first."""
+        good, bad = self.profiles()
+        return sorted([*(buyer.id for buyer in good), *bad], key=lambda name: (name != "default", name))
+
+    def buyer_id(self, wanted: str | None) -> str:
+        """With none named, the only buyer or `default`."""
+        known = self.buyer_ids()
+        if wanted is None and len(known) > 1 and "default" not in known:
+            raise UserError(
+                f"{self.settings.buyers} holds several profiles. Choose one with --buyer: {', '.join(known)}."
+            )
+        if wanted and wanted not in known:
+            raise NotFoundError(f"There is no profile '{wanted}' in {self.settings.buyers}. {nearest(wanted, known)}")
+        return wanted or known[0]
+
+    def buyer(self, wanted: str | None) -> Buyer:
+        wanted = self.buyer_id(wanted)
+        good, bad = self.profiles()
+        for buyer in good:
+            if buyer.id == wanted:
+                return buyer
+        raise UserError(bad.get(wanted, f"The profile '{wanted}' has just been removed."))
+
+    def version(self) -> str:
+        """Changes whenever a page would. It is cheap, as every open page asks every few seconds."""
+        parts = (self._decisions, self._market, self.profiles, self._memos, self._refusals)
+        return digest(ascii([_or_its_error(part) for part in parts]).encode())[:16]
+
+    def _decisions(self) -> int:
+        return self.ledger().size()
+
+    def _market(self) -> object:
+        basis = self.basis()
+        return basis.store, basis.rows, basis.day, basis.feeds, basis.policy_hash
+
+    def _refusals(self) -> object:
+        return inbox.refused(self.settings)
+
+    def _memos(self) -> object:
+        """Each buyer has a folder, whose time changes when a memo is filed in it."""
+        return sorted(folder.stat().st_mtime_ns for folder in self.settings.memos.glob("*"))
+
+
+def _or_its_error(read: Callable[[], object]) -> object:
+    try:
+        return read()
+    except FAULTS as error:
+        return str(error)
