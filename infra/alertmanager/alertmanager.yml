@@ -1,4 +1,4 @@
-# Alerts show at http://127.0.0.1:9093. To have them sent, add a webhook or e-mail to a receiver: see docs/running.md.
+# Alerts show at http://127.0.0.1:9093. To have them sent, add a webhook or e-mail to a receiver: see docs/operators/running.md.
 route:
   receiver: operator
   group_by: [alertname]

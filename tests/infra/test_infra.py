@@ -70,7 +70,7 @@ def test_alertmanager_keeps_the_audiences_apart(program, audience):
 
 
 def test_the_documented_receivers_are_valid(program, tmp_path):
-    [receivers] = re.findall(r"```yaml\n(receivers:.*?)```", (ROOT / "docs/running.md").read_text(), re.S)
+    [receivers] = re.findall(r"```yaml\n(receivers:.*?)```", (ROOT / "docs/operators/running.md").read_text(), re.S)
     routes = (INFRA / "alertmanager/alertmanager.yml").read_text().partition("receivers:")[0]
     (tmp_path / "alertmanager.yml").write_text(routes + receivers)
     assert "2 receivers" in check(program("amtool"), "check-config", tmp_path / "alertmanager.yml")
