@@ -1,0 +1,109 @@
+"""Sold homes, and what they say another is worth. Areas are in square feet and money is in dollars."""
+
+import datetime as dt
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from hdis_shared.base.frozen import Frozen
+
+HomeClass = Literal["condo", "townhouse", "freehold"]
+Feature = Literal["date", "size", "lot", "bedrooms", "bathrooms", "age", "parking"]
+FEATURES: tuple[Feature, ...] = get_args(Feature)
+
+
+class Dwelling(Frozen):
+    """What is known of a home. Whatever is not known stays None."""
+
+    id: str | None = None  # in a file of sales, the same for every sale of one home
+    address: str | None = None
+    place: str | None = None
+    segment: HomeClass | None = None
+    floor_area: float | None = None
+    lot_area: float | None = None
+    bedrooms: float | None = None  # a den counts as half
+    bathrooms: float | None = None
+    year_built: int | None = None
+    parking: float | None = None
+    condo_fee: float | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+
+
+class Sale(Dwelling):
+    date: dt.date
+    price: float
+    list_price: float | None = None
+
+
+class Likeness(Frozen):
+    """How much each difference counts in choosing comparables. They sum to 1."""
+
+    distance: float = 0.40
+    size: float = 0.25
+    lot: float = 0.10
+    age: float = 0.15
+    recency: float = 0.10
+
+
+class Lesson(Frozen):
+    """One attempt to learn the likeness weights. The errors are on later sales than those it was fitted to."""
+
+    learned_on: dt.date
+    through: dt.date  # the last sale that it saw
+    weights: Likeness
+    fitted_on: int
+    checked_on: int
+    error_before: float
+    error_after: float
+    kept: bool
+
+
+class Comparable(Sale):
+    adjustments: dict[Feature, float]  # they add up to `adjusted_price` less `price`
+    adjusted_price: float
+    weight: float
+
+
+class Valuation(Frozen):
+    as_of: dt.date
+    estimate: float
+    low: float = Field(description="With `high`, a range meant to hold the price four times in five.")
+    high: float
+    comparables: tuple[Comparable, ...]
+    sold_for: float = Field(description="The comparables' weighted price. With `adjustments` it adds up to `estimate`.")
+    adjustments: dict[Feature, float]
+    own_sales: tuple[Sale, ...]
+    eligible: int  # sales of the class within the window
+    dated_by: Literal["benchmark", "table"]
+    unknown: tuple[Feature, ...]  # not adjusted for, as the home or every comparable lacks it
+    likeness: Likeness
+
+
+class Score(Frozen):
+    """Errors and coverage are fractions."""
+
+    count: int
+    median_error: float
+    coverage: float
+    range_width: float  # the median of high less low, over the estimate
+
+
+class Estimate(Frozen):
+    id: str | None
+    date: dt.date
+    price: float
+    estimate: float
+    low: float
+    high: float
+
+
+class Trial(Score):
+    """Every sale from a day on, each valued from earlier ones alone."""
+
+    test_from: dt.date
+    skipped: int  # with too few comparables
+    price_per_square_foot: float | None = Field(description="The median error of that simpler rule.")
+    ten_comparables: Score = Field(description="Given only ten nearby sales, without their coordinates.")
+    likeness: Likeness
+    estimates: tuple[Estimate, ...]
