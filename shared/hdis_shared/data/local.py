@@ -1,0 +1,30 @@
+"""One month's figures for one place and home type. They are many, so they are kept apart from the observations."""
+
+from datetime import date
+from typing import NamedTuple
+
+from hdis_shared.data.places import HomeType
+
+COUNTS = ("sales", "new_listings", "active_listings")
+FIGURES = (*COUNTS, "median_price", "average_price", "days_on_market", "sale_to_list_pct")
+
+
+class LocalMonth(NamedTuple):
+    """A figure that was not published is None: a month with no sales has no price."""
+
+    place: str
+    home_type: HomeType
+    month: int
+    sales: int | None = None
+    new_listings: int | None = None
+    active_listings: int | None = None
+    median_price: float | None = None
+    average_price: float | None = None
+    days_on_market: float | None = None
+    sale_to_list_pct: float | None = None
+    released: date = date.min
+
+    @property
+    def figures(self) -> dict[str, float]:
+        """Those that were published."""
+        return {name: value for name in FIGURES if (value := getattr(self, name)) is not None}
