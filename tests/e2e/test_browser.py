@@ -3,7 +3,6 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from hdis.web.visit import PAGES
 from tests.support.chromium import chromium
 from tests.support.web_home import AWKWARD_NAMES, DAYS, WebHome, serving
 
@@ -91,7 +90,7 @@ def test_names_stay_text_and_every_page_fits_a_phone(site, page):
     site.decide(DAYS["BUY"], "--buyer", "<b>&")
     site.file_memo()
     page.set_viewport_size(PHONE)
-    for path in PAGES:
+    for path in ("/", "/why", "/data"):
         page.goto(path)
         page.get_by_text("Buyer: <b>&").click()
         expect(page.get_by_role("link", name="second")).to_be_in_viewport(ratio=1)

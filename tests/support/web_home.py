@@ -1,13 +1,16 @@
 """A home folder for the web page's tests: the synthetic market stored as if it were real, on a day of our choosing."""
 
+import re
 import threading
 import time
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from functools import cache
+from html import unescape
 
 import tomli_w
 import uvicorn
+from fastapi.testclient import TestClient
 
 from hdis.cli import main
 from hdis.web.app import create_app
@@ -58,6 +61,24 @@ class WebHome:
         ledger = Ledger(self.settings.ledger_db)
         record = ledger.record_of(ledger.size())
         return publish(DecisionMade(**record._asdict(), run=ledger.size(), sample=False, weeks=()), self.settings)
+
+
+class Client(TestClient):
+    """A browser on this machine. It follows redirects, so `post` gives the page after a write, with its message."""
+
+    def __init__(self, settings=None, **options):
+        app = create_app(settings or Settings.from_env(), **options)
+        super().__init__(app, base_url="http://localhost", headers={"sec-fetch-site": "same-origin"})
+
+    def text(self, path, **query):
+        return text_of(self.get(path, params=query or None))
+
+
+def text_of(response):
+    """What a person reads on the page, without its charts."""
+    body = re.sub(r"<svg.*?</svg>", "", response.text.partition("<body>")[2], flags=re.DOTALL)
+    body = re.sub(r"</(p|li|td|th|dt|dd|h\d|div|label|summary)>", " ", body)
+    return " ".join(unescape(re.sub(r"<[^>]+>", "", body)).split())
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The same data as JSON."""
 
-from fastapi import APIRouter
 from pydantic import Field
 
 from hdis.actions.standing import Standing
@@ -8,6 +7,7 @@ from hdis.actions.status import Status
 from hdis.actions.timeline import Timeline
 from hdis.actions.whatif import Grid
 from hdis.evidence.backtest.model import Backtest
+from hdis.web.feature import api_router
 from hdis.web.form import Asked
 from hdis.web.visit import Visitor
 from hdis_shared.base.frozen import Frozen
@@ -17,10 +17,6 @@ from hdis_shared.model.memo import MemoRecord
 from hdis_shared.stores.memos import list_memos
 
 _INTERNAL = {"last_month", "brief"}
-
-
-class Problem(Frozen):
-    error: str = Field(description="The cause and the cure.")
 
 
 class Version(Frozen):
@@ -33,14 +29,7 @@ class Buyers(Frozen):
     errors: dict[str, str] = Field(description="What is wrong with each faulty profile, by id.")
 
 
-router = APIRouter(
-    prefix="/api",
-    responses={
-        404: {"model": Problem, "description": "There is no such buyer."},
-        409: {"model": Problem, "description": "There is too little data, or a faulty profile, policy or store."},
-        422: {"model": Problem, "description": "A value in the request cannot be used."},
-    },
-)
+router = api_router()
 
 
 @router.get("/version")

@@ -1,5 +1,6 @@
 """Wires the page together."""
 
+import asyncio
 from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
@@ -7,16 +8,17 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from hdis.home import Home
-from hdis.web import api, pages
+from hdis.web import api
+from hdis.web.cache import Cache
+from hdis.web.feature import find_features, menu_of
+from hdis.web.flash import Flashes
 from hdis.web.guard import LOCAL, Guard
 from hdis.web.problems import explain_failures
-from hdis.web.results import Results
 from hdis_shared.base.settings import Settings
 from hdis_shared.wording.notices import SYNTHETIC
 
 
-def create_app(settings: Settings, hosts: Collection[str] = LOCAL) -> FastAPI:
+def create_app(settings: Settings, hosts: Collection[str] = LOCAL, *, loopback: bool = True) -> FastAPI:
     about = "What the dashboard shows, as JSON. Read-only. Changes are fractions, and money is in dollars."
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(
@@ -26,12 +28,17 @@ def create_app(settings: Settings, hosts: Collection[str] = LOCAL) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.results = Results(Home(settings))
-    app.include_router(pages.router)
+    features = find_features()
+    app.state.settings, app.state.menu = settings, menu_of(features)
+    app.state.cache, app.state.flashes, app.state.writing = Cache(256), Flashes(), asyncio.Lock()
+    for feature in features:
+        app.include_router(feature.router)
+        if hasattr(feature, "api"):
+            app.include_router(feature.api)
     app.include_router(api.router)
     app.add_api_route("/healthz", healthz)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    app.add_middleware(Guard, hosts=hosts)
+    app.add_middleware(Guard, hosts=hosts, loopback=loopback)
     explain_failures(app)
     return app
 

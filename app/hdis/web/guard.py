@@ -13,6 +13,8 @@ from hdis.web.settings import WebEnvironment
 from hdis_shared.base.errors import UserError
 
 LOCAL = frozenset({"localhost", "127.0.0.1", "[::1]"})
+MOST_BYTES = 64_000_000
+_PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 _HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9_.-]+?)\.?(:\d*)?")
 _CLOSED = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 HEADERS = {
@@ -22,7 +24,7 @@ HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
@@ -53,9 +55,10 @@ def document_policy(html: str) -> dict[str, str]:
 class Guard:
     """Checking the Host header stops another site from pointing its own name here and reading the page."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, hosts: Collection[str], loopback: bool) -> None:
         self.app = app
         self.hosts = hosts
+        self.loopback = loopback
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -67,14 +70,40 @@ class Guard:
 
         if scope["type"] != "http":
             await self.app(scope, receive, send)
-        else:
-            # HEAD is answered as a GET; the server drops the body.
-            await (self._refusal(scope) or self.app)({**scope, "method": "GET"}, receive, send_guarded)
+            return
+        headers = Headers(scope=scope)
+        can_write = self.loopback and is_direct(headers)
+        method = "GET" if scope["method"] == "HEAD" else scope["method"]  # the server drops the body
+        scope = {**scope, "method": method, "state": {"can_write": can_write}}
+        await (self._refusal(method, headers, can_write) or self.app)(scope, receive, send_guarded)
 
-    def _refusal(self, scope: Scope) -> ASGIApp | None:
-        if host_name(Headers(scope=scope).get("host", "")) not in self.hosts:
+    def _refusal(self, method: str, headers: Headers, can_write: bool) -> ASGIApp | None:
+        if host_name(headers.get("host", "")) not in self.hosts:
             cure = "Open it as localhost or 127.0.0.1, or add the name to HDIS_WEB_HOSTS and start it again."
             return PlainTextResponse(f"This page does not answer to that host name. {cure}\n", 400)
-        if scope["method"] not in {"GET", "HEAD"}:
-            return PlainTextResponse("This page is read-only. Use GET.\n", 405, {"Allow": "GET, HEAD"})
+        if method == "GET":
+            return None
+        if method != "POST":
+            return PlainTextResponse("Use GET or POST.\n", 405, {"Allow": "GET, HEAD, POST"})
+        if is_cross_site(headers):
+            return PlainTextResponse("Another site sent this form, so nothing was changed.\n", 403)
+        if not can_write:
+            return PlainTextResponse("This page can only be read from here.\n", 403)
+        if "transfer-encoding" in headers:
+            return PlainTextResponse("Send the form with a Content-Length.\n", 411)
+        if int(headers.get("content-length", 0)) > MOST_BYTES:
+            return PlainTextResponse("That is too much to send at once.\n", 413)
         return None
+
+
+def is_direct(headers: Headers) -> bool:
+    """A proxy on this machine connects from loopback, whoever is behind it."""
+    return host_name(headers.get("host", "")) in LOCAL and not any(name in headers for name in _PROXIED)
+
+
+def is_cross_site(headers: Headers) -> bool:
+    """Every browser sends one of these two with a form. A program sends neither, and carries nobody's cookies."""
+    if site := headers.get("sec-fetch-site"):
+        return site not in {"same-origin", "none"}
+    origin = headers.get("origin")
+    return origin is not None and origin.partition("://")[2].lower() != headers.get("host", "").lower()

@@ -14,7 +14,7 @@ from hdis_shared.base.errors import NotEnoughDataError, NotFoundError, UserError
 from hdis_shared.base.text import printable
 from hdis_shared.data.series import SEGMENTS
 
-_TITLES = {404: "Not found", 409: "Something needs fixing", 422: "That address cannot be used"}
+_TITLES = {404: "Not found", 409: "Something needs fixing", 422: "That cannot be used"}
 
 
 def explain_failures(app: FastAPI) -> None:
@@ -24,6 +24,8 @@ def explain_failures(app: FastAPI) -> None:
 
 def _respond(request: Request, error: Exception) -> Response:
     status, message = _explain(error)
+    if request.method == "POST" and type(error) is UserError:
+        status = 422
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": "\n".join(map(printable, message.splitlines()))}, status)
     visit = Visit(request, request.query_params.get("buyer"))

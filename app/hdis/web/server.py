@@ -30,7 +30,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
 
     # No access log: a what-if's address holds the buyer's numbers.
     config = uvicorn.Config(
-        create_app(settings, hosts),
+        create_app(settings, hosts, loopback=ipaddress.ip_address(listener.getsockname()[0]).is_loopback),
         log_level="warning",
         access_log=False,
         server_header=False,

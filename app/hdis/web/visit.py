@@ -1,97 +1,44 @@
-"""One request: who it is about, and the frame that every page shares."""
+"""One request: who it is about, what it sees, and the ways to answer it."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated
-from urllib.parse import urlencode
+from typing import Annotated, TypeVar
+from urllib.parse import quote, urlencode
 
-from fastapi import Depends, Query, Request
-from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from fastapi import Depends, Query, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
 
 from hdis.home import FAULTS, Home
-from hdis.web import plain
-from hdis.web.form import Question
+from hdis.web import flash
+from hdis.web.feature import Entry, Section
+from hdis.web.guard import document_policy
 from hdis.web.results import Results
+from hdis.web.templating import TEMPLATES
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.text import printable
 from hdis_shared.buyers.profile import Buyer
-from hdis_shared.charts import Chart
-from hdis_shared.data import series
+from hdis_shared.data.series import Segment
 from hdis_shared.model.data import Data
-from hdis_shared.stores.feeds import PUBLISHERS
-from hdis_shared.wording import conditions, formats, labels, notices
-from hdis_shared.wording.formats import capital, day_name, dollars, month_name, percent
 from hdis_shared.wording.notices import data_warnings, stale_warning
 
-_WORDING = {"formats": formats, "labels": labels, "conditions": conditions, "notices": notices}
-PAGES = {
-    "/": "Dashboard",
-    "/why": "Why",
-    "/regret": "Regret",
-    "/whatif": "What if",
-    "/memos": "Memos",
-    "/backtest": "Backtest",
-    "/data": "Data",
-}
-
-
-def _drawn(chart: Chart, width: int, height: int) -> Markup:
-    """The chart kit escapes its own text."""
-    return Markup(replace(chart, width=width, height=height).svg())
-
-
-def _with_code(message: str) -> Markup:
-    """Messages name commands in backticks."""
-    parts = re.split(r"`([^`]+)`", printable(message))
-    return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
-
-
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("hdis.web"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    filters: dict[str, Callable[..., str]] = {
-        "drawn": _drawn,
-        "with_code": _with_code,
-        "dollars": dollars,
-        "percent": percent,
-        "month": month_name,
-        "day": day_name,
-        "sentence": capital,
-        "score": "{:z.2f}".format,
-        "signed": "{:+z.2f}".format,
-        "axis_label": lambda axis: Question.model_fields[axis].title or axis,
-        "share": "{:.0%}".format,
-    }
-    environment.filters.update(filters)
-    environment.globals.update(**_WORDING, plain=plain, series=series, PAGES=PAGES, PUBLISHERS=PUBLISHERS)
-    return environment
-
-
-TEMPLATES = _environment()
+T = TypeVar("T")
 
 
 class Visit:
     def __init__(
         self,
         request: Request,
-        buyer: Annotated[str | None, Query(description="A profile's file name. Left out: the first.")] = None,
+        buyer: Annotated[str | None, Query(description="A buyer's id. Left out: the first.")] = None,
     ) -> None:
-        self.results: Results = request.app.state.results
-        self.home: Home = self.results.home
         self.request = request
         self.asked_for = buyer
+        served = request.app.state.settings
+        self.touring = not served.sample and request.query_params.get("sample") == "1"
+        self.home = Home(replace(served, sample=True, offline=True) if self.touring else served)
+        self.results = Results(self.home, request.app.state.cache)
+        self.menu: dict[Section, list[Entry]] = request.app.state.menu
+        self.can_write: bool = request.state.can_write
         # Read before anything else: a change made while the page is built must still look new to it.
         self.version = self.home.version()
 
@@ -103,12 +50,6 @@ class Visit:
     def buyer_id(self) -> str:
         """Known even when the profile is faulty."""
         return self.home.buyer_id(self.asked_for or self.home.buyer_ids()[0])
-
-    def link(self, path: str, **query: str | None) -> str:
-        """An address on this site, for the same buyer unless another is named."""
-        kept = self.asked_for if self.asked_for in self.buyer_ids else None
-        pairs = {name: value for name, value in ({"buyer": kept} | query).items() if value}
-        return f"{path}?{urlencode(pairs)}" if pairs else path
 
     @cached_property
     def buyer_ids(self) -> list[str]:
@@ -123,16 +64,65 @@ class Visit:
             return self.buyer
         return Buyer(id=buyer_id)
 
-    def render(self, template: str, code: int = 200, /, **context: object) -> HTMLResponse:
-        data = self._data(None)
-        frame = {"visit": self, "sample": self.home.settings.sample, "stale": data and stale_warning(data)}
-        return HTMLResponse(TEMPLATES.get_template(f"{template}.html").render(frame | context), code)
+    @cached_property
+    def carried(self) -> dict[str, str]:
+        """What every link and form carries, so that a page never turns into someone else's."""
+        buyer = self.asked_for if self.asked_for in self.buyer_ids else next(iter(self.buyer_ids), None)
+        return {name: value for name, value in (("sample", "1" * self.touring), ("buyer", buyer)) if value}
 
-    def data_warnings(self, segment: series.Segment | None) -> list[str]:
+    def link(self, path: str, **query: object) -> str:
+        """An address on this site, for the same buyer unless another is named. None leaves a value out."""
+        path, mark, place = path.partition("#")
+        pairs = {name: value for name, value in (self.carried | query).items() if value not in (None, "")}
+        return f"{path}{'?' * bool(pairs)}{urlencode(pairs, doseq=True)}{mark}{place}"
+
+    @cached_property
+    def entry(self) -> Entry | None:
+        """Where this page is in the menu."""
+        path = self.request.url.path
+        entries = (entry for section in self.menu.values() for entry in section)
+        above = (entry for entry in entries if path == entry.path or path.startswith(f"{entry.path}/"))
+        return max(above, key=lambda entry: len(entry.path), default=None)
+
+    def cached(self, work: Callable[..., T], *args: Hashable) -> T:
+        """`work(*args)`, kept until the market data, the policy or the day changes. Pass all else that it reads."""
+        return self.results.cached(work, *args)
+
+    def render(self, template: str, code: int = 200, /, **context: object) -> HTMLResponse:
+        data, said = self._data(None), self.request.app.state.flashes.get(self.request)
+        frame = {
+            "visit": self,
+            "sample": self.home.settings.sample,
+            "stale": data and stale_warning(data),
+            "flash": said,
+            "typed": {},
+            "mistakes": {},
+        }
+        response = HTMLResponse(TEMPLATES.get_template(f"{template}.html").render(frame | context), code)
+        if flash.COOKIE in self.request.cookies:
+            response.delete_cookie(flash.COOKIE)
+        return response
+
+    def done(self, message: str, path: str, /, *, failed: bool = False, **query: object) -> Response:
+        """The answer to a write: go to `path`, and say there what happened."""
+        response = RedirectResponse(self.link(path, **query), 303)
+        self.request.app.state.flashes.put(response, flash.Flash(message, "bad" if failed else "good"))
+        return response
+
+    def download(self, content: bytes, name: str, media_type: str) -> Response:
+        plain = quote(name, safe="")
+        named = f'filename="{name}"' if plain == name else f"filename*=utf-8''{plain}"
+        return Response(content, media_type=media_type, headers={"Content-Disposition": f"attachment; {named}"})
+
+    def document(self, html: str) -> Response:
+        """A page that stands alone, with style sheets of its own."""
+        return HTMLResponse(html, headers=document_policy(html))
+
+    def data_warnings(self, segment: Segment | None) -> list[str]:
         data = self._data(segment)
         return data_warnings(data) if data else []
 
-    def _data(self, segment: series.Segment | None) -> Data | None:
+    def _data(self, segment: Segment | None) -> Data | None:
         with suppress(*FAULTS):
             return self.results.market(self.buyer, segment).data
         return None

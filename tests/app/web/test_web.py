@@ -11,7 +11,6 @@ from fastapi.testclient import TestClient
 
 from hdis.web.app import create_app
 from hdis.web.guard import hosts_from_env
-from hdis.web.visit import PAGES
 from hdis_services.ingest import sample
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
@@ -24,6 +23,7 @@ from hdis_shared.wording.labels import ACTION_WORDS
 from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.web_home import AWKWARD_NAMES, DAYS, WebHome
 
+PAGES = ["/", "/why", "/regret", "/whatif", "/memos", "/backtest", "/data"]
 EVERY_PAGE = [*PAGES, "/memos/draft", "/backtest/report"]
 EVERY_JSON = [f"/api/{name}" for name in ("decision", "market", "regret", "whatif", "backtest", "status")]
 

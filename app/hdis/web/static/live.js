@@ -9,13 +9,6 @@ let edited = false;
 let misses = 0;
 
 document.addEventListener("input", () => { edited = true; });
-document.addEventListener("keydown", (event) => {
-  const menu = document.getElementById("buyers");
-  if (event.key === "Escape" && menu?.open) {
-    menu.open = false;
-    menu.querySelector("summary").focus();
-  }
-});
 
 // `seen` puts it on screen; otherwise only a screen reader hears it.
 function say(text, seen) {
@@ -39,11 +32,12 @@ function replaceWith(fresh) {
   for (const details of next.querySelectorAll("details")) details.open = open.includes(details.id);
   page().replaceWith(next);
   document.title = fresh.title;
+  document.dispatchEvent(new Event("refreshed"));
   next.querySelectorAll(FOCUSABLE)[focus]?.focus({ preventScroll: true });
 }
 
 async function refresh() {
-  const { version } = await (await get("/api/version", 10000)).json();
+  const { version } = await (await get(`/api/version${location.search}`, 10000)).json();
   if (version === page().dataset.version) return say("", false);
   if (!isTyping()) {
     const html = await (await get(location.href, 120000)).text();

@@ -2,13 +2,14 @@
 
 from datetime import date
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.responses import HTMLResponse
 
 from hdis.actions import whatif_axes
 from hdis.evidence.backtest import findings
 from hdis.evidence.backtest.figures import figures
 from hdis.evidence.backtest.html import render_html
+from hdis.web.feature import Entry, page_router
 from hdis.web.form import Asked, BadQuestionError, Question
 from hdis.web.guard import document_policy
 from hdis.web.panels import panels
@@ -20,7 +21,16 @@ from hdis_shared.model.memo import Format
 from hdis_shared.stores.memos import list_memos, read_memo
 from hdis_shared.wording.notices import stale_warning
 
-router = APIRouter(include_in_schema=False)
+router = page_router()
+NAV = [
+    Entry("The call", "/", "The market", 10),
+    Entry("Why", "/why", "Behind the call", 10),
+    Entry("Regret", "/regret", "Behind the call", 20),
+    Entry("What if", "/whatif", "Your purchase", 30),
+    Entry("Memos", "/memos", "Keeping up", 10),
+    Entry("Record", "/backtest", "Behind the call", 30),
+    Entry("Data", "/data", "Behind the call", 40),
+]
 
 
 @router.get("/")

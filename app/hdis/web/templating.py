@@ -1,0 +1,67 @@
+"""The filters and names that every template can use."""
+
+import importlib
+import pkgutil
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from types import SimpleNamespace
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from hdis.web import plain
+from hdis.web.form import Question
+from hdis_shared import wording
+from hdis_shared.base.text import printable
+from hdis_shared.charts import Chart, Grid
+from hdis_shared.data import series
+from hdis_shared.stores.feeds import PUBLISHERS
+from hdis_shared.wording import conditions, formats, labels, notices
+
+
+def _drawn(chart: Chart | Grid, width: int, height: int) -> Markup:
+    """The chart kit escapes its own text."""
+    sized = replace(chart, width=width, height=height) if isinstance(chart, Chart) else replace(chart, width=width)
+    return Markup(sized.svg())
+
+
+def _message(message: str) -> Markup:
+    """Messages name commands in backticks."""
+    parts = re.split(r"`([^`]+)`", printable(message))
+    return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("hdis.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=lambda value: "\n".join(map(printable, value.split("\n"))) if type(value) is str else value,
+    )
+    filters: dict[str, Callable[..., str]] = {
+        "drawn": _drawn,
+        "message": _message,
+        "with_code": _message,
+        "dollars": formats.dollars,
+        "percent": formats.percent,
+        "month": formats.month_name,
+        "day": formats.day_name,
+        "sentence": formats.capital,
+        "score": "{:z.2f}".format,
+        "signed": "{:+z.2f}".format,
+        "axis_label": lambda axis: Question.model_fields[axis].title or axis,
+        "share": "{:.0%}".format,
+    }
+    names = [module.name for module in pkgutil.iter_modules(wording.__path__)]
+    words = SimpleNamespace(**{name: importlib.import_module(f"{wording.__name__}.{name}") for name in names})
+    environment.filters.update(filters)
+    environment.globals.update(words=words, formats=formats, labels=labels, conditions=conditions, notices=notices)
+    environment.globals.update(plain=plain, series=series, PUBLISHERS=PUBLISHERS)
+    return environment
+
+
+TEMPLATES = _environment()
