@@ -20,6 +20,10 @@ _HEADERS = {"host", "accept", "content-type", "content-length", "user-agent", "x
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _FINISHES: dict[str | None, Fault] = {"length": "cut_off", "content_filter": "refusal"}
 _CURES = {401: "HDIS_LLM_API_KEY", 403: "HDIS_LLM_API_KEY", 404: "HDIS_LLM_BASE_URL and HDIS_LLM_MODEL"}
+_REFUSED = {
+    "temperature": "the model takes no temperature; set HDIS_LLM_TEMPERATURE=none",
+    "reasoning": "the model does not take that reasoning effort; change or unset HDIS_LLM_REASONING_EFFORT",
+}
 
 
 # The client does not validate what a server sends, so these do.
@@ -55,6 +59,8 @@ def complete(
     }
     if config.temperature is not None:
         request["temperature"] = config.temperature
+    if config.reasoning_effort:
+        request["reasoning_effort"] = config.reasoning_effort
     body: Future[bytes] = Future()
 
     def work() -> None:
@@ -122,7 +128,8 @@ def _explain(error: Exception) -> str:
         return "the model's server could not be reached"
     if not isinstance(error, openai.APIStatusError):
         return f"the call to the model broke off ({type(error).__name__})"
-    if error.status_code == HTTPStatus.BAD_REQUEST and "temperature" in error.message:
-        return "the model takes no temperature; set HDIS_LLM_TEMPERATURE=none"
+    for word, refusal in _REFUSED.items():
+        if error.status_code == HTTPStatus.BAD_REQUEST and word in error.message:
+            return refusal
     cure = f"; check {_CURES[error.status_code]}" if error.status_code in _CURES else ""
     return f"the model's server answered {error.status_code}{cure}"

@@ -1,5 +1,6 @@
 """Which model to ask, from the environment."""
 
+from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
@@ -19,6 +20,7 @@ class ModelConfig(_Choice):
     deadline: float = Field(30.0, ge=0.1, le=40)
     max_tokens: int = Field(200, ge=1, le=8000)
     temperature: float | None = Field(0.0, ge=0, le=0.2)  # None: not sent, for a model that accepts none
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high"] | None = None  # None: not sent
 
     @field_validator("temperature", mode="before")
     @classmethod

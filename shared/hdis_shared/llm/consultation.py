@@ -14,6 +14,10 @@ from hdis_shared.llm.journal import FILE, Journal
 from hdis_shared.llm.question import FAULT_WORDS, Completion, NoReplyError, Question, R, RejectedError
 
 ATTEMPTS = 2
+_MORE_ROOM = (
+    "; a reasoning model spends its tokens on thinking, so set HDIS_LLM_REASONING_EFFORT to none or low, "
+    "or raise HDIS_LLM_MAX_TOKENS"
+)
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +57,8 @@ class Consultation:
                     return verdict, fresh
                 rejected.append(verdict)
             if len(rejected) >= ATTEMPTS:
-                raise NoReplyError(f"the model's reply {FAULT_WORDS[rejected[-1].fault]}")
+                fault = rejected[-1].fault
+                raise NoReplyError(f"the model's reply {FAULT_WORDS[fault]}{_MORE_ROOM if fault == 'cut_off' else ''}")
             self._call(question, rejected)
             fresh = True
 

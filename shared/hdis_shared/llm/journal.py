@@ -31,7 +31,7 @@ class Journal:
         self._db = Database(settings.home / FILE, MIGRATIONS)
         self._config = config
         # Mending a setting closes the breaker. The key itself is never stored.
-        self._server = _hash(config.base_url, config.model, config.api_key, config.temperature, config.deadline)
+        self._server = _hash(config.model_dump(exclude={"max_tokens"}))
 
     def replies(self, question: Question[Any]) -> list[Completion]:
         """What this model has answered to this very question, oldest first."""
@@ -60,7 +60,8 @@ class Journal:
     def _key(self, question: Question[Any]) -> str:
         config = self._config
         asked = (question.role, question.version, question.messages(), question.schema)
-        return _hash(config.base_url, config.model, config.max_tokens, *asked)
+        effort = [config.reasoning_effort] if config.reasoning_effort else []  # unset, it leaves older keys as they are
+        return _hash(config.base_url, config.model, config.max_tokens, *asked, *effort)
 
 
 def _hash(*parts: object) -> str:

@@ -40,6 +40,7 @@ def test_empty_options_take_their_defaults_and_the_key_is_never_shown(configure)
         ("DEADLINE", "nan"),
         ("MAX_TOKENS", "0"),
         ("TEMPERATURE", "0.7"),
+        ("REASONING_EFFORT", "lots"),
     ],
 )
 def test_a_bad_setting_is_named(configure, name, value):

@@ -188,6 +188,23 @@ def test_a_model_that_rejects_max_tokens_and_temperature(server, settings, monke
     assert server.requests[-1]["max_completion_tokens"] == 200
 
 
+def test_a_model_that_thinks_its_tokens_away_is_cured_by_the_setting_that_the_message_names(
+    server, settings, monkeypatch
+):
+    def answer(request):
+        effort = request.get("reasoning_effort")
+        if effort == "none":
+            return 400, {"error": {"message": "Unsupported value: 'reasoning_effort'"}}
+        return replying()(request) if effort == "low" else completion(None, "length")
+
+    server.answer = answer
+    assert "set HDIS_LLM_REASONING_EFFORT" in narrate(assess(WAIT), settings).reason
+    monkeypatch.setenv("HDIS_LLM_REASONING_EFFORT", "none")
+    assert "change or unset HDIS_LLM_REASONING_EFFORT" in narrate(assess(WAIT), settings).reason
+    monkeypatch.setenv("HDIS_LLM_REASONING_EFFORT", "low")
+    assert narrate(assess(WAIT), settings).source == "model"
+
+
 def test_another_model_is_asked_afresh(server, settings, monkeypatch):
     for model in ("one", "two", "one"):
         monkeypatch.setenv("HDIS_LLM_MODEL", model)
