@@ -19,7 +19,7 @@ from hdis_shared.policy.loading import default_policy
 from tests.support import numpy_montecarlo
 
 ROUNDS = 20
-FRESH_TARGET, SHARED_TARGET, SCALING_LIMIT, MEMORY_LIMIT_MB = 3, 20, 1.25, 1000
+FRESH_TARGET, SHARED_TARGET, SCALING_LIMIT, MEMORY_LIMIT_MB = 5, 20, 1.25, 1000
 SEEDS = itertools.count()  # a seed is never used twice, so nothing is answered from a cache
 
 

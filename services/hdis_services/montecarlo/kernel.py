@@ -20,13 +20,16 @@ _WORD = 32  # months in one word of a shock's calendar
 
 
 def draw(corner: Array, shocks: Array, *, shape: tuple[int, int, int]) -> tuple[Array, Array, Array]:
-    """The parts of a `tiles.Draws`, with each two neighbouring paths' noise as one complex number.
+    """The parts of a `tiles.Draws`, with each block's noise in one row, two neighbouring paths to a complex number.
 
     `corner` is the seed, and the tile's first month and path. `shocks` has rows of intensity, rate and length.
     """
     (seed, first_month, first_path), (blocks, months, lanes) = corner, shape
-    block, row, pair = (lax.broadcasted_iota(np.uint32, (blocks, months, lanes // 2), axis) for axis in range(3))
-    noise = normal_pair(*threefry((seed, jnp.uint32(0)), first_month + row, first_path + block * (lanes // 2) + pair))
+    # A block's months and pairs are one axis here: its eight pairs alone would fill half of a 512-bit vector.
+    pairs = lanes // 2
+    block, cell = (lax.broadcasted_iota(np.uint32, (blocks, months * pairs), axis) for axis in range(2))
+    counter = (first_month + cell // pairs, first_path + block * pairs + cell % pairs)
+    noise = normal_pair(*threefry((seed, jnp.uint32(0)), *counter))
 
     calendar = _calendar(seed, first_month, first_path + lax.iota(np.uint32, blocks * lanes), shocks, months)
     month = lax.broadcasted_iota(np.uint32, shape, 1)

@@ -71,7 +71,8 @@ def draws(dice: Dice, first_month: int, first_path: int) -> Draws:
     shocks = np.array([(-math.log1p(-shock.chance), shock.rate, shock.months) for shock in dice.shocks], np.float32)
     pairs, shock, struck = programs(dice).draw(corner, shocks.T)
     # On a CPU this relabels the same memory. Inside the kernel, XLA would draw everything once for each half.
-    return Draws(programs(dice).keep(np.asarray(pairs).view(np.float32)), shock, np.asarray(struck))
+    noise = np.asarray(pairs).view(np.float32).reshape(shock.shape)
+    return Draws(programs(dice).keep(noise), shock, np.asarray(struck))
 
 
 def _terms(scenario: Scenario, bar: Bar) -> Floats:

@@ -119,6 +119,7 @@ def test_buyers_share_simulations_and_nothing_recompiles():
     assert (simulations_run(), events) == (before[0] + 2, [])
 
 
+@pytest.mark.slow
 def test_processes_agree_whether_the_cache_is_empty_full_or_damaged(tmp_path):
     def run(cache):
         done = subprocess.run([sys.executable, "-c", RUN, cache], capture_output=True, text=True, check=True)
@@ -132,6 +133,7 @@ def test_processes_agree_whether_the_cache_is_empty_full_or_damaged(tmp_path):
     for entry in entries:
         entry.write_bytes(entry.read_bytes()[:100])
     assert run(tmp_path) == [answer, "1 0"]
+    assert run(tmp_path) == [answer, "1 2"]  # the damaged entries were written anew
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, capsys):
