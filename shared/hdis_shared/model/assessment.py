@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from datetime import date
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.buyers.profile import Buyer
@@ -12,10 +12,12 @@ from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Decision, Regret
 from hdis_shared.model.market import Leverage, Phase, Plateau, Regime, Status
+from hdis_shared.model.prose import NotAFact
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.simulation import MonteCarlo
-from hdis_shared.policy.schema import Component
+from hdis_shared.model.turn import SignName, Turn, TurnState
+from hdis_shared.policy.schema import Component, Rules
 
 T = TypeVar("T")
 
@@ -41,10 +43,14 @@ class History(Frozen):
     month_change: tuple[float, ...] = ()
     slope: tuple[float, ...] = ()
     moi: tuple[float, ...] = ()
-    moi_change: tuple[float, ...] = ()
+    moi_change: tuple[float | None, ...] = ()
     policy_rate: tuple[float, ...] = ()
     mortgage_rate: tuple[float, ...] = ()
     affordability_z: tuple[float | None, ...] = ()
+    listings_year_change: tuple[float, ...] = ()
+    # These two are empty under policy 1.
+    turn: tuple[TurnState, ...] = ()
+    signs: dict[SignName, tuple[bool, ...]] = Field(default_factory=dict)
 
 
 class SegmentSummary(Frozen):
@@ -53,6 +59,7 @@ class SegmentSummary(Frozen):
     probability: float
     status: Status
     leverage: float
+    turn: TurnState | None = None
 
 
 class Assessment(Frozen):
@@ -62,6 +69,9 @@ class Assessment(Frozen):
     area: Area
     policy_version: str
     policy_hash: str
+    rules: Rules = 1
+    # Set on a buyer's first recorded decision after the rules changed. It comes from the ledger, not from the data.
+    previous_rules: Annotated[Rules | None, NotAFact()] = None
     buyer: Buyer
     data: Data
     signals: Signals
@@ -79,6 +89,12 @@ class Assessment(Frozen):
     # Confidence asks whether the action was also last month's, so last month travels through the same steps.
     last_month: "Assessment | None" = None
     brief: bool = False  # only the action is wanted: steps skip what merely explains it
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def turn(self) -> Turn | None:
+        """None under policy 1."""
+        return self.signals.turn
 
     def write(self, section: str, compute: Callable[["Assessment"], Frozen]) -> "Assessment":
         """A copy with one section filled in, for last month first."""

@@ -6,11 +6,13 @@ from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import Assessment, History, SegmentSummary, need
 from hdis_shared.model.market import Market
 from hdis_shared.model.rules.market_guards import months_since_plateau
+from hdis_shared.model.turn import SIGNS
 from hdis_shared.policy.schema import Policy
 
 
 def history(market: Market, segment: Segment) -> History:
     signals, plateaus = market.signals[segment].months, need(market.plateau).segments[segment].months
+    turns = [s.turn for s in signals if s.turn]
     return History(
         month=tuple(p.month for p in plateaus),
         components={name: tuple(p.components[name] for p in plateaus) for name in plateaus[-1].components},
@@ -27,6 +29,18 @@ def history(market: Market, segment: Segment) -> History:
         policy_rate=tuple(s.rates.policy_rate for s in signals),
         mortgage_rate=tuple(s.rates.mortgage_rate for s in signals),
         affordability_z=tuple(s.affordability.z for s in signals),
+        listings_year_change=tuple(s.inventory.listings_year_change for s in signals),
+        turn=tuple(turn.state for turn in turns),
+        signs={name: tuple(turn.signs.held[name] for turn in turns) for name in SIGNS if turns},
+    )
+
+
+def _summary(market: Market, segment: Segment) -> SegmentSummary:
+    turn = market.signals[segment].months[-1].turn
+    return SegmentSummary(
+        **dict(need(market.plateau).segments[segment].current),
+        leverage=need(market.leverage)[segment].current.score,
+        turn=turn.state if turn else None,
     )
 
 
@@ -45,16 +59,14 @@ def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = Fal
         area=market.area,
         policy_version=policy.version,
         policy_hash=policy.hash,
+        rules=policy.rules,
         buyer=buyer,
         data=signals.data,
         signals=signals.months[-1],
         regime=need(market.regime)[segment],
         plateau=plateau.current,
         leverage=leverage.current,
-        segments={
-            name: SegmentSummary(**dict(each.current), leverage=leverages[name].current.score)
-            for name, each in plateaus.segments.items()
-        },
+        segments={name: _summary(market, name) for name in plateaus.segments},
         focus=plateaus.focus,
         months_since_condo_plateau=months_since_plateau(condo, plateau.current.month),
         history=History() if brief else history(market, segment),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from hdis_shared.base.frozen import Frozen, settle
+from hdis_shared.model.prose import Prose
 
 Test = Literal["<", "<=", ">", ">="]
 # fraction: 0.003 shows as 0.3%. points: of an interest rate. score: a bare number such as P or a z-score.
@@ -22,7 +23,7 @@ class Condition(Frozen):
     """One comparison with a threshold. A missing value never meets it."""
 
     name: str
-    label: str  # what the value is, in plain words
+    label: Prose  # what the value is, in plain words
     value: float | None
     test: Test
     threshold: float

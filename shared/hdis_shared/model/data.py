@@ -4,6 +4,8 @@ from datetime import date, datetime
 from typing import Literal
 
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.data.series import Area
+from hdis_shared.model.prose import Sentences
 
 Band = Literal["fresh", "late", "warning", "stale"]
 
@@ -57,8 +59,9 @@ class Data(Frozen):
     freshness: tuple[Freshness, ...]
     sources: tuple[Source, ...]
     watch: tuple[Watch, ...]
-    notes: tuple[str, ...]  # gaps and substitutions, as sentences
+    notes: Sentences  # gaps and substitutions, as sentences
     feeds: tuple[FeedHealth, ...]
+    stand_in_area: Area | None = None  # whose sales and listings were read, when the area has too few of its own
 
 
 class SnapshotRef(Frozen):

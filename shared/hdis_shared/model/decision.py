@@ -5,6 +5,7 @@ from typing import Literal, get_args
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.market import Level
+from hdis_shared.model.prose import Prose, Sentences
 
 Action = Literal["WAIT", "WAIT_OR_RENT", "PREPARE", "BUY_SELECTIVE", "BUY_HIGH_CONVICTION"]
 GuardName = Literal[
@@ -46,7 +47,7 @@ class Regret(Frozen):
 class Guard(Frozen):
     name: GuardName
     passed: bool
-    reason: str  # what failing means, in plain words and with no amounts: it goes into public events
+    reason: Prose  # what failing means, in plain words and with no amounts: it goes into public events
     conditions: tuple[Condition, ...]
 
 
@@ -64,7 +65,7 @@ class Reach(Frozen):
     price: float | None = None  # at most; lifts rows 4 and 5 and the financing guard
     rent: float | None = None  # at least; lifts rows 4 and 5
     risk_tolerance_pct: float | None = None  # at least; lifts row 2
-    summary: str = ""  # all of the above in a sentence or two. It can hold amounts: keep it out of public events
+    summary: Prose = ""  # all of the above in a sentence or two. It can hold amounts: keep it out of public events
 
 
 class Decision(Frozen):
@@ -75,7 +76,7 @@ class Decision(Frozen):
     confidence: Level
     confidence_score: float
     last_month_action: Action | None
-    reasons: tuple[str, ...]  # no amounts
+    reasons: Sentences  # no amounts
     gates: tuple[Condition, ...]  # what the table asks of a BUY
     guards: tuple[Guard, ...]
     what_would_change: tuple[Condition, ...]  # every unmet condition

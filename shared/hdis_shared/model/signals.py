@@ -4,6 +4,7 @@ from datetime import date
 from typing import Literal
 
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.model.turn import Turn
 
 RateTrend = Literal["rising", "flat", "falling"]
 InventoryTrend = Literal["rising", "rising_slowing", "flat", "declining"]
@@ -11,31 +12,53 @@ PriceTrend = Literal["accelerating_down", "decline_decelerating", "flat", "up"]
 AffordabilityState = Literal["frozen", "strained", "re_entry"]
 
 
+class DatedRate(Frozen):
+    rate: float
+    series: str
+    period: str  # the month or day that it describes
+    change: float  # over the last months of its own series
+
+
 class Rates(Frozen):
     trend: RateTrend
     policy_rate: float
     policy_change: float
     policy_year_change: float | None
-    mortgage_rate: float  # the one payments are worked out at
+    mortgage_rate: float  # the judged month's
     mortgage_series: str
     mortgage_change: float  # the largest rise among the mortgage series, each over its own last months
     stress_index: float | None  # percentile of payment to income, 0 to 100
     burden_turned_down: bool | None
+    for_costs: DatedRate | None = None  # what a buyer's payment is worked out at. Release 1 did not store it
+
+    @property
+    def going_rate(self) -> float:
+        return self.for_costs.rate if self.for_costs else self.mortgage_rate
 
 
 class Inventory(Frozen):
-    """Seasonally adjusted, except the three ratios at the end."""
+    """Policy 2 takes the last three months as published. Policy 1 takes the last month, adjusted for season."""
 
     trend: InventoryTrend
     moi: float
-    moi_change: float
-    sales_change: float
-    sales_deviation: float
-    previous_sales_deviation: float
-    days_on_market: float
+    # Only policy 1 reads these four. They are None where the history is too short to adjust for season.
+    moi_change: float | None
+    sales_change: float | None
+    sales_deviation: float | None
+    previous_sales_deviation: float | None
+    days_on_market: float | None
     listings_year_change: float
     sale_to_list_pct: float | None
     price_cut_pct: float | None
+    # Only policy 2 has these, each against the same three months a year earlier.
+    moi_year_ago: float | None = None
+    moi_year_change: float | None = None
+    sales_year_change: float | None = None
+
+    @property
+    def sales_move(self) -> float:
+        """The change in sales that the rules in force read."""
+        return (self.sales_change if self.sales_year_change is None else self.sales_year_change) or 0.0
 
 
 class Momentum(Frozen):
@@ -72,3 +95,4 @@ class Signals(Frozen):
     inventory: Inventory
     momentum: Momentum
     affordability: Affordability
+    turn: Turn | None = None  # None under policy 1

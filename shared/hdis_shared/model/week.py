@@ -9,7 +9,7 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action, GuardName, Regret
 from hdis_shared.model.market import Level
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy.schema import Component
+from hdis_shared.policy.schema import Component, Rules
 
 WEEKS_CARRIED = 4
 
@@ -32,6 +32,7 @@ class Week(Frozen):
     row: int
     failed_guards: tuple[GuardName, ...]
     confidence: Level
+    rules: Rules = 1
 
     @classmethod
     def of(cls, state: Assessment) -> "Week":
@@ -54,4 +55,5 @@ class Week(Frozen):
             row=decision.row,
             failed_guards=decision.failed_guards,
             confidence=decision.confidence,
+            rules=state.rules,
         )

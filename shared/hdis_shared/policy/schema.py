@@ -20,6 +20,9 @@ Months = Annotated[int, Field(ge=1, le=600)]
 DayOfMonth = Annotated[int, Field(ge=1, le=28)]
 Growth = Annotated[float, Field(ge=-10, le=20)]
 Sensitivity = Annotated[float, Field(ge=1, le=3)]
+Rules = Literal[1, 2]
+
+SEASON_MONTHS = 24  # a full year, and a half-year at each end, give every calendar month a seasonal factor
 
 
 def _ascending(section: Frozen, *keys: str) -> None:
@@ -37,9 +40,8 @@ class Release(Frozen):
 
 
 class History(Frozen):
-    # Two full years and a half-year at each end give every calendar month a seasonal factor.
-    price_months: Annotated[int, Field(ge=24, le=600)]
-    activity_months: Annotated[int, Field(ge=24, le=600)]
+    price_months: Annotated[int, Field(ge=SEASON_MONTHS, le=600)]
+    activity_months: Months
     judged_months: Annotated[int, Field(ge=2, le=36)]  # more would outgrow an event
 
 
@@ -244,8 +246,40 @@ class RentVsBuyRules(Frozen):
     renewal_stress_points: Annotated[float, Field(ge=0, le=20)]
 
 
+class TurnRules(Frozen):
+    window_months: Annotated[int, Field(ge=1, le=12)]
+    price_months: Annotated[int, Field(ge=1, le=23)]
+    rate_months: Months
+    slope_min: Change
+    listings_change_max: float
+    rate_rise_max: float
+    correction_fall: Annotated[float, Field(gt=-1, le=0)]
+    correction_months: Months
+    confirm_months: Months
+    open_months: Months
+    break_slope: Change
+    break_fall: Annotated[float, Field(gt=-1, le=0)]
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        _ascending(self, "break_slope", "slope_min")
+        return self
+
+
+class YearOnYearRules(Frozen):
+    moi_change_max: float
+    sales_change_min: Change
+    flat_band: Share
+
+
+class OwningRules(Frozen):
+    conviction_growth: Change
+    local_sales: Count
+
+
 class Policy(Frozen):
     version: str
+    rules: Rules = 1
     release: Release
     history: History
     staleness: Staleness
@@ -261,6 +295,26 @@ class Policy(Frozen):
     memo: MemoRules
     buyer: BuyerDefaults
     rent_vs_buy: RentVsBuyRules
+    # Only policy 2 has these.
+    turn: TurnRules | None = None
+    year_on_year: YearOnYearRules | None = None
+    owning: OwningRules | None = None
+    # Keys in the user's file that these rules do not read. They are no part of the hash.
+    unread: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if any((section is None) != (self.rules == 1) for section in (self.turn, self.year_on_year, self.owning)):
+            raise ValueError("turn, year_on_year and owning belong to rules = 2, which needs all three")
+        least = 12 + max(self.signals.window_months, self.turn.window_months) if self.turn else SEASON_MONTHS
+        if self.history.activity_months < least:
+            raise ValueError(f"history.activity_months must be at least {least} under these rules")
+        return self
+
+    @property
+    def needed_activity(self) -> tuple[str, ...]:
+        """The series of sales and listings without which there is no decision."""
+        return ("sales", "active_listings", "days_on_market") if self.rules == 1 else ("sales", "active_listings")
 
     @property
     def hash(self) -> str:
@@ -269,4 +323,5 @@ class Policy(Frozen):
         A key added after a release has a default here that keeps the old behaviour. At that default it is left out, so
         the hashes in old ledger entries stand.
         """
-        return digest(json.dumps(self.model_dump(exclude_defaults=True), sort_keys=True).encode())[:16]
+        numbers = self.model_dump(exclude_defaults=True, exclude={"unread"})
+        return digest(json.dumps(numbers, sort_keys=True).encode())[:16]

@@ -1,0 +1,70 @@
+"""The turn: three signs that a fall in prices has ended. Changes are fractions; rates are percentage points."""
+
+from datetime import date
+from typing import Literal, get_args
+
+from hdis_shared.base.frozen import Frozen
+
+TurnState = Literal["no_correction", "waiting", "first_month", "open"]
+SignName = Literal["prices", "supply", "rates"]
+
+STATES: tuple[TurnState, ...] = get_args(TurnState)
+SIGNS: tuple[SignName, ...] = get_args(SignName)
+
+
+class PriceSign(Frozen):
+    """Prices have stopped falling."""
+
+    holds: bool
+    slope: float  # the mean of the recent monthly changes
+    price: float
+    price_before: float  # `months` ago
+    change: float
+    months: int
+
+
+class SupplySign(Frozen):
+    """No more homes are for sale than a year earlier."""
+
+    holds: bool
+    listings: float  # the mean of the last `months`
+    listings_before: float  # of the same months a year earlier
+    change: float
+    months: int
+
+
+class RateSign(Frozen):
+    """The policy rate is not rising. With too short a history to compare, it does not hold."""
+
+    holds: bool
+    rate: float
+    rate_before: float | None  # `months` ago
+    change: float | None
+    months: int
+
+
+class Signs(Frozen):
+    prices: PriceSign
+    supply: SupplySign
+    rates: RateSign
+
+    @property
+    def held(self) -> dict[SignName, bool]:
+        return {name: getattr(self, name).holds for name in SIGNS}
+
+
+class Turn(Frozen):
+    state: TurnState
+    signs: Signs
+    fall_from_peak: float
+    months_held: int  # in a row with all three signs, this one included
+    # The first month whose figures could open it, and about when they are out. None while open, or with no correction.
+    earliest_month: str | None = None
+    earliest_day: date | None = None
+    # While it is open: since when, and its last month unless the signs confirm it again.
+    opened: str | None = None
+    lasts_until: str | None = None
+
+    @property
+    def open(self) -> bool:
+        return self.state == "open"
