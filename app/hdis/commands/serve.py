@@ -9,7 +9,8 @@ from hdis.commands._flags import Commands, add_command, add_nats, add_sample
 def register(commands: Commands) -> None:
     parser = add_command(commands, "serve", "run one service", run)
     parser.add_argument(
-        "service", help="ingest, signal, regime, plateau, leverage, montecarlo, regret, decision or memo"
+        "service",
+        help="ingest, signal, regime, plateau, leverage, montecarlo, regret, decision, memo, journey or notify",
     )
     add_nats(parser)
     add_sample(parser)

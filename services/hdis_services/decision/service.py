@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+from faststream.message import StreamMessage
 from nats.aio.msg import Msg
 from prometheus_client import REGISTRY
 
@@ -10,8 +11,7 @@ from hdis_services.decision.gauges import BuyerGauges
 from hdis_services.decision.step import decide
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
-from hdis_shared.bus.delivery import undecoded
-from hdis_shared.bus.runtime import Chore, Service
+from hdis_shared.bus.service import Service
 from hdis_shared.bus.topology import SERVICE_INBOX
 from hdis_shared.events import Call, RegretScored, follow
 from hdis_shared.stores.ledger import Ledger
@@ -20,6 +20,7 @@ OUTBOX_SECONDS = 1
 
 
 def bind(bus: Bus, settings: Settings) -> Service:
+    service = Service(bus)
     ledger, sending = Ledger(settings.ledger_db), asyncio.Lock()
     REGISTRY.register(BuyerGauges(ledger))
 
@@ -28,6 +29,7 @@ def bind(bus: Bus, settings: Settings) -> Service:
             raise ValueError("real and synthetic decisions cannot share a ledger")
         ledger.record(follow(event, RegretScored, assessment=decide(event.assessment, event.policy)))
 
+    @service.every(OUTBOX_SECONDS)
     async def send_unsent() -> None:
         async with sending:
             while unsent := await asyncio.to_thread(ledger.unsent):
@@ -35,11 +37,12 @@ def bind(bus: Bus, settings: Settings) -> Service:
                     await bus.publish(event)
                 await asyncio.to_thread(ledger.mark_sent, unsent[-1][0])
 
+    @service.handler
     async def handle(event: RegretScored) -> None:
         await asyncio.to_thread(record, event)
         await send_unsent()
 
-    @bus.broker.subscriber(Call.subject, decoder=undecoded, no_reply=True)
+    @bus.broker.subscriber(Call.subject, decoder=_undecoded, no_reply=True)
     async def answer(request: Msg) -> None:
         # A guest chooses the reply subject, and must not get us to write on one of ours.
         if request.reply.startswith(("_INBOX.", f"{SERVICE_INBOX}.")):
@@ -47,4 +50,8 @@ def bind(bus: Bus, settings: Settings) -> Service:
             calls = [entry.call.model_dump(mode="json") for entry in entries]
             await bus.connection.publish(request.reply, json.dumps(calls).encode())
 
-    return Service(handle, [Chore(send_unsent, OUTBOX_SECONDS)])
+    return service
+
+
+async def _undecoded(message: StreamMessage[Msg]) -> Msg:
+    return message.raw_message

@@ -22,7 +22,7 @@ from hdis_shared.base.text import digest
 from hdis_shared.bus import metrics
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.logs import log
-from hdis_shared.bus.runtime import Chore, Service
+from hdis_shared.bus.service import Service
 from hdis_shared.bus.topology import INTERNAL_STREAM
 from hdis_shared.buyers.files import load_buyers
 from hdis_shared.data import observations
@@ -38,8 +38,11 @@ from hdis_shared.stores.observations import ObservationStore
 def bind(bus: Bus, settings: Settings) -> Service:
     ingest = _Ingest(bus, settings)
     pause = max(0.02, IngestEnvironment.read().look_seconds)
-    chores = [Chore(ingest.look, pause)] + ([] if settings.offline else [Chore(ingest.fetch, pause)])
-    return Service(chores=chores, on_stop=ingest.stopping.set)
+    service = Service(bus, on_stop=ingest.stopping.set)
+    service.every(pause)(ingest.look)
+    if not settings.offline:
+        service.every(pause)(ingest.fetch)
+    return service
 
 
 class _Due(NamedTuple):

@@ -6,17 +6,20 @@ from hdis_services.leverage.step import score_leverage
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.market_gauges import MarketGauges
-from hdis_shared.bus.runtime import Chore, Service
+from hdis_shared.bus.service import Service
 from hdis_shared.events import LeverageScored, PlateauAssessed, follow
 
 
 def bind(bus: Bus, settings: Settings) -> Service:
+    service = Service(bus)
     gauges = MarketGauges(bus)
     REGISTRY.register(gauges)
 
+    @service.handler
     async def handle(event: PlateauAssessed) -> None:
         scored = follow(event, LeverageScored, market=score_leverage(event.market, event.policy))
         await bus.publish(scored)
         await gauges.post(scored)
 
-    return Service(handle, [Chore(gauges.refresh, bus.settings.check_every)])
+    service.every(bus.settings.check_every)(gauges.refresh)
+    return service

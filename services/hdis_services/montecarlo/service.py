@@ -10,7 +10,7 @@ from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.delivery import failure
 from hdis_shared.bus.logs import log
-from hdis_shared.bus.runtime import Service
+from hdis_shared.bus.service import Service
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.events import BUYERS, Event, LeverageScored, MonteCarloSimulated, follow
 from hdis_shared.model.buyer_view import for_buyer
@@ -19,6 +19,9 @@ SIMULATIONS = Counter("hdis_simulations", "Simulations run: one for each distinc
 
 
 def bind(bus: Bus, settings: Settings) -> Service:
+    service = Service(bus)
+
+    @service.handler
     async def handle(event: LeverageScored) -> None:
         buyers = BUYERS.validate_json(await bus.get(event.buyers))
         await asyncio.to_thread(prepare, event.policy, settings.cache)
@@ -33,7 +36,7 @@ def bind(bus: Bus, settings: Settings) -> Service:
         if faults:
             raise faults[0]
 
-    return Service(handle)
+    return service
 
 
 def _assess(event: LeverageScored, buyer: Buyer) -> Event:

@@ -8,7 +8,7 @@ from hdis_services.signal.judge import Judge
 from hdis_services.signal.step import compute_signals
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
-from hdis_shared.bus.runtime import Service
+from hdis_shared.bus.service import Service
 from hdis_shared.data import observations
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.events import MarketSnapshot, SignalComputed, follow
@@ -17,8 +17,10 @@ PASSES = Counter("hdis_market_passes", "Times an area's signals were computed.")
 
 
 def bind(bus: Bus, settings: Settings) -> Service:
+    service = Service(bus)
     judges: dict[tuple[str, str], Judge] = {}  # only the latest: a changed profile need not judge the months again
 
+    @service.handler
     async def handle(event: MarketSnapshot) -> None:
         key = (event.snapshot.sha256, event.policy.hash)
         if key not in judges:
@@ -31,4 +33,4 @@ def bind(bus: Bus, settings: Settings) -> Service:
             PASSES.inc()
             await bus.publish(follow(event, SignalComputed, market=market))
 
-    return Service(handle)
+    return service

@@ -28,7 +28,7 @@ class BusDownError(Exception):
 
 
 @contextmanager
-def _confirmed() -> Iterator[None]:
+def confirmed() -> Iterator[None]:
     try:
         yield
     except NotFoundError:
@@ -71,12 +71,12 @@ class Bus:
         if len(body) > topology.MAX_EVENT_BYTES - 1024:  # headers count too
             raise ValueError(f"{event.subject} is {len(body)} bytes, over the limit of {topology.MAX_EVENT_BYTES}")
         headers = {"Nats-Msg-Id": event.id, "content-type": "application/json"}
-        if await self.send(event.subject, topology.stream_of(event), body, headers, event.correlation_id):
+        if await self.send(event.subject, topology.stream_of(event.subject), body, headers, event.correlation_id):
             metrics.PUBLISHED.labels(self.service, event.subject).inc()
 
     async def send(self, subject: str, stream: str, body: bytes, headers: dict[str, str], correlation_id: str) -> bool:
         """False for a repeat."""
-        with _confirmed():
+        with confirmed():
             ack = await self.broker.publish(
                 body, subject, headers=headers, correlation_id=correlation_id, stream=stream, timeout=TIMEOUT
             )
@@ -85,7 +85,7 @@ class Bus:
     async def put(self, data: bytes) -> str:
         """Stores a blob too large for an event, and returns its name."""
         name = digest(data)
-        with _confirmed():
+        with confirmed():
             objects = await self.js.object_store(topology.OBJECTS)
             try:
                 stored = (await objects.get_info(name)).mtime
@@ -97,7 +97,7 @@ class Bus:
         return name
 
     async def get(self, name: str) -> bytes:
-        with _confirmed():
+        with confirmed():
             async with asyncio.timeout(2 * TIMEOUT):
                 found = await (await self.js.object_store(topology.OBJECTS)).get(name)
         data = zlib.decompress(found.data or b"")

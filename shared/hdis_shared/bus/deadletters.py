@@ -7,7 +7,7 @@ from nats.aio.msg import Msg
 from nats.js.errors import NotFoundError
 
 from hdis_shared.bus.client import Bus
-from hdis_shared.bus.topology import DEAD_STREAM, INTERNAL_STREAM, dead_subject
+from hdis_shared.bus.topology import DEAD_STREAM, dead_subject, stream_of
 
 
 class DeadLetter(NamedTuple):
@@ -62,7 +62,7 @@ async def read_all(bus: Bus) -> list[DeadLetter]:
 async def replay(bus: Bus, letter: DeadLetter) -> None:
     """Under a new id, or the stream would drop it as a repeat of the original."""
     headers = {"Nats-Msg-Id": f"replay:{letter.origin}"}
-    await bus.send(letter.subject, INTERNAL_STREAM, letter.body, headers, letter.correlation_id)
+    await bus.send(letter.subject, stream_of(letter.subject), letter.body, headers, letter.correlation_id)
     await drop(bus, letter)
 
 

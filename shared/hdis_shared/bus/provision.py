@@ -35,13 +35,14 @@ async def provision(js: JetStreamContext, *, sample: bool, ack_wait: float) -> N
         await js.object_store(t.OBJECTS)
     except BucketNotFoundError:
         await js.create_object_store(t.OBJECTS, config=api.ObjectStoreConfig(ttl=t.INTERNAL_AGE + 2 * t.DAY))
-    try:
-        await js.key_value(t.BOARDS)
-    except BucketNotFoundError:
-        await js.create_key_value(bucket=t.BOARDS, ttl=t.INTERNAL_AGE)
+    for bucket in (t.BOARDS, t.TALLIES):
+        try:
+            await js.key_value(bucket)
+        except BucketNotFoundError:
+            await js.create_key_value(bucket=bucket, ttl=t.INTERNAL_AGE)
     for service, route in t.ROUTES.items():
-        if route.reads:
-            await _consumer(js, service, route.reads.subject, ack_wait)
+        for stream, subject in route.filters.items():
+            await _consumer(js, stream, service, subject, ack_wait)
 
 
 def _drift(config: object, wanted: dict[str, Any]) -> list[str]:
@@ -63,10 +64,10 @@ async def _stream(js: JetStreamContext, name: str, wanted: dict[str, Any], other
         await js.update_stream(config.evolve(**wanted))
 
 
-async def _consumer(js: JetStreamContext, service: str, subject: str, ack_wait: float) -> None:
+async def _consumer(js: JetStreamContext, stream: str, service: str, subject: str, ack_wait: float) -> None:
     wanted: dict[str, Any] = {
         "durable_name": service,
-        "filter_subject": subject,
+        "filter_subject": subject or None,
         "deliver_subject": None,
         "deliver_policy": api.DeliverPolicy.ALL,
         "ack_policy": api.AckPolicy.EXPLICIT,
@@ -78,15 +79,15 @@ async def _consumer(js: JetStreamContext, service: str, subject: str, ack_wait: 
     }
     config = api.ConsumerConfig(name=service, **wanted)
     try:
-        drift = _drift((await js.consumer_info(t.INTERNAL_STREAM, service)).config, wanted)
+        drift = _drift((await js.consumer_info(stream, service)).config, wanted)
     except NotFoundError:
-        await js.add_consumer(t.INTERNAL_STREAM, config)
+        await js.add_consumer(stream, config)
         return
     if drift:
         log.warning("correcting consumer", consumer=service, settings=drift)
         try:
-            await js.add_consumer(t.INTERNAL_STREAM, config)
+            await js.add_consumer(stream, config)
         except APIError:
             # Some settings cannot be updated. Starting again is safe: every repeat is dropped by its id.
-            await js.delete_consumer(t.INTERNAL_STREAM, service)
-            await js.add_consumer(t.INTERNAL_STREAM, config)
+            await js.delete_consumer(stream, service)
+            await js.add_consumer(stream, config)

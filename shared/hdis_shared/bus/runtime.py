@@ -3,10 +3,8 @@
 import asyncio
 import signal
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import nats.errors
 from filelock import FileLock, Timeout
@@ -15,28 +13,15 @@ from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus import deadletters, logs, metrics, topology
 from hdis_shared.bus.client import DRAIN_SECONDS, Bus
-from hdis_shared.bus.delivery import Handler, subscribe
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.provision import provision
+from hdis_shared.bus.service import Chore, Service
 from hdis_shared.bus.settings import BusEnvironment, BusSettings
+from hdis_shared.bus.tasks import end
 
 FIRST_METRICS_PORT = 9471
 OWNER = "ingest"
-SOLE = ("ingest", "decision")  # each owns a store
-
-
-class Chore(NamedTuple):
-    """Background work, run at start and then again after each pause."""
-
-    work: Callable[[], Awaitable[None]]
-    pause: float
-
-
-@dataclass(frozen=True)
-class Service:
-    handler: Handler | None = None
-    chores: Sequence[Chore] = ()
-    on_stop: Callable[[], None] = lambda: None
+SOLE = ("ingest", "decision", "journey")  # each empties a store's outbox, in order
 
 
 Bind = Callable[[Bus, Settings], Service]
@@ -86,11 +71,11 @@ class _Runtime:
         for kind in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(kind, stop.set)
         await stop.wait()
-        await _end({work})
+        await end({work})
         self.started = False
         self.service.on_stop()
         await self._drain()
-        await _end(asyncio.all_tasks() - {asyncio.current_task()})
+        await end(asyncio.all_tasks() - {asyncio.current_task()})
         if not work.cancelled():
             work.result()
 
@@ -99,8 +84,7 @@ class _Runtime:
         await self.bus.connect()
         while not await self._check():
             await asyncio.sleep(min(0.5, self.bus.settings.check_every))
-        if self.route.reads and self.service.handler:
-            subscribe(self.bus, self.route.reads, self.service.handler)
+        self.bus.broker.include_router(self.service)
         await self.bus.broker.start()
         self.started = True
         log.info("ready", sample=self.settings.sample)
@@ -135,9 +119,8 @@ class _Runtime:
                 raise nats.errors.ConnectionReconnectingError
             if self.name == OWNER:
                 await provision(bus.js, sample=self.settings.sample, ack_wait=bus.settings.ack_wait)
-            else:
-                info = await bus.js.consumer_info(topology.INTERNAL_STREAM, self.name)
-                metrics.LAG.labels(self.name).set((info.num_pending or 0) + (info.num_ack_pending or 0))
+            consumers = [await bus.js.consumer_info(stream, self.name) for stream in self.route.filters]
+            metrics.LAG.labels(self.name).set(sum((c.num_pending or 0) + (c.num_ack_pending or 0) for c in consumers))
             metrics.DEAD_LETTERS.labels(self.name).set(await deadletters.count(bus))
         except (nats.errors.Error, TimeoutError) as error:
             if bus.connection.is_closed:
@@ -177,11 +160,3 @@ class _Runtime:
     async def _stop_broker(self) -> None:
         with suppress(nats.errors.Error, TimeoutError):
             await self.bus.broker.stop()
-
-
-async def _end(tasks: set[asyncio.Task[Any]]) -> None:
-    """Cancels until it takes. On Python 3.11, a NATS request swallows a cancellation that comes with its reply."""
-    while tasks:
-        for task in tasks:
-            task.cancel()
-        _, tasks = await asyncio.wait(tasks, timeout=0.1)

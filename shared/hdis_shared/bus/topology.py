@@ -9,6 +9,7 @@ PUBLIC_STREAM = "HDIS_PUBLIC"
 DEAD_STREAM = "HDIS_DEADLETTER"
 OBJECTS = "HDIS_OBJECTS"  # observations and profiles, by hash
 BOARDS = "HDIS_BOARDS"  # each area's latest history, for the gauges
+TALLIES = "HDIS_TALLIES"  # how each event that came more than once has fared
 
 DAY = 86_400
 INTERNAL_AGE = 14 * DAY
@@ -18,7 +19,7 @@ SERVICE_INBOX = "_HDIS"
 
 
 class Route(NamedTuple):
-    reads: type[e.Event] | None
+    reads: tuple[type[e.Event], ...]  # internal, public or both
     writes: tuple[type[e.Event], ...]  # besides assessment.failed and dead letters
 
     @property
@@ -26,22 +27,37 @@ class Route(NamedTuple):
         """Every event it can publish."""
         return [*(event.subject for event in self.writes), e.AssessmentFailed.subject]
 
+    @property
+    def filters(self) -> dict[str, str]:
+        """For each stream it reads, the filter of its one consumer there, which has the service's name.
 
+        One consumer keeps the events in order. Before NATS 2.10 it takes one subject or all, so a service that
+        reads several is sent the whole stream, and passes over the rest.
+        """
+        filters: dict[str, str] = {}
+        for kind in self.reads:
+            filters[stream_of(kind.subject)] = "" if stream_of(kind.subject) in filters else kind.subject
+        return filters
+
+
+# A service's place here gives its metrics port, so a new one goes last.
 ROUTES: dict[str, Route] = {
-    "ingest": Route(None, (e.MarketSnapshot, e.FeedDegraded, e.FeedRecovered)),
-    "signal": Route(e.MarketSnapshot, (e.SignalComputed,)),
-    "regime": Route(e.SignalComputed, (e.RegimeClassified,)),
-    "plateau": Route(e.RegimeClassified, (e.PlateauAssessed,)),
-    "leverage": Route(e.PlateauAssessed, (e.LeverageScored,)),
-    "montecarlo": Route(e.LeverageScored, (e.MonteCarloSimulated,)),
-    "regret": Route(e.MonteCarloSimulated, (e.RegretScored,)),
-    "decision": Route(e.RegretScored, (e.DecisionChanged, e.AlertRaised, e.DecisionMade)),
-    "memo": Route(e.DecisionMade, (e.MemoPublished,)),
+    "ingest": Route((), (e.MarketSnapshot, e.FeedDegraded, e.FeedRecovered)),
+    "signal": Route((e.MarketSnapshot,), (e.SignalComputed,)),
+    "regime": Route((e.SignalComputed,), (e.RegimeClassified,)),
+    "plateau": Route((e.RegimeClassified,), (e.PlateauAssessed,)),
+    "leverage": Route((e.PlateauAssessed,), (e.LeverageScored,)),
+    "montecarlo": Route((e.LeverageScored,), (e.MonteCarloSimulated,)),
+    "regret": Route((e.MonteCarloSimulated,), (e.RegretScored,)),
+    "decision": Route((e.RegretScored,), (e.DecisionChanged, e.AlertRaised, e.DataStale, e.DataFresh, e.DecisionMade)),
+    "memo": Route((e.DecisionMade,), (e.MemoPublished,)),
+    "journey": Route((), (e.DeadlineApproaching,)),
 }
+_PUBLIC_SUBJECTS = {kind.subject for kind in e.PUBLIC}
 
 
-def stream_of(event: e.Event) -> str:
-    return PUBLIC_STREAM if type(event) in e.PUBLIC else INTERNAL_STREAM
+def stream_of(subject: str) -> str:
+    return PUBLIC_STREAM if subject in _PUBLIC_SUBJECTS else INTERNAL_STREAM
 
 
 def dead_subject(service: str) -> str:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from itertools import pairwise
 
 import pytest
@@ -11,12 +11,13 @@ from nats.js import api
 
 from hdis_shared.base.errors import StoreError, UserError
 from hdis_shared.base.settings import Settings
-from hdis_shared.bus import deadletters, delivery
+from hdis_shared.bus import deadletters, delivery, tally
 from hdis_shared.bus.client import Bus, BusDownError
 from hdis_shared.bus.provision import provision
+from hdis_shared.bus.service import Service
 from hdis_shared.bus.settings import BusSettings
-from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM
-from hdis_shared.events import AssessmentFailed, MarketSnapshot
+from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM, ROUTES, Route
+from hdis_shared.events import AssessmentFailed, DataFresh, DeadlineApproaching, MarketSnapshot, MemoPublished
 from hdis_shared.model.data import SnapshotRef
 from tests.support.markets import JUDGED, POLICY
 
@@ -31,12 +32,14 @@ def snapshot(run):
 
 
 @asynccontextmanager
-async def running(nats, handler=None):
-    bus = Bus("signal", BusSettings(nats.url, ack_wait=ACK_WAIT, first_retry=0.01))
+async def running(nats, *handlers, name="signal"):
+    bus = Bus(name, BusSettings(nats.url, ack_wait=ACK_WAIT, first_retry=0.01))
     await bus.connect()
     await provision(bus.js, sample=True, ack_wait=ACK_WAIT)
-    if handler:
-        delivery.subscribe(bus, MarketSnapshot, handler)
+    service = Service(bus)
+    for handler in handlers:
+        service.handler(handler)
+    bus.broker.include_router(service)
     await bus.broker.start()
     try:
         yield bus
@@ -44,9 +47,9 @@ async def running(nats, handler=None):
         await bus.broker.stop()
 
 
-async def settled(bus):
+async def settled(bus, stream=INTERNAL_STREAM):
     async with asyncio.timeout(60):
-        while (info := await bus.js.consumer_info(INTERNAL_STREAM, "signal")).num_pending or info.num_ack_pending:
+        while (info := await bus.js.consumer_info(stream, bus.service)).num_pending or info.num_ack_pending:
             await asyncio.sleep(0.02)
 
 
@@ -58,7 +61,7 @@ async def failures(bus):
 async def test_a_failing_event_is_retried_ever_later_then_dead_lettered_and_can_be_replayed(nats, hdis, capsys):
     tries, done, broken = [], [], True
 
-    async def handler(event):
+    async def handler(event: MarketSnapshot):
         if event.run == 1 and broken:
             tries.append(time.monotonic())
             raise StoreError("income 187654\nis wrong")
@@ -88,7 +91,7 @@ async def test_a_failing_event_is_retried_ever_later_then_dead_lettered_and_can_
 async def test_a_malformed_event_is_dead_lettered_whole_and_blocks_nothing(nats, body):
     done = []
 
-    async def handler(event):
+    async def handler(event: MarketSnapshot):
         done.append(event.run)
 
     async with running(nats, handler) as bus:
@@ -102,7 +105,7 @@ async def test_a_malformed_event_is_dead_lettered_whole_and_blocks_nothing(nats,
 async def test_a_users_mistake_is_published_as_failed_without_retries(nats):
     tries = []
 
-    async def handler(event):
+    async def handler(event: MarketSnapshot):
         tries.append(event.run)
         raise UserError("too short")
 
@@ -115,7 +118,7 @@ async def test_a_users_mistake_is_published_as_failed_without_retries(nats):
 async def test_slow_work_runs_once_and_a_repeat_is_dropped(nats):
     tries = []
 
-    async def handler(event):
+    async def handler(event: MarketSnapshot):
         tries.append(event.run)
         await asyncio.sleep(3 * ACK_WAIT)
 
@@ -130,7 +133,7 @@ async def test_an_event_is_not_acked_or_blamed_while_its_result_cannot_be_stored
     tries = []
     monkeypatch.setattr(delivery, "ATTEMPTS", 2)
 
-    async def handler(event):
+    async def handler(event: MarketSnapshot):
         tries.append(event.run)
         if len(tries) == 4:
             await provision(bus.js, sample=True, ack_wait=ACK_WAIT)
@@ -144,6 +147,96 @@ async def test_an_event_is_not_acked_or_blamed_while_its_result_cannot_be_stored
         await settled(bus)
         assert len(tries) == 4 and await deadletters.count(bus) == 0
         assert (await bus.js.stream_info(PUBLIC_STREAM)).state.messages == 1
+
+
+async def test_outages_use_up_no_attempts_however_many_there_are(nats, monkeypatch):
+    monkeypatch.setattr(delivery, "ATTEMPTS", 2)
+    monkeypatch.setattr(delivery, "PROCESSES", 2)
+    troubles, done = [*[BusDownError()] * 6, ValueError(), BusDownError()], []
+
+    async def handler(event: MarketSnapshot):
+        if troubles:
+            raise troubles.pop(0)
+        done.append(event.run)
+
+    async with running(nats, handler) as bus:
+        await bus.publish(snapshot(1))
+        await settled(bus)
+        assert done == [1] and await deadletters.count(bus) == 0
+
+
+async def test_an_event_that_kills_each_process_that_takes_it_up_is_dead_lettered(nats, monkeypatch):
+    monkeypatch.setattr(delivery, "PROCESSES", 3)
+    lives = []
+
+    async def handler(event: MarketSnapshot):
+        lives.append(event.run)
+        monkeypatch.setattr(tally, "THIS_PROCESS", str(len(lives)))
+        raise BusDownError  # like a death, it leaves no error on the tally
+
+    async with running(nats, handler) as bus:
+        await bus.publish(snapshot(1))
+        await settled(bus)
+        [letter] = await deadletters.read_all(bus)
+        assert len(lives) == 1 + 3 and "never finished" in letter.reason
+
+
+async def test_a_handler_that_swallows_cancellations_is_still_ended_at_its_limit(nats, monkeypatch):
+    monkeypatch.setattr(delivery, "ATTEMPTS", 1)
+    monkeypatch.setattr(delivery, "LONGEST_SECONDS", 0.05)
+    ended = []
+
+    async def handler(event: MarketSnapshot):
+        try:
+            for _ in range(3):
+                with suppress(asyncio.CancelledError):
+                    await asyncio.sleep(1000)
+            await asyncio.sleep(1000)
+        finally:
+            ended.append(event.run)
+
+    async with running(nats, handler) as bus:
+        await bus.publish(snapshot(1))
+        await settled(bus)
+        [letter] = await deadletters.read_all(bus)
+        assert ended == [1] and letter.reason.startswith("TimeoutError")
+
+
+async def test_a_route_reads_both_streams_in_order_and_passes_over_the_rest(nats, monkeypatch, hdis):
+    monkeypatch.setitem(ROUTES, "reader", Route((MarketSnapshot, DataFresh, DeadlineApproaching), ()))
+    monkeypatch.setattr(delivery, "ATTEMPTS", 1)
+    run = {"store": "s", "run": 1, "sample": True, "buyer": "b"}
+    due = {"sample": True, "buyer": "b", "property": "p", "deadline": "closing", "due": JUDGED, "days_left": 1}
+    first, last, broken = (DeadlineApproaching(**due, days_ahead=days) for days in (3, 1, 0))
+    unread = MemoPublished(**run, week_ending=JUDGED, action="WAIT", files=())
+    public, internal, mended = [], [], False
+
+    async def on_public(event: DataFresh | DeadlineApproaching):
+        if event == broken and not mended:
+            raise UserError("no")
+        public.append(event)
+
+    async def on_internal(event: MarketSnapshot):
+        internal.append(event)
+
+    async with running(nats, on_public, on_internal, name="reader") as bus:
+        for event in (first, unread, DataFresh(**run), snapshot(1), first, broken, last):
+            await bus.publish(event)
+        await settled(bus, PUBLIC_STREAM)
+        await settled(bus)
+        assert (public, internal) == ([first, DataFresh(**run), last], [snapshot(1)])
+        assert (await bus.js.stream_info(INTERNAL_STREAM)).state.messages == 1  # no assessment failed
+        mended = True
+        await asyncio.to_thread(hdis, "deadletters", "replay", "--all", "--nats", nats.url)
+        await settled(bus, PUBLIC_STREAM)
+        assert public[-1] == broken
+
+
+def test_a_handler_of_an_event_that_its_route_does_not_read_is_refused():
+    async def handler(event: MemoPublished): ...
+
+    with pytest.raises(TypeError, match="does not read MemoPublished"):
+        Service(Bus("signal", BusSettings("nats://127.0.0.1:1"))).handler(handler)
 
 
 async def test_an_oversized_event_is_refused_and_a_large_blob_travels_by_hash(nats):

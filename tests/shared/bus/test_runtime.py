@@ -12,7 +12,8 @@ from tests.support.stack import Stack, ask
 DEAF = """
 import asyncio, contextlib, sys
 from hdis_shared.bus import deadletters
-from hdis_shared.bus.runtime import Chore, Service, run_service
+from hdis_shared.bus.runtime import run_service
+from hdis_shared.bus.service import Service
 from hdis_shared.bus.settings import BusSettings
 from hdis_shared.base.settings import Settings
 
@@ -23,11 +24,16 @@ async def deaf(*_):
             await asyncio.sleep(1000)
     return 0
 
-chores = [Chore(deaf, 1)] if sys.argv[1] == "chore" else []
-if not chores:
-    deadletters.count = deaf
+def bind(bus, settings):
+    service = Service(bus)
+    if sys.argv[1] == "chore":
+        service.every(1)(deaf)
+    else:
+        deadletters.count = deaf
+    return service
+
 settings = Settings.from_env()
-run_service("regret", lambda *_: Service(chores=chores), settings, BusSettings.from_env(settings))
+run_service("regret", bind, settings, BusSettings.from_env(settings))
 """
 
 
