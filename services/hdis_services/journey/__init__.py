@@ -1,0 +1,1 @@
+"""One property, from listing to keys."""

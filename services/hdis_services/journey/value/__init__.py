@@ -1,0 +1,1 @@
+"""What a home is worth, from comparable sales."""
