@@ -28,7 +28,7 @@ def plain_address(address: str | None) -> str | None:
 
 @dataclass(frozen=True)
 class Table:
-    """Each column has one shape: a row for each home, or a row of neighbours for each. Names are coded; 0 is unknown."""
+    """A row for each home, or a row of neighbours for each. Names are coded as numbers, and 0 is unknown."""
 
     row: Ints
     day: Floats
