@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Self
@@ -12,7 +13,8 @@ from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError, UserError, nearest
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
-from hdis_shared.buyers.files import load_buyers
+from hdis_shared.buyers.enrolling import enrol
+from hdis_shared.buyers.files import DEFAULT, ProfileFile, load_buyers, profile_files
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.observations import Observation
@@ -22,6 +24,7 @@ from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import FeedBook
 from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.stores.properties import PropertyStore
 
 FAULTS = (UserError, OSError, sqlite3.OperationalError)  # what a faulty or unreadable home raises
 
@@ -79,33 +82,46 @@ class Home:
         """The good profiles, and what is wrong with each of the others."""
         return load_buyers(self.settings.buyers)
 
+    def roster(self) -> list[ProfileFile]:
+        """Every buyer, those with a faulty profile too. `default` comes first."""
+        return profile_files(self.settings.buyers)
+
     def buyer_ids(self) -> list[str]:
-        """Those with a faulty profile too. `default` comes first."""
-        good, bad = self.profiles()
-        return sorted([*(buyer.id for buyer in good), *bad], key=lambda name: (name != "default", name))
+        return [file.id for file in self.roster()]
+
+    def id_of(self, typed: str) -> str:
+        """People name a buyer by the profile's file. All else takes ids, which differ once a file is renamed."""
+        with suppress(UserError):
+            return next((file.id for file in self.roster() if file.name == typed), typed)
+        return typed
+
+    def profile_file(self, wanted: str | None) -> ProfileFile:
+        """By id. With none named, the only buyer or `default`."""
+        files = self.roster()
+        names = [file.name for file in files]
+        if wanted is None and len(files) > 1 and DEFAULT not in names:
+            raise UserError(
+                f"{self.settings.buyers} holds several profiles. Choose one with --buyer: {', '.join(names)}."
+            )
+        if not wanted:
+            return files[0]
+        if file := ({file.name: file for file in files} | {file.id: file for file in files}).get(wanted):
+            return file
+        raise NotFoundError(f"There is no profile '{wanted}' in {self.settings.buyers}. {nearest(wanted, names)}")
 
     def buyer_id(self, wanted: str | None) -> str:
-        """With none named, the only buyer or `default`."""
-        known = self.buyer_ids()
-        if wanted is None and len(known) > 1 and "default" not in known:
-            raise UserError(
-                f"{self.settings.buyers} holds several profiles. Choose one with --buyer: {', '.join(known)}."
-            )
-        if wanted and wanted not in known:
-            raise NotFoundError(f"There is no profile '{wanted}' in {self.settings.buyers}. {nearest(wanted, known)}")
-        return wanted or known[0]
+        return self.profile_file(wanted).id
 
     def buyer(self, wanted: str | None) -> Buyer:
-        wanted = self.buyer_id(wanted)
-        good, bad = self.profiles()
-        for buyer in good:
-            if buyer.id == wanted:
-                return buyer
-        raise UserError(bad.get(wanted, f"The profile '{wanted}' has just been removed."))
+        return self.profile_file(wanted).buyer()
+
+    def enrol(self) -> None:
+        """Call it once before storing anything under a buyer's id."""
+        enrol(self.settings)
 
     def version(self) -> str:
         """Changes whenever a page would. It is cheap, as every open page asks every few seconds."""
-        parts = (self._decisions, self._market, self.profiles, self._memos, self._refusals)
+        parts = (self._decisions, self._market, self.roster, self._memos, self._refusals, self._properties)
         return digest(ascii([_or_its_error(part) for part in parts]).encode())[:16]
 
     def _decisions(self) -> int:
@@ -114,6 +130,9 @@ class Home:
     def _market(self) -> object:
         basis = self.basis()
         return basis.store, basis.rows, basis.day, basis.feeds, basis.policy_hash
+
+    def _properties(self) -> int:
+        return PropertyStore(self.settings).changes()
 
     def _refusals(self) -> object:
         return inbox.refused(self.settings)

@@ -13,24 +13,30 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "init", "ask for a buyer's numbers and write the profile", run)
     parser.epilog = "With any of the buyer's numbers as a flag, nothing is asked unless you add --ask."
     where = parser.add_mutually_exclusive_group()
-    where.add_argument("--buyer", metavar="ID", default="default", help="the profile's name in the buyers folder")
+    where.add_argument(
+        "--buyer", dest="file_name", metavar="ID", default="default", help="the profile's name in the buyers folder"
+    )
     where.add_argument("--profile", type=Path, metavar="FILE", help="write to this file instead")
     parser.add_argument("--ask", action="store_true", help="ask for what the flags leave open")
     parser.add_argument("--force", action="store_true", help="replace the profile, keeping the old one beside it")
     add_json(parser)
+    parser.add_argument("--sample", action="store_true", help="write a profile of the synthetic sample's own")
     add_keys(parser, MEANINGS)
 
 
 def run(args: argparse.Namespace) -> None:
     import json
+    from contextlib import nullcontext
 
     from hdis.terminal.interview import interview
     from hdis_shared.base.settings import Settings
+    from hdis_shared.buyers.enrolling import changing_buyers
     from hdis_shared.buyers.files import buyer_path
     from hdis_shared.buyers.parsing import profile_from_flags
     from hdis_shared.buyers.saving import refuse_to_replace, save_profile
 
-    path = args.profile or buyer_path(Settings.from_env().buyers, args.buyer)
+    settings = Settings.from_env(sample=args.sample)
+    path = args.profile or buyer_path(settings.buyers, args.file_name)
     typed = typed_keys(args)
     # Both mistakes are caught before anyone answers a question.
     profile = profile_from_flags(typed)
@@ -38,7 +44,8 @@ def run(args: argparse.Namespace) -> None:
         refuse_to_replace(path)
     if args.ask or not typed:
         profile = interview(typed)
-    kept = save_profile(path, profile, replace=args.force)
+    with nullcontext() if args.profile else changing_buyers(settings):
+        kept = save_profile(path, profile, replace=args.force)
     if args.json:
         values = profile.model_dump(exclude_defaults=True)
         print(json.dumps({"path": str(path), "previous": kept and str(kept), "profile": values}, indent=2))
@@ -46,6 +53,8 @@ def run(args: argparse.Namespace) -> None:
     print(f"Wrote {path}. It lists every other key, and you can edit it at any time.")
     if kept:
         print(f"The old profile is now {kept}.")
-    who = ["--profile", str(path)] if args.profile else ["--buyer", args.buyer] * (args.buyer != "default")
-    print(f"Next: {shlex.join(['hdis', 'decide', *who])}")
-    print(f"With no data yet, try it on the synthetic sample: hdis decide --sample --profile {shlex.quote(str(path))}")
+    who = ["--profile", str(path)] if args.profile else ["--buyer", args.file_name] * (args.file_name != "default")
+    print(f"Next: {shlex.join(['hdis', 'decide', *['--sample'] * args.sample, *who])}")
+    if not settings.sample:
+        trial = shlex.join(["hdis", "decide", "--sample", "--profile", str(path)])
+        print(f"With no data yet, try it on the synthetic sample: {trial}")

@@ -25,8 +25,9 @@ class Version(Frozen):
 
 class Buyers(Frozen):
     sample: bool
-    buyers: list[str] = Field(description="Every profile's id. The first is used when a request names none.")
-    errors: dict[str, str] = Field(description="What is wrong with each faulty profile, by id.")
+    buyers: list[str] = Field(description="Every profile's file name. The first is used when a request names none.")
+    errors: dict[str, str] = Field(description="What is wrong with each faulty profile, by name.")
+    ids: dict[str, str] = Field(description="The id in decisions and events, by name. It outlasts a rename.")
 
 
 router = api_router()
@@ -41,7 +42,10 @@ def version(visit: Visitor) -> Version:
 @router.get("/buyers")
 def buyers(visit: Visitor) -> Buyers:
     """The profiles in the buyers folder."""
-    return Buyers(sample=visit.home.settings.sample, buyers=visit.home.buyer_ids(), errors=visit.home.profiles()[1])
+    files = visit.home.roster()
+    errors = {file.name: file.error for file in files if file.error}
+    ids = {file.name: file.id for file in files}
+    return Buyers(sample=visit.home.settings.sample, buyers=list(ids), errors=errors, ids=ids)
 
 
 @router.get("/decision", response_model_exclude={"assessment": _INTERNAL})

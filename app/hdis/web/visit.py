@@ -17,6 +17,7 @@ from hdis.web.guard import document_policy
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
 from hdis_shared.base.errors import UserError
+from hdis_shared.buyers.files import ProfileFile
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Segment
 from hdis_shared.model.data import Data
@@ -29,7 +30,7 @@ class Visit:
     def __init__(
         self,
         request: Request,
-        buyer: Annotated[str | None, Query(description="A buyer's id. Left out: the first.")] = None,
+        buyer: Annotated[str | None, Query(description="A profile's file name. Left out: the first.")] = None,
     ) -> None:
         self.request = request
         self.asked_for = buyer
@@ -39,40 +40,56 @@ class Visit:
         self.results = Results(self.home, request.app.state.cache)
         self.menu: dict[Section, list[Entry]] = request.app.state.menu
         self.can_write: bool = request.state.can_write
+        if request.method == "POST" and self.can_write:
+            with suppress(UserError):  # a fault of the buyers folder is reported by whatever needs a buyer
+                self.home.enrol()
         # Read before anything else: a change made while the page is built must still look new to it.
         self.version = self.home.version()
 
     @cached_property
-    def buyer(self) -> Buyer:
-        return self.home.buyer(self.buyer_id)
+    def roster(self) -> list[ProfileFile]:
+        with suppress(UserError):
+            return self.home.roster()
+        return []
 
     @cached_property
+    def names(self) -> dict[str, str]:
+        """What to call each buyer, by id."""
+        return {file.id: file.label for file in self.roster}
+
+    @cached_property
+    def whose(self) -> ProfileFile | None:
+        """An address names the profile's file. One made before a rename holds what is now the id."""
+        named = {file.id: file for file in self.roster} | {file.name: file for file in self.roster}
+        return named.get(self.asked_for) if self.asked_for else next(iter(self.roster), None)
+
+    @property
+    def file(self) -> ProfileFile:
+        return self.whose or self.home.profile_file(self.asked_for)
+
+    @property
     def buyer_id(self) -> str:
         """Known even when the profile is faulty."""
-        return self.home.buyer_id(self.asked_for or self.home.buyer_ids()[0])
+        return self.file.id
 
     @cached_property
-    def buyer_ids(self) -> list[str]:
-        with suppress(UserError):
-            return self.home.buyer_ids()
-        return []
+    def buyer(self) -> Buyer:
+        return self.file.buyer()
 
     def buyer_or_default(self) -> Buyer:
         """For what is worth showing even when the profile is faulty."""
-        buyer_id = self.buyer_id
-        with suppress(UserError):
-            return self.buyer
-        return Buyer(id=buyer_id)
+        return Buyer(id=self.file.id, profile=self.file.profile)
 
     @cached_property
     def carried(self) -> dict[str, str]:
         """What every link and form carries, so that a page never turns into someone else's."""
-        buyer = self.asked_for if self.asked_for in self.buyer_ids else next(iter(self.buyer_ids), None)
-        return {name: value for name, value in (("sample", "1" * self.touring), ("buyer", buyer)) if value}
+        return ({"sample": "1"} if self.touring else {}) | ({"buyer": self.whose.name} if self.whose else {})
 
     def link(self, path: str, **query: object) -> str:
-        """An address on this site, for the same buyer unless another is named. None leaves a value out."""
+        """An address on this site, for the same buyer unless another's id is given. None leaves a value out."""
         path, mark, place = path.partition("#")
+        if "buyer" in query:
+            query["buyer"] = next((file.name for file in self.roster if file.id == query["buyer"]), query["buyer"])
         pairs = {name: value for name, value in (self.carried | query).items() if value not in (None, "")}
         return f"{path}{'?' * bool(pairs)}{urlencode(pairs, doseq=True)}{mark}{place}"
 

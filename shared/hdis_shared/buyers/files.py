@@ -1,52 +1,106 @@
 """Buyers' profiles on disk: one TOML file each."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.text import valid_text
+from hdis_shared.base.text import decode, valid_text
 from hdis_shared.base.toml_file import read_toml
+from hdis_shared.buyers import identity
 from hdis_shared.buyers.parsing import parse_profile
-from hdis_shared.buyers.profile import Buyer
+from hdis_shared.buyers.profile import Buyer, Profile
+
+DEFAULT = "default"
 
 
-def buyer_path(folder: Path, buyer_id: str) -> Path:
-    if not re.fullmatch(r"\w[\w .&-]{0,63}", buyer_id):
-        raise UserError(f"'{buyer_id}' cannot name a profile. Use letters, digits and dashes, like `first-home`.")
-    return folder / f"{buyer_id}.toml"
+class ProfileFile(NamedTuple):
+    path: Path
+    name: str  # the file's, without its ending
+    id: str
+    marked: str | None  # the id written in the file
+    profile: Profile  # empty if there is an error
+    error: str | None = None
+
+    @property
+    def label(self) -> str:
+        """What to call this buyer."""
+        return self.profile.name or ("You" if self.name == DEFAULT else self.name)
+
+    def buyer(self) -> Buyer:
+        if self.error:
+            raise UserError(self.error)
+        return Buyer(id=self.id, profile=self.profile)
+
+
+def buyer_path(folder: Path, name: str) -> Path:
+    if not re.fullmatch(r"\w[\w .&-]{0,63}", name):
+        raise UserError(f"'{name}' cannot name a profile. Use letters, digits and dashes, like `first-home`.")
+    return folder / f"{name}.toml"
 
 
 def load_buyer(path: Path) -> Buyer:
-    if valid_text(path.name) != path.name:
-        raise UserError(f"The name of {valid_text(str(path))} is not text. Rename it.")
+    """A profile from anywhere. It has no history, so its id is just its name."""
+    return _read(path).buyer()
+
+
+def load_buyers(folder: Path) -> tuple[list[Buyer], dict[str, str]]:
+    """The good profiles, and the error of each bad one by id."""
+    files = profile_files(folder)
+    return [file.buyer() for file in files if not file.error], {file.id: file.error for file in files if file.error}
+
+
+def profile_files(folder: Path, register: identity.Register | None = None) -> list[ProfileFile]:
+    """By name, with `default` first. With no profile at all there is one buyer, `default`, whose file is not there."""
+    files: dict[str, ProfileFile] = {}
+    for file in map(_read, _paths(folder)):
+        twice = f"{folder} holds two profiles named {file.name}. Rename or remove one."
+        files[file.name] = file._replace(profile=Profile(), error=valid_text(twice)) if file.name in files else file
+    files = files or {DEFAULT: ProfileFile(buyer_path(folder, DEFAULT), DEFAULT, DEFAULT, None, Profile())}
+    marks = {name: file.marked for name, file in files.items()}
+    ids = identity.assign(marks, identity.read_register(folder) if register is None else register)
+    return [files[name]._replace(id=ids[name]) for name in sorted(files, key=lambda name: (name != DEFAULT, name))]
+
+
+def _read(path: Path) -> ProfileFile:
+    # Notepad adds `.txt` unseen. Skipping such a file would judge its buyer on defaults.
+    misnamed = path.name.lower().endswith(".toml.txt")
+    name = valid_text(Path(path.stem).stem if misnamed else path.stem)
+    marked = None
+    try:
+        if valid_text(path.name) != path.name:
+            raise UserError(f"The name of {path} is not text. Rename it.")
+        content = read_content(path)
+        marked = _marked(content)
+        if misnamed:
+            raise UserError(f"{path} is not read as a profile. Rename it to {path.stem}.")
+        return ProfileFile(path, name, name, marked, profile_in(content, path))
+    except UserError as error:
+        return ProfileFile(path, name, name, marked, Profile(), valid_text(str(error)))
+
+
+def read_content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+@lru_cache(4096)
+def _marked(content: bytes) -> str | None:
+    return identity.marked_id(decode(content))
+
+
+def profile_in(content: bytes, path: Path) -> Profile:
     values = read_toml(path)
     try:
-        return Buyer(id=path.stem, profile=parse_profile(values))
+        return parse_profile(values)
     except UserError as error:
         raise UserError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from error
 
 
-def load_buyers(folder: Path) -> tuple[list[Buyer], dict[str, str]]:
-    """The good profiles, and the error of each bad one by id. With no profile at all there is one buyer, `default`."""
-    buyers: dict[str, Buyer] = {}
-    errors: dict[str, str] = {}
-    for path in _files(folder):
-        if path.suffix.lower() == ".txt":
-            # Notepad adds the ending unseen. Skipping the file would judge this buyer on defaults.
-            errors[Path(path.stem).stem] = f"{path} is not read as a profile. Rename it to {path.stem}."
-        elif path.stem in buyers or path.stem in errors:
-            buyers.pop(path.stem, None)
-            errors[path.stem] = f"{folder} holds two profiles named {path.stem}. Rename or remove one."
-        else:
-            try:
-                buyers[path.stem] = load_buyer(path)
-            except UserError as error:
-                errors[path.stem] = str(error)
-    errors = {valid_text(name): valid_text(why) for name, why in errors.items()}
-    return (list(buyers.values()), errors) if buyers or errors else ([Buyer()], {})
-
-
-def _files(folder: Path) -> list[Path]:
+def _paths(folder: Path) -> list[Path]:
     try:
         paths = sorted(folder.iterdir())
     except FileNotFoundError:
