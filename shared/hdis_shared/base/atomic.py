@@ -3,6 +3,8 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -11,15 +13,21 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
     if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
         path.write_bytes(data)
         return
+    with drafting(path, private=private) as draft:
+        draft.write_bytes(data)
+
+
+@contextmanager
+def drafting(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """An empty file, which takes the place of `path` if the block ends well."""
     path = path.resolve()
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         draft.touch(0o600 if private else 0o666)
         if path.exists() and not private:
             shutil.copymode(path, draft)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
+        yield draft
+        with draft.open("r+b") as file:
             os.fsync(file.fileno())
         draft.replace(path)
     finally:

@@ -9,13 +9,19 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from hdis_shared.base.atomic import drafting
 from hdis_shared.base.errors import StoreError, UserError
 
 BUSY_SECONDS = 30
+BEFORE_UPGRADE = "before-upgrade"  # the folder for a copy of each file as it was before a migration
+SIDE_FILES = ("-wal", "-shm", "-journal")
 Migration = Sequence[str]
+_PAGE_BYTES = 4096
+_RESTORE = "Put back a backup with `hdis restore FILE --force`"
 _TROUBLES = {
-    **dict.fromkeys(("NOTADB", "CORRUPT"), "is damaged. Restore it from a backup"),
-    **dict.fromkeys(("READONLY", "CANTOPEN", "PERM"), "cannot be written. Check who owns it and its folder"),
+    **dict.fromkeys(("NOTADB", "CORRUPT"), f"is damaged. {_RESTORE}"),
+    **dict.fromkeys(("READONLY", "PERM"), "cannot be written. Check who owns it and its folder"),
+    "CANTOPEN": "cannot be opened. Check that it is still there, and who owns it and its folder",
     **dict.fromkeys(("FULL", "IOERR"), "cannot be written. Check that the disk is sound and has room"),
     "BUSY": "is locked by another program. Close that and try again",
 }
@@ -27,6 +33,32 @@ def append_only(table: str) -> list[str]:
         f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"
         for verb in ("UPDATE", "DELETE")
     ]
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """To a file that exists and is whole. SQLite alone would take an empty one for new, and pad a short one."""
+    try:
+        address = f"{path.absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+            if not path.stat().st_size:
+                raise StoreError(f"{path} is empty. {_RESTORE}, or delete it to start again without what it held.")
+            if path.stat().st_size % _PAGE_BYTES and not Path(f"{path}-wal").exists():
+                raise StoreError(f"{path} is damaged: it has been cut short. {_RESTORE}.")
+            yield db
+    except sqlite3.DatabaseError as error:
+        kind = getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1]
+        if kind in _TROUBLES:
+            raise StoreError(f"{path} {_TROUBLES[kind]} (SQLite: {error}).") from error
+        raise
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """As it stood at one moment, even while others write to either file."""
+    with connect(source) as old, closing(sqlite3.connect(target, timeout=BUSY_SECONDS)) as new:
+        old.backup(new)
+        if (verdict := new.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise StoreError(f"{source} is damaged. {_RESTORE} (SQLite: {verdict.splitlines()[-1]}).")
 
 
 class Database:
@@ -42,25 +74,19 @@ class Database:
         if self.absent:
             return
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(f"{path}.migrate"):
-                self._migrate(migrations)
+            if not path.exists() or self._format() < len(migrations):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with FileLock(f"{path}.migrate"):
+                    self._migrate()
         except OSError as error:
             raise UserError(f"Cannot open {path}: {error.strerror}. Set HDIS_HOME to a folder you own.") from error
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
-        try:
-            where = ":memory:" if self.absent else self.path
-            with closing(sqlite3.connect(where, timeout=BUSY_SECONDS, isolation_level=None)) as db:
-                if self.absent:
-                    db.executescript(";".join([*chain(*self._migrations), "PRAGMA query_only = ON"]))
-                yield db
-        except sqlite3.DatabaseError as error:
-            kind = getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1]
-            if kind in _TROUBLES:
-                raise StoreError(f"{self.path} {_TROUBLES[kind]} (SQLite: {error}).") from error
-            raise
+        with closing(sqlite3.connect(":memory:")) if self.absent else connect(self.path) as db:
+            if self.absent:
+                db.executescript(";".join([*chain(*self._migrations), "PRAGMA query_only = ON"]))
+            yield db
 
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
@@ -71,17 +97,36 @@ class Database:
             with db:
                 yield db
 
-    def _migrate(self, migrations: Sequence[Migration]) -> None:
+    def _format(self) -> int:
         with self.read() as db:
             version: int = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > len(migrations):
-                raise UserError(
-                    f"{self.path} has format {version}, and this release reads up to {len(migrations)}. "
-                    "Upgrade gta-hdis."
-                )
-            if version == 0:
-                db.execute("PRAGMA journal_mode = WAL")
-        for number, statements in enumerate(migrations[version:], version + 1):
+        if version > len(self._migrations):
+            raise UserError(
+                f"{self.path} has format {version}, and this release reads up to {len(self._migrations)}. "
+                "Upgrade gta-hdis."
+            )
+        return version
+
+    def _create(self) -> None:
+        """Never leaves an empty file, which would read as a damaged one."""
+        for ending in SIDE_FILES:  # left by a deleted file, and would be applied to this one
+            Path(f"{self.path}{ending}").unlink(missing_ok=True)
+        with drafting(self.path) as draft, closing(sqlite3.connect(draft)) as db:
+            db.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA journal_mode = WAL")
+
+    def _keep_copy(self, version: int) -> None:
+        kept = self.path.parent / BEFORE_UPGRADE / f"{self.path.stem}.format-{version}{self.path.suffix}"
+        kept.parent.mkdir(exist_ok=True)
+        with drafting(kept, private=True) as draft:
+            copy_database(self.path, draft)
+
+    def _migrate(self) -> None:
+        if not self.path.exists():
+            self._create()
+        version = self._format()
+        if 0 < version < len(self._migrations):
+            self._keep_copy(version)
+        for number, statements in enumerate(self._migrations[version:], version + 1):
             with self.write() as db:
                 for statement in statements:
                     db.execute(statement)

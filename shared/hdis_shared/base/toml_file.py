@@ -8,6 +8,8 @@ from typing import Any
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import decode
 
+# The parser's time and memory grow with the square of a line's length, and mending with the square of the lines.
+MOST_BYTES, MOST_LINES, LONGEST_LINE = 200_000, 1_000, 1_000
 _LINE = re.compile(r"at line (\d+)")
 # A value with no quotes, brackets or second `=`, such as `condo`, `True` or `$650,000`.
 _BARE = re.compile(r"""\s*(\w[\w .-]*?)\s*[=:]\s*([^"'\[{=#\s][^"\\=#]*?)?\s*(?:#.*)?""")
@@ -15,12 +17,16 @@ _CURLY = re.compile(r"""\s*(\w[\w .-]*?)\s*[=:]\s*[\u201c\u2018]([^"\\]*)[\u201d
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A value that only lacks its quotes is read as text, for the caller to check."""
     try:
-        text = decode(path.read_bytes())
+        with path.open("rb") as file:
+            return parse_toml(file.read(MOST_BYTES + 1), str(path))
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    lines = [*re.split(r"\r\n|\r|\n", text), ""]
+
+
+def parse_toml(data: bytes, name: str) -> dict[str, Any]:
+    """A value that only lacks its quotes is read as text, for the caller to check."""
+    lines = [*_lines(data, name), ""]
     while True:
         try:
             return tomllib.loads("\n".join(lines))
@@ -29,8 +35,22 @@ def read_toml(path: Path) -> dict[str, Any]:
             at = int(found[1]) - 1 if found else -1
             mended = _mend(lines[at])
             if mended == lines[at]:
-                raise UserError(f"{path} is not valid TOML: {error}. {_cure(error)}") from error
+                raise UserError(f"{name} is not valid TOML: {error}. {_cure(error)}") from error
             lines[at] = mended
+        except RecursionError:
+            raise UserError(f"{name} has brackets nested too deeply. Write one `key = value` a line.") from None
+
+
+def _lines(data: bytes, name: str) -> list[str]:
+    if len(data) > MOST_BYTES:
+        raise UserError(f"{name} is over the limit of {MOST_BYTES // 1000} kB. Check that it is the right file.")
+    lines = re.split(r"\r\n|\r|\n", decode(data))
+    if len(lines) > MOST_LINES:
+        raise UserError(f"{name} is over the limit of {MOST_LINES:,} lines. Check that it is the right file.")
+    for number, line in enumerate(lines, 1):
+        if len(line) > LONGEST_LINE:
+            raise UserError(f"Line {number} of {name} is over the limit of {LONGEST_LINE:,} characters. Shorten it.")
+    return lines
 
 
 def _mend(line: str) -> str:

@@ -1,0 +1,59 @@
+"""Which files in a home are the user's data, and whether a program is using them."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from hdis_shared.base.database import BEFORE_UPGRADE, SIDE_FILES
+from hdis_shared.base.settings import Settings
+
+BEFORE_RESTORE = "before-restore"
+_NOT_DATA = {"cache", "nats", "nats-password", "sample", BEFORE_UPGRADE, BEFORE_RESTORE}
+_PASSING = (".lock", ".migrate", ".tmp", *SIDE_FILES)
+
+
+def is_store(name: Path) -> bool:
+    return name.suffix == ".sqlite" and len(name.parts) == 1
+
+
+def is_data(name: Path) -> bool:
+    """`name` is relative to the home."""
+    return name.parts[0] not in _NOT_DATA and not any(part.endswith(_PASSING) for part in name.parts)
+
+
+def data_files(settings: Settings) -> list[Path]:
+    """Relative to the home, each before whatever it refers to.
+
+    The ledger and the observations only grow, so copies taken in this order fit together while services write.
+    """
+    last = [settings.ledger_db.name, settings.observations_db.name]
+    found = _walk(settings.home) if settings.home.exists() else ()
+    return sorted(found, key=lambda name: (is_store(name), str(name) in last, str(name) == last[-1], name))
+
+
+def is_held(lock: Path) -> bool:
+    if not lock.exists():
+        return False
+    try:
+        with FileLock(lock, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def in_use(settings: Settings) -> bool:
+    """Whatever keeps running on a home holds a lock in it."""
+    return any(map(is_held, settings.home.glob("*.lock")))
+
+
+def _walk(home: Path) -> Iterator[Path]:
+    def unless_gone(error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError):
+            raise error
+
+    for parent, folders, files in os.walk(home, onerror=unless_gone, followlinks=True):
+        inside = Path(parent).relative_to(home)
+        folders[:] = [name for name in folders if is_data(inside / name)]
+        yield from (inside / name for name in files if is_data(inside / name) and Path(parent, name).is_file())

@@ -1,0 +1,133 @@
+"""Checks a backup, then puts it in a home's place. What it replaces is kept."""
+
+import shutil
+import tempfile
+import zlib
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile
+
+from pydantic import ValidationError
+
+from hdis.home import Home
+from hdis.operate.backup import FORMAT, MANIFEST, POLICY, Manifest
+from hdis.operate.home_files import BEFORE_RESTORE, data_files, in_use, is_data, is_store
+from hdis_shared.base import clock
+from hdis_shared.base.database import SIDE_FILES, connect, copy_database
+from hdis_shared.base.errors import StoreError, UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.settings import Settings
+
+MOST_BYTES = 50 * 10**9  # unpacked
+MOST_MANIFEST_BYTES = 100 * 10**6
+_NOTES = "README.md"  # compose's folders come with one each, so they do not count as data
+
+
+class Restored(Frozen):
+    home: str
+    backup: Manifest
+    kept_in: str | None  # what was in the home before
+    in_use: bool
+    policy_unused: bool  # HDIS_POLICY names a file that differs from the backup's policy
+
+
+def restore(settings: Settings, source: Path, *, force: bool = False) -> Restored:
+    try:
+        settings.home.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(".tmp", ".", settings.home) as scratch:
+            staged = Path(scratch)
+            manifest = _unpack(source, staged, settings)
+            _check_stores(source, staged, manifest)
+            return _put_in_place(settings, staged, manifest, source, force)
+    except OSError as error:
+        place = error.filename or settings.home
+        raise UserError(f"The restore stopped. {place}: {error.strerror}. Put that right and try again.") from error
+
+
+def _unpack(source: Path, staged: Path, settings: Settings) -> Manifest:
+    try:
+        with ZipFile(source) as archive:
+            manifest = _manifest(archive, source, settings)
+            members = [archive.getinfo(name) for name in manifest.files]
+            size, room = sum(member.file_size for member in members), shutil.disk_usage(staged).free
+            if size > min(MOST_BYTES, room // 2):
+                raise UserError(
+                    f"{source} unpacks to {size / 1e9:.1f} GB. The limit is {MOST_BYTES // 10**9} GB, "
+                    f"and half of the {room / 1e9:.1f} GB that this disk has free."
+                )
+            for member in members:  # reading one checks its checksum
+                Path(archive.extract(member, staged)).chmod(member.external_attr >> 16 & 0o666 | 0o600)
+    except (BadZipFile, KeyError, ValidationError, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+        raise UserError(f"{source} is damaged, or `hdis backup` did not make it. Nothing was changed.") from error
+    return manifest
+
+
+def _manifest(archive: ZipFile, source: Path, settings: Settings) -> Manifest:
+    with archive.open(MANIFEST) as file:
+        manifest = Manifest.model_validate_json(file.read(MOST_MANIFEST_BYTES))
+    if manifest.format > FORMAT:
+        raise UserError(f"A later release made {source}. Upgrade gta-hdis, then restore it.")
+    if manifest.sample != settings.sample:
+        kind, cure = ("the synthetic sample", "Add") if manifest.sample else ("real data", "Leave out")
+        raise UserError(f"{source} holds {kind}, and the two are kept apart. {cure} --sample.")
+    for name in map(PurePosixPath, manifest.files):
+        if not name.parts or name.is_absolute() or ".." in name.parts or not is_data(Path(name)):
+            raise BadZipFile(name)
+    return manifest
+
+
+def _check_stores(source: Path, staged: Path, manifest: Manifest) -> None:
+    try:
+        for name in filter(is_store, map(Path, manifest.files)):
+            with connect(staged / name) as db:
+                if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise StoreError(name)
+    except StoreError as error:
+        raise UserError(f"{source} holds a damaged store. Nothing was changed. Try an earlier backup.") from error
+    try:
+        home = Home(Settings(staged))
+        home.ledger(), home.store()
+    except UserError as error:
+        raise UserError(f"A later release made {source}. Upgrade gta-hdis, then restore it.") from error
+
+
+def _put_in_place(settings: Settings, staged: Path, manifest: Manifest, source: Path, force: bool) -> Restored:
+    home, busy, wanted = settings.home, in_use(settings), set(map(Path, manifest.files))
+    old = [name for name in data_files(settings) if name.name != _NOTES and not (home / name).samefile(source)]
+    if busy and not force:
+        raise UserError(f"{home} is in use. Stop `hdis up`, `hdis web` or the containers first. Nothing was changed.")
+    if old and not force:
+        raise UserError(f"{home} already has data. Add --force to replace it; what is there now will be kept aside.")
+    kept = None
+    if old:
+        (home / BEFORE_RESTORE).mkdir(exist_ok=True)
+        kept = Path(tempfile.mkdtemp(prefix=f"{clock.today()}-", dir=home / BEFORE_RESTORE))
+        for name in old:
+            _set_aside(home / name, kept / name, overwritten=is_store(name) and name in wanted)
+    for name in wanted:
+        _put(staged / name, home / name, store=is_store(name))
+    named = settings.named_policy and settings.policy_file
+    unused = bool(named and POLICY in wanted and named.read_bytes() != (home / POLICY).read_bytes())
+    return Restored(home=str(home), backup=manifest, kept_in=kept and str(kept), in_use=busy, policy_unused=unused)
+
+
+def _set_aside(path: Path, aside: Path, *, overwritten: bool) -> None:
+    """A sound store stays where it is, for SQLite to overwrite safely under whoever has it open."""
+    aside.parent.mkdir(parents=True, exist_ok=True)
+    if overwritten:
+        try:
+            return copy_database(path, aside)
+        except StoreError:
+            aside.unlink(missing_ok=True)
+    for ending in ("", *SIDE_FILES):
+        if Path(f"{path}{ending}").exists():
+            shutil.move(f"{path}{ending}", f"{aside}{ending}")
+    return None
+
+
+def _put(staged: Path, path: Path, *, store: bool) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if store:
+        path.touch(staged.stat().st_mode)
+        copy_database(staged, path)
+    else:
+        shutil.move(staged, path)  # under compose, some folders are on another disk
