@@ -51,7 +51,9 @@ def drive(root, *, one_at_a_time, seed=None):
         assert stack.events("assessment.failed") == []
         entries = [(stack.ledger.record_of(e.id).assessment, e.call) for e in stack.ledger.entries()]
     ledger = [(int(state.buyer.profile.name), call.run, call.sequence, state) for state, call in entries]
-    return ledger, [{key: value for key, value in c.items() if key not in ("id", "store")} for c in changes]
+    return ledger, [
+        {key: value for key, value in c.items() if key not in ("id", "store", "recorded_at")} for c in changes
+    ]
 
 
 def wait_for_memo(stack, run):

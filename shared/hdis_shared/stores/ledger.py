@@ -2,14 +2,16 @@
 
 import sqlite3
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from hdis_shared.base import clock
 from hdis_shared.base.database import Database, append_only
 from hdis_shared.base.dates import week_ending
-from hdis_shared.events import BY_SUBJECT, BuyerEvent, Call, Event
+from hdis_shared.events import BY_SUBJECT, BuyerEvent, Call, Event, Recorded
 from hdis_shared.events.announce import Standing, announce
+from hdis_shared.events.staleness import staleness
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.data import SnapshotRef
 from hdis_shared.model.rules.alerts import AlertState
@@ -80,6 +82,7 @@ class Ledger:
                 return []
             last = _standing(db, buyer)
             (call, lamps), events = announce(decided, last, _weeks(db, buyer, state.as_of))
+            events = [_stamped(event, clock.now()) for event in (*staleness(decided, _was_stale(db, buyer)), *events)]
             db.execute("INSERT OR IGNORE INTO policies VALUES (?, ?)", (state.policy_hash, policy.model_dump_json()))
             db.execute(
                 "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -149,10 +152,10 @@ class Ledger:
             rows = db.execute("SELECT entry, day, did, why FROM departures ORDER BY id")
             return [Departure(entry, date.fromisoformat(day), did, why) for entry, day, did, why in rows]
 
-    def unsent(self, limit: int = 50) -> list[tuple[int, Event]]:
+    def unsent(self, limit: int = 50, *, after: int = 0) -> list[tuple[int, Event]]:
         with self._db.read() as db:
-            rows = db.execute("SELECT id, subject, event FROM outbox ORDER BY id LIMIT ?", (limit,))
-            return [(number, BY_SUBJECT[subject].model_validate_json(event)) for number, subject, event in rows]
+            rows = db.execute("SELECT id, subject, event FROM outbox WHERE id > ? ORDER BY id LIMIT ?", (after, limit))
+            return [(number, _outgoing(db, subject, event)) for number, subject, event in rows.fetchall()]
 
     def mark_sent(self, through: int) -> None:
         with self._db.write() as db:
@@ -176,17 +179,36 @@ def _standing(db: sqlite3.Connection, buyer: str) -> Standing | None:
     return Standing(Call.model_validate_json(row[0]), _lamps(row[1]))
 
 
+def _was_stale(db: sqlite3.Connection, buyer: str) -> bool:
+    last = "SELECT json_array_length(week, '$.stale') FROM entries WHERE buyer = ? ORDER BY id DESC LIMIT 1"
+    return any(stale for (stale,) in db.execute(last, (buyer,)))
+
+
+def _stamped(event: Event, moment: datetime) -> Event:
+    return event.model_copy(update={"recorded_at": moment}) if isinstance(event, Recorded) else event
+
+
+def _outgoing(db: sqlite3.Connection, subject: str, stored: str) -> Event:
+    """Release 1 did not stamp its events. Their decision's day keeps old news from passing for new."""
+    event = BY_SUBJECT[subject].model_validate_json(stored)
+    if isinstance(event, Recorded) and event.recorded_at is None:
+        day = "SELECT json_extract(call, '$.as_of') FROM entries WHERE buyer = ? AND store = ? AND run = ?"
+        [as_of] = db.execute(day, (event.buyer, event.store, event.run)).fetchone()
+        return _stamped(event, datetime.fromisoformat(as_of).replace(tzinfo=clock.TORONTO))
+    return event
+
+
 def _lamps(stored: str | None) -> AlertState | None:
     return AlertState.model_validate_json(stored) if stored else None
 
 
 def _weeks(db: sqlite3.Connection, buyer: str, as_of: date) -> list[Week]:
-    """Each earlier week as its memo told it: by its first decision, or its last change of action."""
-    friday = week_ending(as_of)
+    """The last weeks on record, each as its memo told it: by its first decision, or its last change of action."""
     rows = db.execute(
-        "SELECT week_ending, changed, week FROM entries WHERE buyer = ? AND week_ending >= ? AND week_ending < ? "
+        "SELECT week_ending, changed, week FROM entries WHERE buyer = ?1 AND week_ending IN (SELECT DISTINCT "
+        "week_ending FROM entries WHERE buyer = ?1 AND week_ending < ?2 ORDER BY week_ending DESC LIMIT ?3) "
         "ORDER BY id",
-        (buyer, (friday - timedelta(weeks=WEEKS_CARRIED)).isoformat(), friday.isoformat()),
+        (buyer, week_ending(as_of).isoformat(), WEEKS_CARRIED),
     )
     told: dict[str, str] = {}
     for ending, changed, week in rows:

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hdis_services.decision.gauges import BuyerGauges
+from hdis_shared.base import clock
 from hdis_shared.base.database import Database
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Buyer, Profile
@@ -136,6 +137,29 @@ def test_a_decision_carries_the_four_weeks_before_it(ledger, state):
         record(ledger, state, 2 * week + 1, as_of=TRUE_BOTTOM + timedelta(weeks=week), regret__rms=week / 10)
         record(ledger, state, 2 * week + 2, as_of=TRUE_BOTTOM + timedelta(weeks=week, days=2), regret__rms=-1)
     assert [week.regret.rms for week in sent(ledger, "decision.made")[-1].weeks] == [0.2, 0.3, 0.4, 0.5]
+
+
+def test_after_a_gap_the_last_weeks_on_record_are_carried(ledger, state):
+    for run, week in enumerate((0, 1, 30), 1):
+        record(ledger, state, run, as_of=TRUE_BOTTOM + timedelta(weeks=week), regret__rms=run / 10)
+    assert [week.regret.rms for week in sent(ledger, "decision.made")[-1].weeks] == [0.1, 0.2]
+
+
+def test_data_going_stale_and_coming_back_is_announced_once_each_way(ledger, state):
+    steps = [(), ("sales",), ("sales", "policy_rate"), (), (), ("sales",)]
+    runs = [record(ledger, state, run, data__stale=stale) for run, stale in enumerate(steps, 1)]
+    told = [[event.subject for event in events if event.subject.startswith("data.")] for events in runs]
+    assert told == [[], ["data.stale"], [], ["data.fresh"], [], ["data.stale"]]
+    assert sent(ledger, "data.stale")[0].series == ("sales",)
+
+
+def test_news_says_when_it_was_recorded_and_release_1_news_is_dated_by_its_decision(ledger, state, tmp_path):
+    before = clock.now()
+    record(ledger, state, 1)
+    assert before <= sent(ledger, "decision.changed")[0].recorded_at <= clock.now()
+    with sqlite3.connect(tmp_path / "ledger.sqlite") as db:
+        db.execute("UPDATE outbox SET event = json_remove(event, '$.recorded_at')")
+    assert sent(ledger, "decision.changed")[0].recorded_at.date() == state.as_of
 
 
 def test_a_store_migrates_whole_and_refuses_a_newer_format(ledger, state, tmp_path):
