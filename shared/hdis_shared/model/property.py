@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from typing import Literal
 
+from pydantic import Field
+
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.places import HomeType
 from hdis_shared.model.deadlines import DeadlineName, Moment
@@ -112,5 +114,5 @@ class Property(Frozen):
     insurance_quotes: tuple[InsuranceQuote, ...] = ()  # oldest first; an insurer's newest replaces its others
     findings: tuple[Finding, ...] = ()
     certificate: Certificate = Certificate()
-    done: dict[str, date] = {}  # the tasks ticked, and when
+    done: dict[str, date] = Field(default_factory=dict)  # the tasks ticked, and when
     history: tuple[Change, ...] = ()
