@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hdis.evidence.backtest import findings
-from hdis.evidence.backtest.hindsight import HORIZON, MOVE
 from hdis.evidence.backtest.model import Backtest, Month, Outcome
+from hdis.evidence.yardstick import HORIZON, MOVE
 from hdis_shared import charts
 from hdis_shared.charts import Bars, Chart, Grid, Line, Mark, Markers, Threshold
 from hdis_shared.model.decision import GUARDS

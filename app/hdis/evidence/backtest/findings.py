@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from hdis.evidence.backtest.hindsight import HORIZON, MOVE, WINDOW
 from hdis.evidence.backtest.model import Backtest, Month, Score, Strategy, Window
+from hdis.evidence.yardstick import HORIZON, MOVE, WINDOW
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.wording.formats import counted, month_name, percent
 

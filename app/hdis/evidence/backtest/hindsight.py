@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from hdis.evidence.backtest.model import Sequel, Trough
+from hdis.evidence.yardstick import HORIZON, MOVE
 from hdis.pipeline import Pipeline
 from hdis_services.signal.season import adjust
 from hdis_shared.base.dates import month_label, month_of, month_start, parse_month
@@ -13,11 +14,6 @@ from hdis_shared.base.frozen import settle
 from hdis_shared.data.dataset import Floats
 from hdis_shared.data.series import PRICES
 from hdis_shared.model.assessment import Assessment, need
-
-# Kept out of the policy, so that an override cannot move the yardstick it is measured by.
-HORIZON = 24  # months
-MOVE = 0.05
-WINDOW = 6  # months on either side of a trough
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from hdis.evidence.backtest.hindsight import WINDOW, Hindsight
+from hdis.evidence.backtest.hindsight import Hindsight
 from hdis.evidence.backtest.model import Month, Score, Sequel, Stopped, Tally, Trough, Window
+from hdis.evidence.yardstick import WINDOW
 from hdis_shared.base.dates import parse_month
 from hdis_shared.model.decision import GUARDS, Action, GuardName, is_buy
 

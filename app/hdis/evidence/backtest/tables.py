@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hdis.evidence.backtest import findings
-from hdis.evidence.backtest.hindsight import HORIZON
 from hdis.evidence.backtest.model import Backtest, Coverage, Month, Score, Stability, Summary, Tally, Variation
+from hdis.evidence.yardstick import HORIZON
 from hdis_shared.wording.formats import counted, dollars, percent
 
 _TALLY = ("False bottoms", "Held", "Open")

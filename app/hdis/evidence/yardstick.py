@@ -1,0 +1,7 @@
+"""What a rule is scored by. It is kept out of the policy, so that an override cannot move it."""
+
+HORIZON = 24  # months after a purchase in which a fall counts
+MOVE = 0.05  # a fall worth the name
+DEEP = 0.10
+WINDOW = 6  # months on either side of a low
+PATIENCE = 36  # months that someone waits before they give up and buy
