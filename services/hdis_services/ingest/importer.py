@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from hdis_services.ingest import checks, income
 from hdis_services.ingest.admit import admit
-from hdis_services.ingest.files import files_in, load
 from hdis_services.ingest.readers.detect import read
-from hdis_services.ingest.readings import Contents, UnreadableError
+from hdis_services.ingest.readings import Contents
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest, valid_text
@@ -18,6 +17,8 @@ from hdis_shared.data.observations import Observation
 from hdis_shared.data.series import PRICES
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.tables.errors import UnreadableError
+from hdis_shared.tables.files import files_in, load
 
 
 class Imported(NamedTuple):

@@ -6,13 +6,13 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from hdis_services.ingest.files import files_in
 from hdis_services.ingest.importer import Imported, Importer
 from hdis_shared.base.database import Database
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import valid_text
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.tables.files import files_in
 
 SETTLE_SECONDS = 1.0  # a file must be this long unchanged before it is read
 MID_ROW_SECONDS = 30.0  # and this long if it stops in mid-row, where a cut-off number is still a number

@@ -3,9 +3,9 @@
 from datetime import date
 from typing import NamedTuple
 
-from hdis_shared.base.errors import UserError
 from hdis_shared.data.observations import Ingredient, Observation
 from hdis_shared.data.series import period_label
+from hdis_shared.tables.errors import UnreadableError
 
 
 class Reading(NamedTuple):
@@ -26,21 +26,6 @@ class Contents(NamedTuple):
     notes: tuple[str, ...] = ()  # what was assumed or passed over, as sentences
     ingredients: tuple[Ingredient, ...] = ()
     verified: bool = False  # the file's own totals vouch for it, so a jump in it is real
-
-
-class UnreadableError(UserError):
-    """A file we refuse. Whoever knows the file's name puts it in front."""
-
-    def __init__(self, problem: str, place: str = "") -> None:
-        super().__init__(problem)
-        self.place = place
-
-    def naming(self, name: str) -> UserError:
-        return UserError(f"{', '.join(filter(None, (name, self.place)))}: {self}")
-
-
-class ForeignError(UnreadableError):
-    """A sound file that holds nothing for us. Inside an archive it is passed over."""
 
 
 class UnverifiedError(UnreadableError):

@@ -7,8 +7,9 @@ import pytest
 
 from hdis_services.ingest.readers import market_watch
 from hdis_services.ingest.readers.detect import read
-from hdis_services.ingest.readings import UnreadableError, UnverifiedError
+from hdis_services.ingest.readings import UnverifiedError
 from hdis_shared.base.dates import month_label
+from hdis_shared.tables.errors import UnreadableError
 from tests.support.market_watch_pdf import ALL_AREAS, REGIONS, TOTAL, TYPES, Issue, write_pdf
 
 MAY = date(2024, 5, 1)

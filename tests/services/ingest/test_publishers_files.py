@@ -6,7 +6,7 @@ import pytest
 
 from hdis_services.ingest import income
 from hdis_services.ingest.readers.detect import read
-from hdis_services.ingest.readings import UnreadableError
+from hdis_shared.tables.errors import UnreadableError
 from tests.support import publisher_files as files
 
 YEAR = files.months(date(2023, 1, 1), date(2023, 12, 1))

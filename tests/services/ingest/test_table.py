@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_services.ingest.readers.detect import read
-from hdis_services.ingest.readings import UnreadableError
+from hdis_shared.tables.errors import UnreadableError
 from tests.support.publisher_files import workbook
 
 CLEAN = "date,segment,active_listings,sale_to_list_pct\n2024-02,condo,2657,99.5\n2024-08,condo,921,101\n"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import httpx
 
-from hdis_services.ingest.files import MAX_FILE_BYTES
 from hdis_shared.base.errors import UserError
+from hdis_shared.tables.files import MAX_FILE_BYTES
 
 _LONGEST_RETRY_AFTER = timedelta(days=7)  # a slip of the publisher's must not silence a feed for good
 

@@ -10,9 +10,8 @@ from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
 from hdis_services.ingest.readers import crea, statcan, valet
-from hdis_services.ingest.readers.detect import is_pdf, read
-from hdis_services.ingest.readers.periods import MONTHS
-from hdis_services.ingest.readings import Contents, UnreadableError, UnverifiedError
+from hdis_services.ingest.readers.detect import read
+from hdis_services.ingest.readings import Contents, UnverifiedError
 from hdis_services.ingest.settings import IngestEnvironment
 from hdis_shared.base.dates import month_label, month_of, month_start, next_business_day
 from hdis_shared.base.errors import UserError
@@ -22,6 +21,9 @@ from hdis_shared.data.series import MONTHS_IN, PRICES, SERIES
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import Ask
 from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.tables.errors import UnreadableError
+from hdis_shared.tables.periods import MONTHS
+from hdis_shared.tables.sheets import is_pdf
 
 FIRST_ISSUE = date(2019, 1, 1)
 FIRST_YEAR = 2000  # of rates and income: before the first price, with room for a ten-year average

@@ -12,12 +12,13 @@ import httpx
 from hdis_services.ingest.feeds.http import FetchError, LockedError, NotFoundError, Reply, download
 from hdis_services.ingest.feeds.sources import Request
 from hdis_services.ingest.importer import Importer
-from hdis_services.ingest.readings import Contents, UnreadableError, UnverifiedError
+from hdis_services.ingest.readings import Contents, UnverifiedError
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.clock import TORONTO
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import digest
 from hdis_shared.stores.feeds import Ask, FeedBook, Outcome
+from hdis_shared.tables.errors import UnreadableError
 
 _WORTH_WAITING = timedelta(seconds=30)  # a longer Retry-After ends the visit instead
 _STATCAN_OPENS = time(8, 30)

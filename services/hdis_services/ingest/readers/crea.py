@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from hdis_services.ingest.readers.grid import Row, slug
 from hdis_services.ingest.readers.table import read_table
-from hdis_services.ingest.readings import Contents, ForeignError, UnreadableError
+from hdis_services.ingest.readings import Contents
 from hdis_shared.base.dates import month_of
 from hdis_shared.data.series import PRICES
+from hdis_shared.tables.errors import ForeignError, UnreadableError
+from hdis_shared.tables.grid import Cell, Row, slug
 
 SHEET = "greater_toronto"
 KIND = "CREA home price index"
@@ -16,13 +17,13 @@ _SEGMENTS = {"apartment": "condo", "townhouse": "townhouse", "single_family": "f
 _BENCHMARK = re.compile(rf"({'|'.join(_SEGMENTS)})_benchmark(_sa)?")
 
 
-def has_benchmarks(row: Row) -> bool:
-    return any(_BENCHMARK.fullmatch(slug(cell)) for cell in row.cells)
+def has_benchmarks(cells: list[Cell]) -> bool:
+    return any(_BENCHMARK.fullmatch(slug(cell)) for cell in cells)
 
 
 def read_crea(sheet: str, rows: Sequence[Row]) -> Contents:
     """Each benchmark column is recast in our own form, so that one reader judges every date and number."""
-    start = next((index for index, row in enumerate(rows) if has_benchmarks(row)), None)
+    start = next((index for index, row in enumerate(rows) if has_benchmarks(row.cells)), None)
     if start is None:
         raise UnreadableError(f"{sheet} has no column such as Apartment_Benchmark_SA. Use CREA's workbook unedited.")
     header, body = rows[start], rows[start + 1 :]

@@ -5,15 +5,16 @@ import json
 import re
 from zipfile import ZipFile, ZipInfo
 
-from hdis_services.ingest.files import MAX_FILE_BYTES
-from hdis_services.ingest.readers import archive, crea, statcan, valet
+from hdis_services.ingest.readers import crea, statcan, valet
 from hdis_services.ingest.readers.table import read_csv
-from hdis_services.ingest.readings import Contents, ForeignError, UnreadableError
-from hdis_shared.base.text import decode
+from hdis_services.ingest.readings import Contents
 from hdis_shared.data.series import PRICES
+from hdis_shared.tables import archive
+from hdis_shared.tables.errors import ForeignError, UnreadableError, too_large
+from hdis_shared.tables.files import MAX_FILE_BYTES
+from hdis_shared.tables.sheets import HEAD, is_pdf, text_of
 
-_HEAD = 1024
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+MAX_JSON_BYTES = 10 * 10**6
 _ACCEPTED = "We read CSV, xlsx, Market Watch PDFs, and files from CREA, the Bank of Canada and Statistics Canada."
 
 
@@ -25,33 +26,20 @@ def read(data: bytes) -> Contents:
     return contents
 
 
-def is_pdf(data: bytes) -> bool:
-    return b"%PDF-" in data[:_HEAD]
-
-
 def _read(data: bytes, allowance: archive.Allowance, *, nested: bool) -> Contents:
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if archive.is_zip(data):
         return _read_zip(data, allowance, nested=nested)
     if is_pdf(data):
         from hdis_services.ingest.readers.market_watch import read_market_watch  # PDFium is slow to load
 
         return read_market_watch(data)
-    if data.startswith(_OLD_EXCEL):
-        raise ForeignError("this is an old or password-protected Office file. Save it as .xlsx or CSV.")
-    if statcan.is_full_table(data[:_HEAD]):
+    if statcan.is_full_table(data[:HEAD]):
         return statcan.read_full_table(io.BytesIO(data))
-    return _read_text(decode(data))
+    return _read_text(text_of(data, _ACCEPTED))
 
 
 def _read_text(text: str) -> Contents:
-    head = text[:_HEAD].lstrip()
-    if not head and not text.strip():
-        raise ForeignError("the file is empty. Save or download it again.")
-    if "\0" in head:
-        raise ForeignError(f"this is not a kind of file we know. {_ACCEPTED}")
-    if head.startswith("<"):
-        raise ForeignError("this is a web page, not data. Download the file that the page links to.")
-    if re.match(r'\{|\[\s*(?:[{"\]]|$)', head):
+    if re.match(r'\{|\[\s*(?:[{"\]]|$)', text[:HEAD].lstrip()):
         return _read_json(text)
     if re.search(r'^"?OBSERVATIONS"?,*\s*$', text[:100_000], re.MULTILINE):
         return valet.read_valet_csv(text)
@@ -59,6 +47,8 @@ def _read_text(text: str) -> Contents:
 
 
 def _read_json(text: str) -> Contents:
+    if len(text) > MAX_JSON_BYTES:
+        raise too_large(f"it is over {MAX_JSON_BYTES // 10**6} MB of JSON")
     try:
         reply = json.loads(text)
     except (ValueError, RecursionError):
@@ -77,8 +67,6 @@ def _read_zip(data: bytes, allowance: archive.Allowance, *, nested: bool) -> Con
             from hdis_services.ingest.readers.workbook import read_workbook  # openpyxl is slow to load
 
             return read_workbook(data)
-        if "content.xml" in zipped.namelist():
-            raise ForeignError("this is an OpenDocument file. Save it as .xlsx or CSV.")
         if nested:
             raise UnreadableError("this is a zip inside a zip. Unpack the outer one, and import what it holds.")
         return _read_members(zipped, allowance)
@@ -106,7 +94,7 @@ def _read_members(zipped: ZipFile, allowance: archive.Allowance) -> Contents:
 def _read_member(zipped: ZipFile, member: ZipInfo, allowance: archive.Allowance) -> Contents:
     with zipped.open(member) as file:
         stream = io.BufferedReader(file, 2**16)  # type: ignore[type-var]
-        if statcan.is_full_table(stream.peek(_HEAD)):
+        if statcan.is_full_table(stream.peek(HEAD)):
             return statcan.read_full_table(iter(lambda: stream.readline(2**16), b""))
         if member.file_size > MAX_FILE_BYTES:
             raise UnreadableError("it is over 200 MB. Check that it is the right file.")

@@ -3,9 +3,9 @@
 import re
 from difflib import get_close_matches
 
-from hdis_services.ingest.readers.grid import Cell, slug
 from hdis_shared.base.errors import nearest
 from hdis_shared.data.series import AREA_LABELS, AREAS, SEGMENT_LABELS, SEGMENTS, SERIES
+from hdis_shared.tables.grid import Cell, slug
 
 PROVENANCE = ("released", "vintage", "source", "source_place")
 COLUMNS = ("date", "segment", "area", *PROVENANCE, *SERIES)

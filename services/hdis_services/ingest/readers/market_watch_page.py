@@ -4,10 +4,10 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from hdis_services.ingest.readers.grid import slug
 from hdis_services.ingest.readers.pdf_text import Line
-from hdis_services.ingest.readers.periods import MONTHS
 from hdis_shared.data.series import Area
+from hdis_shared.tables.grid import slug
+from hdis_shared.tables.periods import MONTHS
 
 # Headings are matched on their letters alone, since spacing and footnote marks change from issue to issue.
 _HEADINGS = {

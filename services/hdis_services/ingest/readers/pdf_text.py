@@ -15,7 +15,7 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from hdis_services.ingest.readings import UnreadableError
+from hdis_shared.tables.errors import UnreadableError
 
 MAX_PAGES = 200
 _WORD_GAP = 0.2  # of the height of a letter

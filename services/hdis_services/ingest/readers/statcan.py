@@ -8,10 +8,11 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from hdis_services.ingest.income import CONSTANT_INCOME, CPI
-from hdis_services.ingest.readers.numbers import is_missing
-from hdis_services.ingest.readers.periods import When, parse_when, period_of
-from hdis_services.ingest.readings import Contents, ForeignError, Reading, UnreadableError
+from hdis_services.ingest.readings import Contents, Reading
 from hdis_shared.data.observations import Ingredient
+from hdis_shared.tables.errors import ForeignError, UnreadableError
+from hdis_shared.tables.numbers import is_missing
+from hdis_shared.tables.periods import When, parse_when, period_of
 
 # Toronto asking rents: a two-bedroom apartment, a two-bedroom house and a three-bedroom house.
 RENT_VECTORS = {1675425048: ("condo", "all"), 1810299259: ("townhouse",), 1810299260: ("freehold",)}

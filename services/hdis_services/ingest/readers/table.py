@@ -8,12 +8,13 @@ from itertools import islice
 from typing import TypeVar
 
 from hdis_services.ingest.readers import headings
-from hdis_services.ingest.readers.grid import HEADER_WITHIN, Cell, Row, separator, slug, text_rows
-from hdis_services.ingest.readers.numbers import decimal_mark, is_missing, parse_number
-from hdis_services.ingest.readers.periods import date_order, parse_when, period_of
-from hdis_services.ingest.readings import Contents, ForeignError, Reading, UnreadableError
+from hdis_services.ingest.readings import Contents, Reading
 from hdis_shared.base.errors import nearest
 from hdis_shared.data.series import MORTGAGE_RATES, PRICES, SERIES
+from hdis_shared.tables.errors import ForeignError, UnreadableError
+from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Row, separator, slug, text_rows
+from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
+from hdis_shared.tables.periods import date_order, parse_when, period_of
 
 T = TypeVar("T")
 NATIONAL = ("policy_rate", *MORTGAGE_RATES)

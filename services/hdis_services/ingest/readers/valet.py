@@ -5,10 +5,11 @@ from datetime import date
 from itertools import dropwhile, takewhile
 from typing import Any
 
-from hdis_services.ingest.readers.grid import Cell, Row, text_rows
-from hdis_services.ingest.readers.numbers import is_missing, parse_number
-from hdis_services.ingest.readers.periods import parse_when, period_of
-from hdis_services.ingest.readings import Contents, ForeignError, Reading, UnreadableError
+from hdis_services.ingest.readings import Contents, Reading
+from hdis_shared.tables.errors import ForeignError, UnreadableError
+from hdis_shared.tables.grid import Cell, Row, text_rows
+from hdis_shared.tables.numbers import is_missing, parse_number
+from hdis_shared.tables.periods import parse_when, period_of
 
 CODES = {"V39079": "policy_rate", "V80691335": "posted_rate", "V122667786": "mortgage_rate"}
 _Entry = tuple[str, Cell, Cell, str]  # code, date, value, place

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hdis_services.ingest.readings import UnreadableError
+from hdis_shared.tables.errors import UnreadableError, too_large
 
 MAX_FILE_BYTES = 200 * 10**6
 _PARTIAL = (".part", ".partial", ".crdownload", ".download", ".opdownload", ".filepart", ".tmp", ".swp", "~")
@@ -33,5 +33,5 @@ def load(path: Path) -> bytes:
     except OSError as error:
         raise UnreadableError(f"{error.strerror}. Check the name and its permissions.") from error
     if large or len(data) > MAX_FILE_BYTES:
-        raise UnreadableError("it is over 200 MB, far more than any source we read. Check that it is the right file.")
+        raise too_large("it is over 200 MB")
     return data

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from hdis_services.ingest.readers.grid import Cell
+from hdis_shared.tables.grid import Cell
 
 MISSING = {"", "-", "--", "–", "—", "..", "...", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "\\n"}  # noqa: RUF001
 _DECORATION = re.compile(r"^(?:CAD|CA?\$|\$)|(?:CAD|\$|%|days?)$|[\s'\u2019]", re.IGNORECASE)

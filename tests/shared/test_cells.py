@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis_services.ingest.readers.numbers import decimal_mark, parse_number
-from hdis_services.ingest.readers.periods import date_order, parse_when, period_of
+from hdis_shared.tables.numbers import decimal_mark, parse_number
+from hdis_shared.tables.periods import date_order, parse_when, period_of
 
 
 @pytest.mark.parametrize(

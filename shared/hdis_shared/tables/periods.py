@@ -6,9 +6,9 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
-from hdis_services.ingest.readers.grid import Cell, slug
 from hdis_shared.base.dates import month_end, month_of
 from hdis_shared.data.series import MONTHS_IN, SERIES, Step
+from hdis_shared.tables.grid import Cell, slug
 
 Order = Literal["day first", "month first"]
 ORDERS: tuple[Order, ...] = ("day first", "month first")
