@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import subprocess
 import sys
 
@@ -23,6 +25,19 @@ def test_the_ending_of_the_output_picks_the_format_and_replacing_is_said(hdis, t
     path.write_text("earlier")
     assert hdis("memo", "--sample", "--output", path) == (0, "", f"Replaced {path}\n")
     assert len(pdf_pages(path.read_bytes())) == 1
+
+
+def test_a_write_that_fails_leaves_the_old_file_as_it_was(hdis, tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "out" / "memo.md"
+    path.parent.mkdir()
+    path.write_text("earlier")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    code, _, err = hdis("memo", "--sample", "--output", path)
+    assert (code, "No space left on device" in err) == (2, True)
+    assert [(each, each.read_text()) for each in path.parent.iterdir()] == [(path, "earlier")]
 
 
 def test_json_is_the_content_model(hdis):

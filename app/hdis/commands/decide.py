@@ -2,18 +2,36 @@
 
 import argparse
 
+from hdis.commands._everyone import add_all, everyone_of
 from hdis.commands._flags import Commands, add_command, add_situation, situation_of
+from hdis_shared.base.errors import UserError
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "decide", "say whether to wait, prepare or buy", run)
-    parser.epilog = "Today's decision goes into the ledger. With any flag but --buyer or --json, nothing is recorded."
+    parser.epilog = (
+        "Today's decision goes into the ledger. With any flag but --buyer, --all or --json, nothing is recorded."
+    )
+    add_all(parser, "decide for every buyer")
     add_situation(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.all:
+        _decide_all(args)
+        return
     from hdis.actions.decide import decide
     from hdis.terminal import decision
 
     assessment = decide(situation_of(args))
     print(decision.as_json(assessment) if args.json else decision.as_text(assessment))
+
+
+def _decide_all(args: argparse.Namespace) -> None:
+    from hdis.actions.decide_all import decide_all
+    from hdis.terminal import all_buyers
+
+    outcomes = decide_all(*everyone_of(args))
+    print(all_buyers.as_json(outcomes) if args.json else all_buyers.as_text(outcomes))
+    if problems := all_buyers.problems(outcomes):
+        raise UserError(problems)

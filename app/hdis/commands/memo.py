@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hdis.commands._everyone import add_all, everyone_of
 from hdis.commands._flags import Commands, add_command, add_situation, situation_of
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import NotEnoughDataError, UserError
@@ -18,31 +19,46 @@ _SUFFIXES: "dict[str, Format]" = {".md": "md", ".html": "html", ".htm": "html", 
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "memo", "write this week's one-page memo", run)
-    parser.epilog = "Nothing is recorded. `hdis up` files each week's memo in the memos folder."
+    parser = add_command(commands, "memo", "write today's one-page memo", run)
+    parser.epilog = "Nothing is recorded. `hdis web` and `hdis up` file each week's memo in the memos folder."
     parser.add_argument("--format", choices=("md", "html", "pdf"), help="default: by the ending of FILE, else md")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="in place of standard output")
+    add_all(parser, "every buyer's PDF, in the .zip file that --output names")
     add_situation(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    kind = _format(args)
+    path = args.output and args.output.expanduser()
+    if args.all:
+        _write_all(args, path)
+    else:
+        _write_one(args, path, _format(args))
 
-    from hdis_services.memo.compose import compose
-    from hdis_services.memo.narrator import narrate
-    from hdis_services.memo.no_decision import no_decision
-    from hdis_services.memo.render import render
 
-    case, path = situation_of(args), args.output and args.output.expanduser()
+def _write_one(args: argparse.Namespace, path: Path | None, kind: "Format") -> None:
+    from hdis.actions.memo import as_document, no_decision_page, todays_memo
+
+    case = situation_of(args)
     try:
-        state = case.assess(consult=True)
+        memo = todays_memo(case)
     except NotEnoughDataError as error:
         if not args.json and _takes_notice(path, kind):
-            page = no_decision(str(error), case.buyer, case.as_of, case.policy, sample=case.settings.sample)
-            _deliver(render(page, kind), path, "a page that says there is no decision to ")
+            page = as_document(case, no_decision_page(case, error), kind)
+            _deliver(page.content, path, "a page that says there is no decision to ")
         raise
-    memo = compose(state, case.weeks(), case.policy, narration=narrate(state, case.settings))
-    _deliver(f"{memo.model_dump_json(indent=2)}\n".encode() if args.json else render(memo, kind), path)
+    _deliver(as_document(case, memo, "json" if args.json else kind).content, path)
+
+
+def _write_all(args: argparse.Namespace, path: Path | None) -> None:
+    if args.json or args.format not in (None, "pdf") or not (path and path.suffix.lower() == ".zip"):
+        raise UserError("--all writes PDFs into one zip file. Use it like this: hdis memo --all --output memos.zip")
+
+    from hdis.actions.memo import all_pdfs
+
+    packed = all_pdfs(*everyone_of(args))
+    _deliver(packed.content, path)
+    if packed.left_out:
+        raise UserError("\n".join(["It has no memo for these buyers.", *packed.left_out]))
 
 
 def _format(args: argparse.Namespace) -> "Format":

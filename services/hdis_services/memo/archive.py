@@ -84,6 +84,8 @@ class _Week:
             issue=issue,
             action=need(memo.action),
             as_of=self.state.as_of,
+            profile_hash=self.state.buyer.profile.hash,
+            policy_hash=self.state.policy_hash,
             paths={kind: f"{self.folder.name}/{place.name}/memo.{kind}" for kind in FORMATS},
         )
         draft = self.folder / ".draft"

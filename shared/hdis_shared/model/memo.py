@@ -1,13 +1,19 @@
 """A filed memo, as the archive lists it."""
 
+import re
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.text import printable
 from hdis_shared.model.decision import Action
 
 Format = Literal["md", "html", "pdf"]
 FORMATS: tuple[Format, ...] = ("md", "html", "pdf")
+_NOT_IN_A_FILE_NAME = re.compile(r'[\s/\\:*?"<>|.-]+')
+_LONGEST_NAME = 40
 
 
 class MemoRecord(Frozen):
@@ -23,3 +29,19 @@ class MemoRecord(Frozen):
     run: int
     paths: dict[Format, str]  # inside `Settings.memos`, with forward slashes
     replaced: bool = False  # by a later issue of the same week
+    # A memo filed by the first release has none of these.
+    profile_hash: str | None = None
+    policy_hash: str | None = None
+    changes: tuple[str, ...] = Field((), description="What the memo says changed since the one before.")
+
+    def file_name(self, kind: Format, whose: str = "") -> str:
+        """For a download or an attachment. No two issues share one."""
+        issue = [f"issue-{self.issue}"] if self.replaced or self.issue > 1 else []
+        marks = [str(self.week_ending), *issue, *["replaced"] * self.replaced]
+        return memo_file_name(whose, "-".join(marks), kind, sample=self.sample)
+
+
+def memo_file_name(whose: str, when: str, ending: str, *, sample: bool) -> str:
+    """One that every file system takes, whatever the buyer is called."""
+    name = _NOT_IN_A_FILE_NAME.sub("-", printable(whose))[:_LONGEST_NAME].strip("-")
+    return f"{'-'.join(filter(None, ('sample' * sample, 'memo', name, when)))}.{ending}"
