@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable
 
-from hdis_shared.buyers.keys import MEANINGS, YES_OR_NO
+from hdis_shared.buyers.keys import KEYS, MEANINGS
 
 _SHORT = {
     "down_payment": "--down",
@@ -22,7 +22,7 @@ def add_keys(parser: argparse.ArgumentParser, keys: Iterable[str]) -> None:
     group = parser.add_argument_group("the buyer's numbers")
     for key in keys:
         flags = filter(None, (_SHORT.get(key), "--" + key.replace("_", "-")))
-        if key in YES_OR_NO:
+        if KEYS[key].kind == "yes_or_no":
             group.add_argument(*flags, dest=key, action=argparse.BooleanOptionalAction, help=MEANINGS[key])
         else:
             share = ", or a share of the price, like 20%%" if key == "down_payment" else ""

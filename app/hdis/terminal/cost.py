@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from hdis.actions.cost import Cost
+from hdis_shared.model.cost import Cost
 from hdis_shared.mortgage.money import show
 from hdis_shared.wording.conditions import condition_text
 from hdis_shared.wording.formats import dollars

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
-from hdis_shared.buyers.parsing import profile_from_flags
+from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Profile
 
 T = TypeVar("T")
@@ -56,17 +56,17 @@ def interview(known: Mapping[str, object]) -> Profile:
     answers = dict(known)
     _say("A few questions. Press Enter to skip one: a default is used, and each decision lists what it assumed.")
     for key, question in QUESTIONS.items():
-        if key not in answers and (key != "in_toronto" or profile_from_flags(answers).area == "gta"):
+        if key not in answers and (key != "in_toronto" or parse_profile(answers).area == "gta"):
             answers[key] = _ask(question, partial(_checked, answers, key))
     for key, questions in FEELINGS.items():
         if key not in answers:
             scores = [score for question in questions if (score := _ask(_menu(*question), _choice))]
             answers[key] = fmean(scores) if scores else None
-    return profile_from_flags(answers)
+    return parse_profile(answers)
 
 
 def _checked(answers: Mapping[str, object], key: str, text: str) -> str:
-    profile_from_flags({**answers, key: text})
+    parse_profile({**answers, key: text})
     return text
 
 

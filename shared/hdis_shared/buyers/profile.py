@@ -4,7 +4,9 @@ from pydantic import Field
 
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import digest
+from hdis_shared.data.places import HomeType
 from hdis_shared.data.series import Area, Segment
+from hdis_shared.model.local import Local
 from hdis_shared.model.purchase import RiskModel
 
 MOST = 1_000_000_000  # dollars
@@ -14,6 +16,8 @@ class Profile(Frozen):
     name: str | None = None
     segment: Segment = "condo"
     area: Area = "gta"
+    place: str | None = None
+    home_type: HomeType | None = None
     price: float | None = Field(None, ge=1, le=MOST)
     down_payment: float | None = Field(None, ge=0, le=MOST)
     cash: float | None = Field(None, ge=0, le=MOST)  # all of it, the down payment included
@@ -41,6 +45,31 @@ class Profile(Frozen):
     upkeep_pct: float | None = Field(None, ge=0, le=10)
     selling_cost_pct: float | None = Field(None, ge=0, le=20)
     term_years: int | None = Field(None, ge=1, le=10)
+    buyers: int | None = Field(None, ge=1, le=10)
+    first_time_share: float | None = Field(None, ge=0, le=1)
+    fhsa: float | None = Field(None, ge=0, le=MOST)  # part of `cash`
+    rrsp: float | None = Field(None, ge=0, le=MOST)  # part of `cash`
+    cash_reserve: float | None = Field(None, ge=0, le=MOST)
+    monthly_saving: float | None = Field(None, ge=0, le=MOST)
+    # A home to sell.
+    current_home_value: float | None = Field(None, ge=1, le=MOST)
+    current_mortgage: float | None = Field(None, ge=0, le=MOST)
+    current_rate: float | None = Field(None, ge=0, le=30)
+    current_months_left: int | None = Field(None, ge=0, le=120)
+    current_segment: Segment | None = None
+    current_bills: float | None = Field(None, ge=0, le=MOST)
+
+    @property
+    def owns(self) -> bool:
+        return self.current_home_value is not None
+
+    @property
+    def rebate_share(self) -> float:
+        return float(bool(self.first_time_buyer)) if self.first_time_share is None else self.first_time_share
+
+    @property
+    def any_first_time(self) -> bool:
+        return bool(self.first_time_buyer or self.first_time_share)
 
     @property
     def down_fits(self) -> bool:
@@ -52,5 +81,6 @@ class Profile(Frozen):
 
 
 class Buyer(Frozen):
-    id: str = "default"  # the profile's file name
+    id: str = "default"  # stays the same when the profile is renamed
     profile: Profile = Profile()
+    local: Local | None = None  # what such homes sold for in their place: an input, recorded with the decision

@@ -1,6 +1,9 @@
 """Simulated outcomes. Price changes and falls are fractions, negative for a loss."""
 
+from typing import Annotated
+
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.model.prose import PROSE
 from hdis_shared.model.purchase import RiskModel
 
 
@@ -36,16 +39,16 @@ class WealthGap(Frozen):
 
 class RentVsBuy(Frozen):
     years: float
-    rent: float  # in the first year, a month
+    rent: float  # in the first year, a month; for an owner, the cost of staying
     risk_model: RiskModel  # whose paths these are
     gap: WealthGap
     break_even_yearly_change: float  # of the price: above it, buying wins
-    break_even_rent: float  # on the median path: above it, buying wins. 0 if buying wins at any rent
+    break_even_rent: float  # on the median path: above it, buying wins. 0 if it always does, and for an owner
     renewals: int  # within the stay; with none, the two stressed figures equal the plain ones
     renewal_stress_points: float
     stressed_gap: WealthGap  # renewing at a rate that many points higher
     stressed_break_even_yearly_change: float
-    assumptions: dict[str, str]  # profile key: the value used, in words
+    assumptions: Annotated[dict[str, str], PROSE]  # profile key: the value used, in words
 
 
 class MonteCarlo(Frozen):
@@ -59,7 +62,7 @@ class MonteCarlo(Frozen):
     worst_fall_on_record: float
     # The rest only explains, so a brief assessment and last month's have none of it.
     at_horizon: Spread | None = None  # the chosen model at the end of the buyer's stay
-    rent_vs_buy: RentVsBuy | None = None  # also None when no rent is known
+    rent_vs_buy: RentVsBuy | None = None  # also None with no rent known, or for an owner who is not moving up
     perfect_plateau_p25: float | None = None  # the chosen model's P25 on a perfect plateau
 
     @property

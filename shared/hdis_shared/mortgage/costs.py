@@ -14,8 +14,9 @@ class Deal:
     years: int
     other_costs: Decimal = ZERO  # lawyer, title insurance, inspection
     in_toronto: bool = False
-    first_time: bool = False
+    first_time: bool = False  # any of the buyers, which allows a longer insured loan
     new_home: bool = False
+    rebate_share: Decimal = ZERO  # of the home, bought by people who qualify for the transfer tax rebates
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _premium(deal: Deal, rules: Rules) -> Decimal:
 
 def _transfer_tax(deal: Deal, rule: TransferTax) -> tuple[Decimal, Decimal]:
     tax = cents(_marginal(deal.price, rule.brackets))
-    return tax, cents(min(tax, rule.rebate)) if deal.first_time else ZERO
+    return tax, cents(min(tax, rule.rebate) * deal.rebate_share)
 
 
 def close(deal: Deal, rules: Rules) -> Closing:

@@ -1,9 +1,17 @@
 """Money as Decimal. In floats, exactly 20% down often tests as less than 20%."""
 
 from decimal import ROUND_HALF_UP, Decimal
+from typing import TypeVar
+
+T = TypeVar("T")
 
 CENT = Decimal("0.01")
 ZERO = Decimal("0.00")
+
+
+def given(value: T | None, default: T) -> T:
+    """Zero is a value, so `or` will not do."""
+    return default if value is None else value
 
 
 def exact(number: float) -> Decimal:
@@ -17,4 +25,4 @@ def cents(amount: Decimal | float, rounding: str = ROUND_HALF_UP) -> Decimal:
 
 def show(amount: Decimal | float) -> str:
     """$1,250, or $1,250.40 when there are cents."""
-    return f"${cents(amount):,}".removesuffix(".00")
+    return f"{'-' if cents(amount) < 0 else ''}${abs(cents(amount)):,}".removesuffix(".00")

@@ -1,5 +1,6 @@
 """A fixed-rate mortgage's payment and balance, per dollar of loan. Rates are in percent."""
 
+from collections.abc import Iterable
 from typing import TypeAlias, overload
 
 import numpy as np
@@ -36,3 +37,17 @@ def balance_factors(rate_pct: float, years: float, months: int) -> Floats:
     left = np.maximum(12 * years - np.arange(1, months + 1), 0)
     owed: Floats = np.expm1(-left * growth) / np.expm1(-12 * years * growth)
     return owed
+
+
+def amortize(balance: float, years: int, months: int, terms: Iterable[tuple[int, float]]) -> tuple[Floats, float]:
+    """Each of the first `months` payments, and the balance after them. A term is its months and its rate."""
+    paid, start = np.zeros(months), 0
+    for length, rate in terms:
+        left = 12 * years - start
+        if left <= 0 or start >= months:
+            break
+        if len(term := paid[start : start + min(length, left)]):
+            term[:] = balance * payment_factor(rate, left / 12)
+            balance *= float(balance_factors(rate, left / 12, len(term))[-1])
+        start += length
+    return paid, balance

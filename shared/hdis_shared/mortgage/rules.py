@@ -53,6 +53,41 @@ class TransferTax(Dated):
     rebate: Decimal
 
 
+class Fhsa(Dated):
+    yearly: Decimal
+    lifetime: Decimal
+    days_after_closing: int
+
+
+class HomeBuyersPlan(Dated):
+    limit: Decimal
+    repay_years: int
+    first_repayment_after: int
+    seasoning_days: int
+
+
+class HomeBuyersAmount(Dated):
+    credit: Decimal
+
+
+class Penalty(Dated):
+    months_of_interest: int
+    differential_years: int
+
+
+class Selling(Dated):
+    commission: Decimal
+    hst: Decimal
+    legal: Decimal
+    discharge: Decimal
+
+
+class Bridge(Dated):
+    over_prime: tuple[float, float]
+    fee: tuple[float, float]
+    longest_days: int
+
+
 class Rules(Frozen):
     down_payment: DownPayment
     premium: Premium
@@ -61,6 +96,12 @@ class Rules(Frozen):
     stress_test: StressTest
     ontario_tax: TransferTax
     toronto_tax: TransferTax
+    fhsa: Fhsa
+    home_buyers_plan: HomeBuyersPlan
+    home_buyers_amount: HomeBuyersAmount
+    penalty: Penalty
+    selling: Selling
+    bridge: Bridge
 
 
 @cache

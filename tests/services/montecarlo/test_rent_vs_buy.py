@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis_services.montecarlo.rent_vs_buy import Assumptions, rent_vs_buy
+from hdis_services.montecarlo.rent_vs_buy import rent_vs_buy
 from hdis_services.montecarlo.step import simulate
 from hdis_shared.buyers.profile import Profile
+from hdis_shared.mortgage.tenure import Assumptions
 from tests.support.sample_buyers import POLICY, assess
 
 USUAL = Assumptions(2.5, 2.0, 4.0, 0.5, 5.65, 5)
@@ -83,7 +84,7 @@ def test_a_frozen_lease_favours_renting_and_every_assumption_is_a_listed_key():
     expected = by_ledger(state.purchase, 2_500, 1 + state.montecarlo.baseline.median, replace(USUAL, rent_growth_pct=0))
     assert frozen.gap.median == pytest.approx(expected, abs=50)
     assert frozen.break_even_rent > usual.break_even_rent
-    assert set(frozen.assumptions) == set(vars(USUAL)) < set(Profile.model_fields)
+    assert set(frozen.assumptions) == set(USUAL.in_words()) < set(Profile.model_fields)
 
 
 def test_with_no_rent_known_there_is_no_comparison():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.files import load_buyer, load_buyers
-from hdis_shared.buyers.keys import CHOICES, MEANINGS
+from hdis_shared.buyers.keys import KEYS, MEANINGS
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.model.purchase import RiskModel
 
@@ -23,7 +23,7 @@ def load(folder, content):
 
 def test_every_key_is_described():
     assert set(MEANINGS) == set(Profile.model_fields)
-    assert CHOICES["risk_model"] == get_args(RiskModel)
+    assert tuple(KEYS["risk_model"].choices) == get_args(RiskModel)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -37,7 +37,7 @@ def test_however_it_was_saved(tmp_path, encoding, newline):
     [
         *(("650000", price) for price in ("650,000", "$650,000.00  # tops", '"650 000 $"', "650k", "0.65M", "650_000")),
         *(("true", yes) for yes in ("True", "yes", '"Y"')),
-        ("4.5", "4.5%"),
+        *(("4.5", rate) for rate in ("4.5%", "4,5", "4,50 %", "4.5 percent")),
         ('"townhouse"', "Townhouse"),
         ('"Café"', "\u201cCafé\u201d"),
         ("mortgage_rate = ", "Mortgage rate: "),
@@ -56,7 +56,7 @@ def test_however_it_was_typed(tmp_path, tidy, typed):
         ("segment = 'condos'", "Did you mean 'condo'?"),
         ("mortgage_rate = 0.045", "in percent, like 4.5"),
         ("mortgage_rate = 45", "less than or equal to 30"),
-        ("mortgage_rate = 4,5", "like 4.5"),
+        ("mortgage_rate = 4,500", "like 4.5"),
         ("risk_tolerance_pct = 0.08", "like 8"),
         ("price = 650", "too small"),
         ("price = 650.000", "too small"),
@@ -71,7 +71,7 @@ def test_however_it_was_typed(tmp_path, tidy, typed):
         ("amortization_years = 25.5", "whole years"),
         ("loss_aversion = 4", "from 1 to 3"),
         ("in_toronto = maybe", "neither yes nor no"),
-        ("price = 500000\ndown_payment = 600000", "more than price"),
+        ("price = 500000\ndown_payment = 600000", "more than the price"),
         ("rent = 2000\nrent = 2100", "line 2"),
         ("rent = 2000\nRent = 2100", "given twice"),
         ("[buyer]\nrent = 2000", "Remove the line [buyer]"),

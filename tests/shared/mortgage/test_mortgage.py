@@ -71,7 +71,7 @@ def test_minimum_down(price, day, least):
     ],
 )
 def test_published_transfer_taxes(price, toronto, first, tax):
-    assert closing(price, price, in_toronto=toronto, first_time=first).land_transfer_tax == tax
+    assert closing(price, price, in_toronto=toronto, rebate_share=D(first)).land_transfer_tax == tax
 
 
 ONTARIO = [(55_000, 0.5, 1), (250_000, 1, 1.5), (400_000, 1.5, 2), (2_000_000, 2, 2.5)]

@@ -1,0 +1,72 @@
+"""A household's money: what it can spend, the home it would sell, and how ready it is. In dollars, to the cent."""
+
+from datetime import date
+
+from hdis_shared.base.frozen import Frozen
+
+
+class Funds(Frozen):
+    savings: float  # the profile's `cash`
+    fhsa: float  # of the savings, what an FHSA can pay out
+    rrsp: float  # of the savings, what the Home Buyers' Plan can take out
+    locked: float  # of the savings, what neither can
+    proceeds: float  # of a home to sell
+    reserve: float
+    usable: float  # savings and proceeds, less what is locked or kept in reserve
+
+
+class Sale(Frozen):
+    """The home that an owner would sell, and a month's cost of staying in it instead."""
+
+    value: float
+    commission: float
+    commission_tax: float
+    legal: float  # with the fee to discharge the mortgage
+    mortgage: float
+    rate: float
+    months_left: int | None  # of the term
+    penalty: float
+    proceeds: float  # below zero if the sale would not cover all of the above
+    interest: float  # the mean of the coming year
+    bills: float
+
+    @property
+    def staying(self) -> float:
+        return round(self.interest + self.bills, 2)
+
+
+class Ceiling(Frozen):
+    price: float
+    down_payment: float
+    limited_by: tuple[str, ...]  # the conditions that fail a dollar higher
+
+
+class SavingsPlan(Frozen):
+    """How a buyer who cannot finance this price gets there, at today's price and rate."""
+
+    down_payment: float  # the least with which a lender would say yes
+    cash_to_close: float  # with that down payment
+    lacking: float  # 0 if the cash is there already, and only needs putting down
+    monthly_saving: float | None
+    months: int | None  # None without a monthly saving
+    ready_on: date | None
+    fhsa_room: float  # a year's, for all who may have an FHSA
+
+
+class Repayment(Frozen):
+    """Of a withdrawal under the Home Buyers' Plan."""
+
+    withdrawn: float
+    yearly: float
+    first_year: int
+    years: int
+
+
+class Readiness(Frozen):
+    highest: Ceiling | None  # None without an income, or if no price passes
+    plan: SavingsPlan | None  # None if financing passes, the cash is not known, or no down payment would help
+    left_after_closing: float | None  # None if the cash is not known or falls short
+    reserve_advised: float | None  # set only when less than this would be left, and the buyer named no reserve
+    repayment: Repayment | None
+    tax_credit: float  # the Home Buyers' Amount
+    rules_day: date

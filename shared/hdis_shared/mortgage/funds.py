@@ -1,0 +1,53 @@
+"""How much of a household's money can go into a purchase, and what the Home Buyers' Plan asks back."""
+
+from datetime import date
+
+from hdis_shared.buyers.profile import Profile
+from hdis_shared.model.household import Funds, Repayment, Sale
+from hdis_shared.mortgage.money import ZERO, cents
+from hdis_shared.mortgage.rules import Rules
+
+
+def may_use_programmes(profile: Profile) -> bool:
+    """Both are closed to someone who lives in a home that they own. Anyone else is taken at their word."""
+    return not profile.owns or profile.any_first_time
+
+
+def funds_of(profile: Profile, sale: Sale | None, rules: Rules) -> Funds | None:
+    if profile.cash is None and sale is None:
+        return None
+    savings, in_fhsa, in_rrsp = (cents(amount or 0) for amount in (profile.cash, profile.fhsa, profile.rrsp))
+    fhsa = rrsp = ZERO
+    if may_use_programmes(profile):
+        fhsa, rrsp = in_fhsa, min(in_rrsp, rules.home_buyers_plan.limit * (profile.buyers or 1))
+    locked = in_fhsa - fhsa + in_rrsp - rrsp
+    proceeds, reserve = cents(sale.proceeds if sale else 0), cents(profile.cash_reserve or 0)
+    return Funds(
+        savings=float(savings),
+        fhsa=float(fhsa),
+        rrsp=float(rrsp),
+        locked=float(locked),
+        proceeds=float(proceeds),
+        reserve=float(reserve),
+        usable=float(savings - locked + proceeds - reserve),
+    )
+
+
+def repayment(withdrawn: float, day: date, rules: Rules) -> Repayment:
+    rule = rules.home_buyers_plan
+    return Repayment(
+        withdrawn=withdrawn,
+        yearly=float(cents(cents(withdrawn) / rule.repay_years)),
+        first_year=day.year + rule.first_repayment_after,
+        years=rule.repay_years,
+    )
+
+
+def fhsa_room(profile: Profile, rules: Rules) -> float:
+    """A year's, for the buyers who are or may be first-timers. What an account holds stands in for what was put in."""
+    ruled_out = profile.first_time_buyer is False or profile.first_time_share == 0
+    if not may_use_programmes(profile) or (ruled_out and not (profile.any_first_time or profile.fhsa)):
+        return 0.0
+    people = max(1, round((profile.buyers or 1) * (profile.first_time_share or 1)))
+    left = rules.fhsa.lifetime * people - cents(profile.fhsa or 0)
+    return float(max(ZERO, min(rules.fhsa.yearly * people, left)))
