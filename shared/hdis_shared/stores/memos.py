@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -17,6 +18,15 @@ RECORD = "record.json"
 _PLAIN = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w .-]{0,58}\w)?", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
+
+
+class Shelved(NamedTuple):
+    """An issue and its neighbours."""
+
+    memo: MemoRecord
+    previous: MemoRecord | None
+    next: MemoRecord | None
+    replaced_by: MemoRecord | None  # the issue of its week that stands
 
 
 def buyer_folder(settings: Settings, buyer: str) -> Path:
@@ -35,13 +45,26 @@ def list_memos(settings: Settings, buyer: str, week: date | None = None) -> list
     return [r.model_copy(update={"replaced": r.issue < last[r.week_ending]}) for r in reversed(records)]
 
 
+def find_memo(settings: Settings, buyer: str, week: date, issue: int) -> Shelved:
+    records = list_memos(settings, buyer)
+    standing = {record.week_ending: record for record in records if not record.replaced}
+    for newer, record, older in zip([None, *records], records, [*records[1:], None], strict=False):
+        if (record.week_ending, record.issue) == (week, issue):
+            return Shelved(record, older, newer, standing[week] if record.replaced else None)
+    raise _not_found(week)
+
+
 def read_memo(settings: Settings, buyer: str, week: date, issue: int, kind: Format) -> bytes:
     """Only a file that the archive lists: an address never becomes a path."""
     for record in list_memos(settings, buyer, week):
         if record.issue == issue and kind in record.paths:
             with suppress(OSError):
                 return (settings.memos / record.paths[kind]).read_bytes()
-    raise NotFoundError(f"There is no such memo for the week ending {week}. The Memos page lists those there are.")
+    raise _not_found(week)
+
+
+def _not_found(week: date) -> NotFoundError:
+    return NotFoundError(f"There is no such memo for the week ending {week}. The Memos page lists those there are.")
 
 
 def _read(path: Path) -> MemoRecord | None:
