@@ -21,6 +21,7 @@ x-environment: &environment
   HDIS_LLM_BASE_URL: ${HDIS_LLM_BASE_URL:-}
   HDIS_LLM_MODEL: ${HDIS_LLM_MODEL:-}
   HDIS_LLM_API_KEY: ${HDIS_LLM_API_KEY:-}
+  HDIS_LLM_REASONING_EFFORT: ${HDIS_LLM_REASONING_EFFORT:-}
 
 x-hdis: &hdis
   image: gta-hdis:local # built once, by `setup`
@@ -41,6 +42,7 @@ x-hdis: &hdis
     - &memos ./home/memos:/data/memos
     - &sample-buyers ./home/sample/buyers:/data/sample/buyers
     - &sample-memos ./home/sample/memos:/data/sample/memos
+    - &files ./home/files:/files
   depends_on:
     setup: { condition: service_completed_successfully }
 
@@ -70,7 +72,9 @@ services:
       <<: *environment
       HDIS_UID: ${HDIS_UID:-1000}
       HDIS_GID: ${HDIS_GID:-1000}
-    volumes: [stores:/data, secrets:/secrets, *buyers, *inbox, *memos, *sample-buyers, *sample-memos]
+      HDIS_FILES: /files
+      HDIS_NATS_STORES: /nats
+    volumes: [stores:/data, secrets:/secrets, nats:/nats, *buyers, *inbox, *memos, *sample-buyers, *sample-memos, *files]
 
   nats:
     <<: *kept-running
@@ -99,12 +103,18 @@ services:
   regret: { <<: *service, command: [serve, regret] }
   decision: { <<: *service, command: [serve, decision] }
   memo: { <<: *service, command: [serve, memo] }
+  journey: { <<: *service, command: [serve, journey] }
+  notify: { <<: *service, command: [serve, notify] }
 
   web:
     <<: [*hdis, *kept-running]
     command: [web, --host, 0.0.0.0, --port, "8470"]
     mem_limit: 1536m
-    ports: ["127.0.0.1:8470:8470"]
+    # With no password, the page takes changes only while it is published on loopback.
+    environment:
+      <<: *environment
+      HDIS_WEB_PUBLISHED_ON: ${HDIS_WEB_PUBLISHED_ON:-127.0.0.1}
+    ports: ["${HDIS_WEB_PUBLISHED_ON:-127.0.0.1}:8470:8470"]
     healthcheck:
       <<: *healthcheck
       test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8470/healthz', timeout=3)"]
@@ -113,6 +123,7 @@ services:
     <<: *hdis
     profiles: [commands]
     command: [status]
+    working_dir: /files # so that a file named in a command is one in home/files
     mem_limit: 2g
 
   prometheus:

@@ -11,6 +11,8 @@ COPY app app
 RUN /opt/hdis/bin/pip install --no-cache-dir -c requirements.txt ".${EXTRA:+[$EXTRA]}"
 
 FROM python:3.11-slim-bookworm
+# Fonts for buyers' names in scripts other than Latin.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-noto-core fonts-wqy-microhei && rm -r /var/lib/apt/lists
 RUN useradd --uid 1000 hdis && install -d -o hdis -g hdis /data
 COPY --from=build /opt/hdis /opt/hdis
 ENV PATH=/opt/hdis/bin:$PATH HDIS_HOME=/data HOME=/tmp PYTHONUNBUFFERED=1

@@ -40,6 +40,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that this terminal's encoding lacks
     args = build_parser().parse_args(argv)
     try:
+        if getattr(args, "buyer", None):
+            from hdis.home import Home
+
+            args.buyer = Home.from_env(sample=getattr(args, "sample", False)).id_of(args.buyer)
         status: int | None = args.run(args)
         sys.stdout.flush()
     except UserError as error:

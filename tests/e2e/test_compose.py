@@ -6,7 +6,6 @@ Only paths, host names and ports are moved, to a scratch folder and loopback.
 import json
 import os
 import shutil
-import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -189,20 +188,3 @@ def test_gauges_are_back_after_a_restart_with_no_new_run(up):
         up.stack.start(name, *up.container(name))
         assert until(lambda name=name, metric=metric: up.stack.metric(name, metric), metric) == before
     assert up.stack.store.last_run() == 1
-
-
-@pytest.mark.skipif(os.getuid() != 0, reason="setup runs as root")
-def test_setup_keeps_the_password_and_leaves_host_folders_to_their_owner(tmp_path):
-    memos, secret = tmp_path / "data/memos", tmp_path / "secrets/nats-password"
-    memos.mkdir(parents=True)
-    for path in (memos, memos / "mine.md", tmp_path / "data/ledger.sqlite"):
-        path.touch()
-        os.chown(path, 1234, 1234)
-    env = os.environ | {"HDIS_HOME": str(tmp_path / "data"), "HDIS_NATS_PASSWORD_FILE": str(secret)}
-    passwords = set()
-    for _ in range(2):
-        subprocess.run([sys.executable, "-m", "hdis.operate.compose_setup"], env=env, check=True)
-        passwords.add(secret.read_text())
-    assert len(passwords) == 1 and secret.stat().st_uid == (tmp_path / "data/ledger.sqlite").stat().st_uid == 1000
-    assert (memos.stat().st_uid, memos.stat().st_gid, (memos / "mine.md").stat().st_uid) == (1234, 1000, 1234)
-    assert memos.stat().st_mode & stat.S_IWGRP

@@ -3,17 +3,23 @@
 import asyncio
 import json
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 import nats as nats_py
 import psutil
 import pytest
 
+from hdis.operate.nats_server import PrivateServer, choose_port, port_is_free
+from hdis_shared.base.settings import Settings
+from hdis_shared.bus.topology import INTERNAL_STREAM, PUBLIC_STREAM, ROUTES
+from hdis_shared.stores.ledger import Ledger
 from tests.support import nats_server
 from tests.support.nats_server import until
 from tests.support.ports import free_port
-from tests.support.stack import ask, fetch
+from tests.support.stack import ask, fetch, stored, write_profile
 
 
 @pytest.fixture(scope="module")
@@ -85,10 +91,52 @@ def test_a_guest_reads_public_events_and_nothing_else(up):
         "$JS.API.CONSUMER.CREATE.HDIS_INTERNAL",
         "$JS.API.CONSUMER.MSG.NEXT.HDIS_INTERNAL.memo",
         "$JS.API.STREAM.PURGE.HDIS_PUBLIC",
+        "$JS.API.CONSUMER.DELETE.HDIS_PUBLIC.notify",
+        "$JS.API.CONSUMER.MSG.NEXT.HDIS_PUBLIC.notify",
     ]
     ask(up.url, try_everything, error_cb=note)
     assert [subject for subject in reads + writes if not any(f'"{subject.lower()}"' in line for line in denied)] == []
     assert (up.home / "nats-password").stat().st_mode & 0o077 == 0
+
+
+def test_a_guest_cannot_have_the_server_answer_into_a_stream(up):
+    async def answer_into_streams(connection):
+        for reply in ("alert.raised", "assessment.failed"):
+            for subject in ("$JS.API.INFO", "$JS.API.STREAM.NAMES", "decision.current"):
+                await connection.publish(subject, b"", reply=reply)
+        await connection.request("decision.current", b"", 10)
+
+    async def counts(connection):
+        streams = {"alert.raised": PUBLIC_STREAM, "assessment.failed": INTERNAL_STREAM}
+        return [(await connection.jetstream().stream_info(s, subject)).state.subjects for subject, s in streams.items()]
+
+    login = {"user": "hdis", "password": (up.home / "nats-password").read_text()}
+    before = ask(up.url, counts, **login)
+    ask(up.url, answer_into_streams)
+    assert ask(up.url, counts, **login) == before
+
+
+def test_watch_finds_the_server_and_sends_no_password(up, hdis, home, monkeypatch):
+    home.mkdir()
+    (home / "nats-password").write_text("from another server")
+    assert hdis("watch", "--nats", up.url, "--count", 1).code == 0
+    monkeypatch.setenv("HDIS_HOME", str(up.home))
+    assert hdis("watch", "--count", 1).code == hdis("deadletters").code == 0
+
+
+def test_a_second_up_and_a_restore_are_refused(up, hdis, monkeypatch, tmp_path):
+    monkeypatch.setenv("HDIS_HOME", str(up.home))
+    assert "already running" in hdis("up", "--sample").err
+    assert hdis("backup", "--sample", tmp_path / "b.zip").code == 0
+    assert "in use" in hdis("restore", "--sample", tmp_path / "b.zip").err
+
+
+def test_decisions_go_on_after_the_brokers_folder_is_deleted(up):
+    settings = Settings(up.home, sample=True)
+    shutil.rmtree(settings.home / "nats")
+    until(lambda: "starts again without them" in (up.home / "log").read_text(), "the advice")
+    write_profile(settings, "later", price=600_000)
+    assert until(lambda: Ledger(settings.ledger_db).latest("later"), "a decision")
 
 
 def test_a_killed_service_is_restarted_and_a_signal_stops_everything(up):
@@ -106,7 +154,52 @@ def test_a_killed_service_is_restarted_and_a_signal_stops_everything(up):
     until(lambda: regret() not in ([], [first]), "regret to be restarted")
     children = psutil.Process(up.pid).children()
     up.terminate()
-    assert up.wait(60) == 0 and len(children) == 11 and not any(child.is_running() for child in children)
+    assert up.wait(60) == 0 and len(children) == len(ROUTES) + 3 and not any(child.is_running() for child in children)
+
+
+def test_after_sigkill_nothing_lives_on_and_the_next_start_takes_the_same_port(home):
+    if not nats_server.program():
+        pytest.skip("`hdis up` starts its own nats-server, which is not installed")
+    port = free_port()
+    command = [sys.executable, "-m", "hdis", "up", "--sample", "--nats-port", str(port)]
+    options = {"env": os.environ | {"HDIS_WEB_PORT": "0"}, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, **options) as first:
+        until(lambda: len(psutil.Process(first.pid).children()) == len(ROUTES) + 3, "everything to start")
+        until(lambda: not port_is_free(port), "the broker to listen")
+        children = psutil.Process(first.pid).children()
+        first.kill()
+    with subprocess.Popen(command, **options) as second:
+        try:
+            assert any(f":{port}".encode() in line for line in second.stdout)
+            until(lambda: not any(map(is_alive, children)), "the first one's processes to end")
+        finally:
+            second.terminate()
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
+def test_by_default_a_taken_port_gives_way_to_the_next(nats, monkeypatch):
+    monkeypatch.setattr("hdis.operate.nats_server.DEFAULT_PORT", nats.port)
+    assert nats.port < choose_port(None) < nats.port + 100
+
+
+def test_streams_stored_before_there_were_accounts_are_kept(home):
+    if not nats_server.program():
+        pytest.skip("install nats-server to run this test")
+
+    async def publish(connection):
+        await connection.jetstream().add_stream(name=PUBLIC_STREAM, subjects=["decision.changed"])
+        await connection.jetstream().publish("decision.changed", b"kept")
+
+    with nats_server.NatsServer(home / "nats") as old:
+        ask(old.url, publish)
+    for _ in range(2):
+        server = PrivateServer(Settings(home), free_port())
+        with nats_server.NatsServer(None, server.command, server.port):
+            assert stored(server.url, "decision.changed") == [b"kept"]
 
 
 def test_mistakes_exit_2(hdis, nats, monkeypatch):

@@ -60,5 +60,5 @@ def situation_of(args: argparse.Namespace) -> "Situation":
     return situation(Home.from_env(sample=getattr(args, "sample", False)), request)
 
 
-def add_nats(parser: argparse.ArgumentParser, default: str = "HDIS_NATS_URL, else nats://127.0.0.1:4222") -> None:
+def add_nats(parser: argparse.ArgumentParser, default: str = "HDIS_NATS_URL, else the one on this machine") -> None:
     parser.add_argument("--nats", metavar="URL", help=f"a NATS server with JetStream (default: {default})")

@@ -35,8 +35,8 @@ def document() -> Json:
         f"decision receives {ask}": _operation("receive", ask) | {"reply": {"channel": _ref(f"{ask}.reply")}}
     }
     for service, route in topology.ROUTES.items():
-        if route.reads:
-            operations[f"{service} receives {route.reads.subject}"] = _operation("receive", route.reads.subject)
+        for kind in route.reads:
+            operations[f"{service} receives {kind.subject}"] = _operation("receive", kind.subject)
         for channel in (*route.subjects, *(["deadletter"] if route.reads else [])):
             operations[f"{service} sends {channel}"] = _operation("send", channel)
     return {

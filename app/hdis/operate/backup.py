@@ -63,7 +63,7 @@ def _sources(settings: Settings, target: Path) -> Iterator[tuple[Path, Path]]:
 
 def _add(archive: ZipFile, name: Path, source: Path, scratch: Path) -> None:
     if is_store(name):
-        copy = scratch / name
+        copy = scratch / "-".join(name.parts)
         copy.touch(source.stat().st_mode)
         copy_database(source, copy)
         source = copy

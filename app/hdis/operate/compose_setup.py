@@ -2,40 +2,75 @@
 
 import os
 import stat
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import NonNegativeInt
 
+from hdis.operate.accounts import access_config, adopt_streams, ensure_password, write_private
 from hdis_shared.base.settings import Environment, Settings
-from hdis_shared.bus.access import access_config, ensure_password, write_private
 from hdis_shared.bus.settings import password_file
 
 
-class _Owner(Environment):
+class _Setup(Environment):
     uid: NonNegativeInt = 1000
     gid: NonNegativeInt = 1000
+    files: Path | None = None  # the host's folder in which commands run
+    nats_stores: Path | None = None
 
 
 def main() -> None:
-    settings = Settings.from_env()
-    owner = _Owner.read()
-    uid, gid = owner.uid, owner.gid
+    settings, setup = Settings.from_env(), _Setup.read()
     password = password_file(settings)
+    earlier = password.stat().st_uid if password.exists() else setup.uid
     write_private(password.with_name("access.conf"), access_config(ensure_password(password)))
-    os.chown(password, uid, gid)
+    for store in setup.nats_stores.glob("*") if setup.nats_stores else ():
+        adopt_streams(store)
 
     homes = [Settings(settings.root), Settings(settings.root, sample=True)]
-    from_host = {folder for home in homes for folder in (home.buyers, home.inbox, home.memos)}
+    from_host = {folder for home in homes for folder in (home.buyers, home.inbox, home.memos, setup.files) if folder}
     for folder in from_host:
-        folder.mkdir(parents=True, exist_ok=True)
-        status = folder.stat()
-        if status.st_uid != uid:  # its owner keeps it, and the services' group may write there too
-            os.chown(folder, -1, gid)
-            folder.chmod(status.st_mode | stat.S_IRWXG | stat.S_ISGID)
-    for parent, folders, files in os.walk(settings.root):
-        folders[:] = [name for name in folders if Path(parent, name) not in from_host]
-        for path in (Path(parent), *(Path(parent, name) for name in files)):
-            os.chown(path, uid, gid, follow_symlinks=False)
+        with _unless_refused(folder):
+            _share(folder, earlier, setup)
+    for path in _everything(settings.root, from_host):
+        with _unless_refused(path):
+            os.chown(path, setup.uid, setup.gid, follow_symlinks=False)
+    os.chown(password, setup.uid, setup.gid)  # last, since its owner says who the services were
+
+
+def _share(folder: Path, earlier: int, setup: _Setup) -> None:
+    """The host's user keeps what is theirs. What the services wrote as another user follows them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in _everything(folder) if earlier != setup.uid else ():
+        with _unless_refused(path):
+            if path != folder and path.lstat().st_uid == earlier:
+                os.chown(path, setup.uid, setup.gid, follow_symlinks=False)
+    status = folder.stat()
+    if status.st_uid != setup.uid:
+        os.chown(folder, -1, setup.gid)
+        folder.chmod(status.st_mode | stat.S_IRWXG | stat.S_ISGID)
+
+
+def _everything(top: Path, apart_from: Collection[Path] = ()) -> Iterator[Path]:
+    for parent, folders, files in os.walk(top):
+        folders[:] = [name for name in folders if Path(parent, name) not in apart_from]
+        yield from (Path(parent), *(Path(parent, name) for name in files))
+
+
+@contextmanager
+def _unless_refused(path: Path) -> Iterator[None]:
+    """Shared folders on macOS, Windows and network drives refuse a change of owner, and mostly work without one."""
+    try:
+        yield
+    except FileNotFoundError:
+        pass  # a running service's passing file
+    except OSError as error:
+        print(
+            f"Cannot hand {path} to the services ({error.strerror}). They may be unable to write there.",
+            file=sys.stderr,
+        )
 
 
 if __name__ == "__main__":

@@ -3,20 +3,25 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 
 import nats.errors
 from nats.js.errors import NotFoundError
 
+from hdis.operate.nats_server import running_url
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import TIMEOUT, Bus, BusDownError
-from hdis_shared.bus.settings import BusSettings
+from hdis_shared.bus.settings import BusEnvironment, BusSettings
 
 
 @asynccontextmanager
 async def connected(url: str | None, *, public: bool = False) -> AsyncIterator[Bus]:
     """`public` reads only public events, which needs no login."""
-    bus = Bus("command", BusSettings.from_env(Settings.from_env(), url), quiet=True, public=public)
+    home = Settings.from_env()
+    settings = BusSettings.from_env(home, url or BusEnvironment.read().nats_url or running_url(home))
+    # The home's password is not the server's when that is compose's.
+    bus = Bus("command", replace(settings, password=None) if public else settings, quiet=True, public=public)
     where = f"NATS at {bus.settings.address}"
     try:
         await asyncio.wait_for(bus.connect(), TIMEOUT)

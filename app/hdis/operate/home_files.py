@@ -10,12 +10,13 @@ from hdis_shared.base.database import BEFORE_UPGRADE, SIDE_FILES
 from hdis_shared.base.settings import Settings
 
 BEFORE_RESTORE = "before-restore"
+UP_LOCK = "up.lock"
 _NOT_DATA = {"cache", "nats", "nats-password", "sample", BEFORE_UPGRADE, BEFORE_RESTORE}
 _PASSING = (".lock", ".migrate", ".tmp", *SIDE_FILES)
 
 
 def is_store(name: Path) -> bool:
-    return name.suffix == ".sqlite" and len(name.parts) == 1
+    return name.suffix == ".sqlite" and name.parts[0] not in {"buyers", "inbox", "memos", "downloads"}
 
 
 def is_data(name: Path) -> bool:
