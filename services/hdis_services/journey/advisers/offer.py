@@ -1,0 +1,53 @@
+"""From a value to an opening offer and a price at which to walk away."""
+
+from hdis_shared.model.advice import Offer, Risk, ValueAdvice
+from hdis_shared.model.local import Local
+from hdis_shared.model.sales import Valuation
+from hdis_shared.wording.property_risks import risk
+
+USUAL_ROOM_PCT = 2.0  # under the estimate, with no local figure to go by
+MOST_ROOM_PCT = 6.0
+WALK_AWAY_SHARE = 1 / 3  # of the way from the estimate to the top of the range
+
+
+def _thousands(amount: float) -> float:
+    return max(amount // 1000 * 1000, 0)
+
+
+def advise_offer(
+    valuation: Valuation,
+    *,
+    asking_price: float | None = None,
+    local: Local | None = None,
+    ceiling: float | None = None,
+    repairs: float = 0,
+    price: float | None = None,
+    credit: float = 0,
+) -> ValueAdvice:
+    """`ceiling` is the most that the buyer can finance. `repairs` are serious ones, which the comparables did not need."""
+    discount = local.discount_pct if local else None
+    room = USUAL_ROOM_PCT if discount is None else min(max(discount, 0), MOST_ROOM_PCT)
+    worth = _thousands(valuation.estimate + (valuation.high - valuation.estimate) * WALK_AWAY_SHARE - repairs)
+    walk_away = worth if ceiling is None else min(worth, _thousands(ceiling))
+    openings = {"estimate": valuation.estimate * (1 - room / 100) - repairs}
+    if asking_price:  # where homes sell over asking, an offer under it goes nowhere
+        openings["asking"] = asking_price * (1 - (room if discount is None else min(discount, room)) / 100) - repairs
+    openings["walk_away"] = walk_away
+    lowest = min(openings, key=lambda name: openings[name])
+    offer = Offer(
+        opening=_thousands(openings[lowest]),
+        opening_by=lowest,
+        walk_away=walk_away,
+        walk_away_by="value" if walk_away == worth else "financing",
+        discount_pct=room,
+        asking_price=asking_price,
+        repairs=repairs,
+        ceiling=ceiling,
+        local=local,
+    )
+    risks: list[Risk] = []
+    if price and price > valuation.high:
+        risks.append(risk("value", "above_range", amount=price - valuation.high))
+    elif price and price - credit > walk_away:
+        risks.append(risk("value", "above_walk_away", amount=price - credit - walk_away))
+    return ValueAdvice(valuation=valuation, offer=offer, risks=tuple(risks))
