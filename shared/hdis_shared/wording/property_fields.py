@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-Kind = Literal["text", "lines", "money", "percent", "number", "whole", "rooms", "area", "date", "moment", "yes", "choice"]
+Kind = Literal[
+    "text", "lines", "money", "percent", "number", "whole", "rooms", "area", "date", "moment", "yes", "choice"
+]
 MOST_DOLLARS = 1_000_000_000
 
 

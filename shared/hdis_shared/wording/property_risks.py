@@ -51,6 +51,10 @@ def risk(
     adviser: Adviser, kind: RiskKind, about: str | None = None, amount: float | None = None, day: date | None = None
 ) -> Risk:
     text = (_SERIOUS | _LESSER)[kind].format(
-        adviser=ADVISERS[adviser], about=about, amount=amount, dollars=dollars(amount or 0), day=day and weekday_name(day)
+        adviser=ADVISERS[adviser],
+        about=about,
+        amount=amount,
+        dollars=dollars(amount or 0),
+        day=day and weekday_name(day),
     )
     return Risk(adviser=adviser, kind=kind, serious=kind in _SERIOUS, about=about, amount=amount, day=day, text=text)

@@ -17,7 +17,11 @@ _CONDO: dict[str, float] = {"improvements": 1, "loss_assessment": 1}
 
 
 def advise_insurance(
-    quotes: Sequence[InsuranceQuote], *, condo: bool, building_deductible: float | None = None, chosen: str | None = None
+    quotes: Sequence[InsuranceQuote],
+    *,
+    condo: bool,
+    building_deductible: float | None = None,
+    chosen: str | None = None,
 ) -> InsuranceAdvice:
     """Fewest gaps first, then the lowest cost. What a quote does not state is a question, not a gap."""
     wanted = _EVERY_HOME | (_CONDO | {"deductible_assessment": max(building_deductible or 0, 1)} if condo else _HOUSE)

@@ -24,7 +24,7 @@ def advise_offer(
     price: float | None = None,
     credit: float = 0,
 ) -> ValueAdvice:
-    """`ceiling` is the most that the buyer can finance. `repairs` are serious ones, which the comparables did not need."""
+    """`ceiling` is the most that the buyer can finance. `repairs` are serious ones, which the comparables lacked."""
     discount = local.discount_pct if local else None
     room = USUAL_ROOM_PCT if discount is None else min(max(discount, 0), MOST_ROOM_PCT)
     worth = _thousands(valuation.estimate + (valuation.high - valuation.estimate) * WALK_AWAY_SHARE - repairs)
