@@ -11,7 +11,7 @@ from hdis_shared.tables.grid import Cell, slug
 _NAMES = {
     "date": "purchase contract date, sold date, date sold, sale date, date of sale, pending date, cd, date, sold on, "
     "close date, closing date",
-    "price": "close price, sold price, price sold, sale price, sales price, selling price, sp dol, sold for, sold, price",
+    "price": "close price, sold price, price sold, sale price, sales price, selling price, sp dol, sold, price",
     "list_price": "list price, lp dol, listing price, asking price, list, asking, listed, price listed",
     "id": "id, home id, property id, pin, parcel, roll number",
     "address": "address, unparsed address, full address, street address, property address, addr",
