@@ -8,7 +8,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from hdis.web import api
+from hdis.web import api, gate
 from hdis.web.cache import Cache
 from hdis.web.feature import find_features, menu_of
 from hdis.web.flash import Flashes
@@ -19,7 +19,7 @@ from hdis_shared.wording.notices import SYNTHETIC
 
 
 def create_app(settings: Settings, hosts: Collection[str] = LOCAL, *, loopback: bool = True) -> FastAPI:
-    about = "What the dashboard shows, as JSON. Read-only. Changes are fractions, and money is in dollars."
+    about = "What the dashboard shows, as JSON. Changes are fractions, and money is in dollars."
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(
         title="GTA-HDIS",
@@ -31,14 +31,16 @@ def create_app(settings: Settings, hosts: Collection[str] = LOCAL, *, loopback: 
     features = find_features()
     app.state.settings, app.state.menu = settings, menu_of(features)
     app.state.cache, app.state.flashes, app.state.writing = Cache(256), Flashes(), asyncio.Lock()
+    app.state.door = gate.Door()
     for feature in features:
         app.include_router(feature.router)
         if hasattr(feature, "api"):
             app.include_router(feature.api)
     app.include_router(api.router)
+    app.include_router(gate.router)
     app.add_api_route("/healthz", healthz)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    app.add_middleware(Guard, hosts=hosts, loopback=loopback)
+    app.add_middleware(Guard, settings=settings, hosts=hosts, loopback=loopback)
     explain_failures(app)
     return app
 

@@ -1,32 +1,27 @@
-"""What every request must be, and the headers that every response carries."""
+"""What every request must be. Who may read and who may write is settled here, so that no page can forget it."""
 
-import base64
-import hashlib
 import re
 from collections.abc import Collection
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hdis.actions.password import read_credentials
+from hdis.web.gate import SIGN_IN, ask_to_sign_in, turn_away
+from hdis.web.headers import HEADERS
+from hdis.web.plain import READ_ONLY
+from hdis.web.posted import MOST_BYTES
+from hdis.web.sessions import is_admitted
 from hdis.web.settings import WebEnvironment
 from hdis_shared.base.errors import UserError
+from hdis_shared.base.settings import Settings
 
 LOCAL = frozenset({"localhost", "127.0.0.1", "[::1]"})
-MOST_BYTES = 64_000_000
-_PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
+_SIGN_IN_BYTES = 16_000
+_PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 _HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9_.-]+?)\.?(:\d*)?")
-_CLOSED = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'"
-HEADERS = {
-    "Content-Security-Policy": (
-        f"{_CLOSED}; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'"
-    ),
-    "Cache-Control": "no-store",
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 def host_name(header: str) -> str | None:
@@ -44,19 +39,12 @@ def hosts_from_env() -> frozenset[str]:
     return frozenset(names)
 
 
-def document_policy(html: str) -> dict[str, str]:
-    """For a memo or a report that stands alone: its own style sheets apply, and nothing else loads or runs."""
-    sheets = re.findall(r"<style[^>]*>(.*?)</style>", html.replace("\r\n", "\n"), re.DOTALL)
-    hashes = [f"'sha256-{base64.b64encode(hashlib.sha256(sheet.encode()).digest()).decode()}'" for sheet in sheets]
-    styles = " ".join(hashes) or "'none'"
-    return {"Content-Security-Policy": f"{_CLOSED}; style-src {styles}; img-src 'self' data:; form-action 'none'"}
-
-
 class Guard:
-    """Checking the Host header stops another site from pointing its own name here and reading the page."""
+    """`loopback` says that only this machine can reach the port."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str], loopback: bool) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, hosts: Collection[str], loopback: bool) -> None:
         self.app = app
+        self.settings = settings
         self.hosts = hosts
         self.loopback = loopback
 
@@ -71,37 +59,53 @@ class Guard:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
-        headers = Headers(scope=scope)
-        can_write = self.loopback and is_direct(headers)
         method = "GET" if scope["method"] == "HEAD" else scope["method"]  # the server drops the body
-        scope = {**scope, "method": method, "state": {"can_write": can_write}}
-        await (self._refusal(method, headers, can_write) or self.app)(scope, receive, send_guarded)
+        scope = {**scope, "method": method, "state": {}}
+        await (self._refusal(Request(scope)) or self.app)(scope, receive, send_guarded)
 
-    def _refusal(self, method: str, headers: Headers, can_write: bool) -> ASGIApp | None:
-        if host_name(headers.get("host", "")) not in self.hosts:
+    def _refusal(self, request: Request) -> Response | None:
+        # This stops another site from pointing its own name here and reading the page.
+        if host_name(request.headers.get("host", "")) not in self.hosts:
             cure = "Open it as localhost or 127.0.0.1, or add the name to HDIS_WEB_HOSTS and start it again."
             return PlainTextResponse(f"This page does not answer to that host name. {cure}\n", 400)
-        if method == "GET":
-            return None
-        if method != "POST":
+        if request.method not in {"GET", "POST"}:
             return PlainTextResponse("Use GET or POST.\n", 405, {"Allow": "GET, HEAD, POST"})
-        if is_cross_site(headers):
-            return PlainTextResponse("Another site sent this form, so nothing was changed.\n", 403)
-        if not can_write:
-            return PlainTextResponse("This page can only be read from here.\n", 403)
-        if "transfer-encoding" in headers:
-            return PlainTextResponse("Send the form with a Content-Length.\n", 411)
-        if int(headers.get("content-length", 0)) > MOST_BYTES:
-            return PlainTextResponse("That is too much to send at once.\n", 413)
+        path = request.scope["path"]
+        if (request.method, path) == ("GET", "/healthz"):
+            return None
+        try:
+            credentials = request.state.credentials = read_credentials(self.settings)
+        except UserError:
+            why = "The file that holds the password is damaged. Whoever set this page up must set the password again."
+            return turn_away(request, 503, "Locked", why)
+        if credentials and path != SIGN_IN and not is_admitted(request, credentials):
+            return ask_to_sign_in(request)
+        request.state.can_write = credentials is not None or (self.loopback and _is_direct(request.headers))
+        return _refuse_write(request, _SIGN_IN_BYTES if path == SIGN_IN else MOST_BYTES)
+
+
+def _refuse_write(request: Request, most: int) -> Response | None:
+    title, length = "Nothing was changed", request.headers.get("content-length", "0")
+    if request.method == "GET":
         return None
+    if _is_cross_site(request.headers):
+        return turn_away(request, 403, title, "That form came from another site. Open this page itself and try again.")
+    if not request.state.can_write:
+        return turn_away(request, 403, title, READ_ONLY)
+    if "transfer-encoding" in request.headers or not length.isdecimal():
+        return turn_away(request, 411, title, "Send the form with a Content-Length header.")
+    if int(length) > most:
+        why = f"That is over the limit of {most / 1e6:g} MB at a time. Go back and send fewer or smaller files."
+        return turn_away(request, 413, title, why)
+    return None
 
 
-def is_direct(headers: Headers) -> bool:
+def _is_direct(headers: Headers) -> bool:
     """A proxy on this machine connects from loopback, whoever is behind it."""
     return host_name(headers.get("host", "")) in LOCAL and not any(name in headers for name in _PROXIED)
 
 
-def is_cross_site(headers: Headers) -> bool:
+def _is_cross_site(headers: Headers) -> bool:
     """Every browser sends one of these two with a form. A program sends neither, and carries nobody's cookies."""
     if site := headers.get("sec-fetch-site"):
         return site not in {"same-origin", "none"}

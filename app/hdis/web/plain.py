@@ -11,6 +11,7 @@ from hdis_shared.model.market import Status
 from hdis_shared.policy.schema import Component
 from hdis_shared.wording.formats import day_name
 
+READ_ONLY = "From here this page can only be read. Changes are allowed once whoever set it up gives it a password."
 ADVICE: dict[Action, str] = {
     "WAIT": "Nothing to do this month.",
     "WAIT_OR_RENT": "Nothing to do this month.",

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from fastapi import Depends, Request
 from starlette.datastructures import FormData, UploadFile
 
+MOST_BYTES = 64_000_000
 MOST_FILES = 200
 MOST_FIELDS = 2000
 

@@ -1,5 +1,7 @@
 """Where the page listens, and the names it answers to."""
 
+from pydantic import IPvAnyAddress
+
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Environment
 
@@ -10,6 +12,7 @@ class WebEnvironment(Environment, env_prefix="HDIS_WEB_"):
     host: str = "127.0.0.1"
     port: str = ""
     hosts: str = ""
+    published_on: IPvAnyAddress | None = None  # in a container: the host's address that leads to the port
 
 
 def address(host: str | None = None, port: str | None = None) -> tuple[str, int]:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from hdis.web import plain
 from hdis.web.form import Question
+from hdis.web.posted import MOST_BYTES
 from hdis_shared import wording
 from hdis_shared.base.text import printable
 from hdis_shared.charts import Chart, Grid
@@ -60,7 +61,7 @@ def _environment() -> Environment:
     words = SimpleNamespace(**{name: importlib.import_module(f"{wording.__name__}.{name}") for name in names})
     environment.filters.update(filters)
     environment.globals.update(words=words, formats=formats, labels=labels, conditions=conditions, notices=notices)
-    environment.globals.update(plain=plain, series=series, PUBLISHERS=PUBLISHERS)
+    environment.globals.update(plain=plain, series=series, PUBLISHERS=PUBLISHERS, MOST_BYTES=MOST_BYTES)
     return environment
 
 

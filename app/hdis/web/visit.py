@@ -13,7 +13,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from hdis.home import FAULTS, Home
 from hdis.web import flash
 from hdis.web.feature import Entry, Section
-from hdis.web.guard import document_policy
+from hdis.web.headers import document_policy
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
 from hdis_shared.base.errors import UserError

@@ -11,7 +11,7 @@ from hdis.evidence.backtest.figures import figures
 from hdis.evidence.backtest.html import render_html
 from hdis.web.feature import Entry, page_router
 from hdis.web.form import Asked, BadQuestionError, Question
-from hdis.web.guard import document_policy
+from hdis.web.headers import document_policy
 from hdis.web.panels import panels
 from hdis.web.regret_chart import regret_chart
 from hdis.web.visit import Visitor

@@ -40,6 +40,11 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
   if (form.ariaBusy) return event.preventDefault();
+  const size = [...new FormData(form).values()].reduce((sum, value) => sum + (value.size ?? 0), 0);
+  if (size > form.dataset.most) {
+    event.preventDefault();
+    return alert(`That is over the limit of ${form.dataset.most / 1e6} MB at a time. Send fewer or smaller files.`);
+  }
   form.ariaBusy = "true";
   setTimeout(() => { form.ariaBusy = null; }, 8000);
 });
