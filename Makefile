@@ -1,20 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo up test lint docs pins bench
+.PHONY: install demo web up test test-fast lint docs pins bench
 
 install: .venv/.product  ## the product, as .venv/bin/hdis
 
-demo: install  ## a decision and its memo, from the synthetic sample
+demo: install  ## a decision from the synthetic sample
 	@$(BIN)/hdis decide --sample
 	@echo
-	@$(BIN)/hdis memo --sample
+	@echo "To see it all as a web page, run 'make web' and open http://127.0.0.1:8470"
+
+web: install  ## the web page, which offers the sample or real data
+	@$(BIN)/hdis web $(ARGS)
 
 up: install  ## the services without Docker; `make up ARGS=--sample` for the sample
 	PATH="$$PATH:$(CURDIR)/.tools/usr/sbin" $(BIN)/hdis up $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+test-fast: .venv/.dev  ## no installs, browser or kills
+	$(BIN)/pytest -n 2 --dist loadfile -q -m 'not slow' --ignore tests/e2e --ignore tests/infra $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

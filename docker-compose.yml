@@ -73,14 +73,19 @@ services:
       HDIS_UID: ${HDIS_UID:-1000}
       HDIS_GID: ${HDIS_GID:-1000}
       HDIS_FILES: /files
-      HDIS_NATS_STORES: /nats
-    volumes: [stores:/data, secrets:/secrets, nats:/nats, *buyers, *inbox, *memos, *sample-buyers, *sample-memos, *files]
+    volumes: [stores:/data, secrets:/secrets, *buyers, *inbox, *memos, *sample-buyers, *sample-memos, *files]
 
   nats:
     <<: *kept-running
     image: nats:2.11.9-alpine
-    # The sample has a store of its own.
-    command: [--config, /etc/nats/nats.conf, --store_dir, "/data/sample-${HDIS_SAMPLE:-0}"]
+    # The sample has a store of its own. Version 1 kept its streams in the default account's folder.
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        store="/data/sample-${HDIS_SAMPLE:-0}"
+        old="$$store/jetstream/\$$G" new="$$store/jetstream/HDIS"
+        if grep -q ^accounts /etc/nats/secrets/access.conf && [ -d "$$old" ] && [ ! -e "$$new" ]; then mv "$$old" "$$new"; fi
+        exec nats-server --config /etc/nats/nats.conf --store_dir "$$store"
     mem_limit: 512m
     ports: ["127.0.0.1:4222:4222"]
     volumes:

@@ -23,19 +23,25 @@ from tests.support import nats_server
 from tests.support.compose import compose_config
 from tests.support.nats_server import ROOT, NatsServer, until
 from tests.support.ports import free_port
-from tests.support.stack import Stack, fetch
+from tests.support.stack import Stack, ask, fetch
 
 BIN = Path(sys.executable).parent
 
 
-def start_nats(root, port, flags):
+def start_nats(root, port, service):
+    """On a store that has streams from before there were accounts."""
+    with NatsServer(root / "nats/sample-1") as old:
+        ask(old.url, lambda connection: connection.jetstream().add_stream(name="EARLIER", subjects=["earlier"]))
     config = (ROOT / "infra/nats/nats.conf").read_text()
     if not can_sync(nats_server.program()):
         config = config.replace("sync_interval: always", "")
     config = config.replace("0.0.0.0:4222", f"127.0.0.1:{port}").replace(":8222", f":{free_port()}")
     (root / "nats.conf").write_text(config)
-    flags = [flag.replace("/etc/nats", str(root)).replace("/data", f"{root}/nats") for flag in flags]
-    return NatsServer(None, [nats_server.program(), *flags], port)
+    [script] = service["command"]
+    moves = {"$$": "$", "/data": f"{root}/nats", "/etc/nats": str(root), "nats-server": nats_server.program()}
+    for inside, outside in moves.items():
+        script = script.replace(inside, outside)
+    return NatsServer(None, [*service["entrypoint"], script], port)
 
 
 def start_prometheus(program, root, ports):
@@ -81,7 +87,7 @@ def up(tmp_path_factory, program):
 
     command, env = container("setup")
     subprocess.run(command, env=env, check=True)
-    with start_nats(root, port, services["nats"]["command"]) as server, Stack(root / "data", server.url) as stack:
+    with start_nats(root, port, services["nats"]) as server, Stack(root / "data", server.url) as stack:
         for name in (*ROUTES, "web"):
             stack.start(name, *container(name))
         prometheus, url = start_prometheus(program, root, stack.ports)
@@ -107,6 +113,11 @@ def test_each_health_check_passes(up):
         _, _, *check = up.services[name]["healthcheck"]["test"]
         check = [up.moved(part).replace("9400", str(up.stack.ports[name])) for part in check]
         until(lambda check=check: subprocess.run([sys.executable, *check], capture_output=True).returncode == 0, name)
+
+
+def test_the_brokers_earlier_streams_are_kept(up):
+    login = {"user": "hdis", "password": (up.stack.settings.root.parent / "secrets/nats-password").read_text()}
+    assert ask(up.stack.url, lambda connection: connection.jetstream().stream_info("EARLIER"), **login)
 
 
 def expected(decided):
@@ -173,7 +184,7 @@ def test_the_segment_switch_moves_the_market_panels(up):
 
 
 def test_every_operations_panel_has_data_and_no_alert_fires(up):
-    until(lambda: len(query(up, "hdis_ready == 1")) == len(ROUTES), "all nine to be scraped")
+    until(lambda: len(query(up, "hdis_ready == 1")) == len(ROUTES), "every service to be scraped")
     for panel in panels("operations.json"):
         [target] = panel["targets"]
         if "hdis_feed_" not in target["expr"]:  # the sample has no feeds

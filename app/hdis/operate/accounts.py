@@ -68,7 +68,7 @@ def access_config(password: str) -> str:
 
 
 def adopt_streams(store: Path) -> None:
-    """Gives version 1's streams to the services' account. A link is safe even while the old server still runs."""
+    """Gives version 1's streams to the services' account. No server may be running on `store`."""
     account = store / "jetstream" / ACCOUNT
     if account.with_name(_FIRST_ACCOUNT).is_dir() and not account.exists():
-        account.symlink_to(_FIRST_ACCOUNT)
+        account.with_name(_FIRST_ACCOUNT).rename(account)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import NonNegativeInt
 
-from hdis.operate.accounts import access_config, adopt_streams, ensure_password, write_private
+from hdis.operate.accounts import access_config, ensure_password, write_private
 from hdis_shared.base.settings import Environment, Settings
 from hdis_shared.bus.settings import password_file
 
@@ -18,7 +18,6 @@ class _Setup(Environment):
     uid: NonNegativeInt = 1000
     gid: NonNegativeInt = 1000
     files: Path | None = None  # the host's folder in which commands run
-    nats_stores: Path | None = None
 
 
 def main() -> None:
@@ -26,8 +25,6 @@ def main() -> None:
     password = password_file(settings)
     earlier = password.stat().st_uid if password.exists() else setup.uid
     write_private(password.with_name("access.conf"), access_config(ensure_password(password)))
-    for store in setup.nats_stores.glob("*") if setup.nats_stores else ():
-        adopt_streams(store)
 
     homes = [Settings(settings.root), Settings(settings.root, sample=True)]
     from_host = {folder for home in homes for folder in (home.buyers, home.inbox, home.memos, setup.files) if folder}

@@ -89,7 +89,7 @@ def supervise(
 
 @contextmanager
 def _watched(children: Sequence[_Child]) -> Iterator[Callable[[], None]]:
-    command = [sys.executable, "-I", "-S", Path(__file__).with_name("watchdog.py")]
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("watchdog.py"))]
     with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True) as watchdog:
         told = b""
 

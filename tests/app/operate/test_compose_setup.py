@@ -56,10 +56,3 @@ def test_a_refusing_mount_and_a_vanishing_file_stop_nothing(home, secret, monkey
     compose_setup.main()
     [warning] = capsys.readouterr().err.splitlines()
     assert str(home / "memos") in warning and (home / "ledger.sqlite").stat().st_uid == 1000
-
-
-def test_the_brokers_earlier_streams_join_the_services_account(secret, tmp_path, monkeypatch):
-    (tmp_path / "nats/sample-0/jetstream/$G/streams").mkdir(parents=True)
-    monkeypatch.setenv("HDIS_NATS_STORES", str(tmp_path / "nats"))
-    compose_setup.main()
-    assert (tmp_path / "nats/sample-0/jetstream/HDIS/streams").is_dir()
