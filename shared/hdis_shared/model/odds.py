@@ -6,7 +6,7 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.turn import SignName
 
 Likeness = Literal["falling", "open", "no_correction"]  # falling: a correction, with no turn open
-Source = Literal["boards", "own", "sample"]  # CREA's boards, the buyer's own market alone, or the synthetic ones
+Source = Literal["boards", "files", "own", "sample"]  # own: the buyer's market alone
 
 
 class Odds(Frozen):

@@ -61,6 +61,7 @@ def basis(odds: Odds) -> list[str]:
 def _where(odds: Odds) -> str:
     places: dict[Source, str] = {
         "boards": counted(odds.markets, "Canadian market"),
+        "files": counted(odds.markets, "market"),
         "own": "this market's own history",
         "sample": "the synthetic sample",
     }

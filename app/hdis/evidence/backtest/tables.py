@@ -1,22 +1,14 @@
 """A backtest's tables, as text cells that the terminal and the report both lay out."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from hdis.evidence.backtest import findings
 from hdis.evidence.backtest.model import Backtest, Coverage, Month, Score, Stability, Summary, Tally, Variation
+from hdis.evidence.report import Table
 from hdis.evidence.yardstick import HORIZON
 from hdis_shared.wording.formats import counted, dollars, percent
 
 _TALLY = ("False bottoms", "Held", "Open")
-
-
-class Table(NamedTuple):
-    title: str
-    note: str
-    header: Sequence[str]
-    align: str  # < or > for each column
-    rows: Sequence[Sequence[str]]
 
 
 def results(test: Backtest) -> Iterator[Table]:
@@ -28,6 +20,10 @@ def results(test: Backtest) -> Iterator[Table]:
         yield _stability(test.stability)
     if test.sensitivity is not None:
         yield _sensitivity(test.sensitivity)
+
+
+def listings(test: Backtest) -> Iterator[Table]:
+    yield month_by_month(test.months)
 
 
 def month_by_month(months: Sequence[Month]) -> Table:

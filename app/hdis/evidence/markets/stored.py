@@ -6,6 +6,7 @@ from datetime import date
 
 import numpy as np
 
+from hdis.home import Home
 from hdis.pipeline import Pipeline
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.dataset import Dataset, Floats
@@ -48,3 +49,7 @@ def with_rates(market: MarketHistory, dataset: Dataset, day: date) -> MarketHist
         return np.where(months <= view.months[-1], view.carried(months), np.nan)
 
     return market._replace(policy_rate=monthly("policy_rate"), mortgage_rate=monthly("posted_rate"))
+
+
+def boards(home: Home, dataset: Dataset, day: date) -> list[MarketHistory]:
+    return []

@@ -1,0 +1,97 @@
+"""The turn's record on many markets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from hdis.evidence.markets.histories import Histories, histories
+from hdis.evidence.markets.model import Evidence
+from hdis.evidence.markets.score import score_markets
+from hdis.evidence.markets.stored import boards, own_markets
+from hdis.evidence.markets.table import MOST_MARKETS, read_table
+from hdis.home import Home
+from hdis.pipeline import Pipeline
+from hdis_shared.base.dates import month_label
+from hdis_shared.base.errors import NotEnoughDataError, UserError, nearest
+from hdis_shared.base.text import digest, valid_text
+from hdis_shared.model.market_history import MarketHistory
+from hdis_shared.policy.loading import load_policy
+from hdis_shared.tables.errors import UnreadableError
+from hdis_shared.tables.files import load
+from hdis_shared.wording.formats import month_name
+
+
+class NoBoardsError(NotEnoughDataError):
+    """The home holds no other market to score."""
+
+
+@dataclass(frozen=True)
+class Request:
+    files: Sequence[Path] = ()  # with none, the boards that the home holds
+    without: Sequence[str] = ()  # markets to leave out, by name
+    policy: Path | None = None  # in place of the home's
+
+
+def evidence(home: Home, request: Request) -> Evidence:
+    policy = load_policy(request.policy) if request.policy else home.policy()
+    if not request.files:
+        basis = home.basis(policy=policy)
+        return stored_evidence(home, home.pipeline(basis), basis.day, request.without)
+    if home.settings.sample:
+        raise UserError("--sample and a file contradict each other. Give one of them.")
+    markets, notes = _from_files(request.files)
+    return score_markets(_without(markets, request.without), policy, "files", notes)
+
+
+def stored_evidence(home: Home, pipeline: Pipeline, day: date, without: Sequence[str] = ()) -> Evidence:
+    """On the home's boards, or on the sample's own segments."""
+    sample = home.settings.sample
+    markets = list(own_markets(pipeline, day)) if sample else boards(home, pipeline.judge.dataset, day)
+    if not markets:
+        raise NoBoardsError(
+            "No other market is stored. Import CREA's MLS HPI workbook or zip, even if it was imported before: "
+            "it has the prices of about fifty boards. Or give `hdis evidence` a table with a market column."
+        )
+    markets = _without(markets, without)
+    return score_markets(markets, pipeline.policy, "sample" if sample else "boards", _late_rates(markets))
+
+
+def _from_files(files: Sequence[Path]) -> Histories:
+    markets: dict[str, MarketHistory] = {}
+    notes, seen = [], set()
+    for path in files:
+        name = valid_text(path.name)
+        try:
+            if (key := digest(data := load(path))) in seen:
+                notes.append(f"{name} is the same as a file before it, and is counted once.")
+                continue
+            found = histories(read_table(data))
+        except UnreadableError as error:
+            raise error.naming(str(path)) from error
+        seen.add(key)
+        notes += [f"{name}: {note}" if len(files) > 1 else note for note in found.notes]
+        for market in found.markets:
+            while market.name in markets:
+                market = market._replace(name=f"{market.name} ({name})")
+            markets[market.name] = market
+        if len(markets) > MOST_MARKETS:
+            raise UserError(f"These files hold over {MOST_MARKETS:,} markets. Give fewer at a time.")
+    return Histories(list(markets.values()), notes)
+
+
+def _without(markets: list[MarketHistory], names: Sequence[str]) -> list[MarketHistory]:
+    known = {market.name.lower() for market in markets}
+    for name in names:
+        if name.lower() not in known:
+            raise UserError(f"There is no market '{name}' to leave out. {nearest(name, sorted(known))}")
+    if not (kept := [market for market in markets if market.name.lower() not in map(str.lower, names)]):
+        raise UserError("Every market is left out. Keep at least one.")
+    return kept
+
+
+def _late_rates(markets: Sequence[MarketHistory]) -> Iterator[str]:
+    oldest = min(markets, key=lambda market: market.first)
+    if oldest.policy_rate is not None and (missing := int((oldest.policy_rate >= -100).argmax())) > 12:
+        since = month_name(month_label(oldest.first + missing))
+        yield f"The policy rate is stored only from {since}, so earlier falls are not scored. Fetching adds the rest."

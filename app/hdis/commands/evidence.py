@@ -1,0 +1,38 @@
+"""hdis evidence"""
+
+import argparse
+from pathlib import Path
+
+from hdis.commands._flags import Commands, add_command, add_json, add_sample
+from hdis.commands._report import add_report, check_target, write_report
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "evidence", "show how waiting for the turn has done in many markets", run)
+    parser.epilog = "With no file, it uses every board in the CREA workbook that was imported. Nothing is stored."
+    parser.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="CSV or xlsx: market, date and benchmark_price_sa, and if known active_listings and policy_rate",
+    )
+    parser.add_argument("--without", action="append", default=[], metavar="MARKET", help="leave one out; repeatable")
+    parser.add_argument("--policy", type=Path, metavar="FILE", help="policy overrides, in place of the home's")
+    add_sample(parser)
+    add_report(parser, "the odds of a further fall, and each market")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from hdis.actions.evidence import Request, evidence
+    from hdis.home import Home
+    from hdis.terminal.evidence import as_text
+
+    check_target(args.html)
+    found = evidence(Home.from_env(sample=args.sample), Request(args.files, args.without, args.policy))
+    if args.html:
+        from hdis.evidence.markets.html import render_html
+
+        write_report(args.html, render_html(found))
+    print(found.model_dump_json(indent=2) if args.json else as_text(found, full=args.full))
