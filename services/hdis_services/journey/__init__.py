@@ -1,5 +1,5 @@
 """One property, from listing to keys."""
 
-from hdis_services.journey.reminders import open_deadlines, owed_reminders, reminders_on
+from hdis_shared.agreement.reminders import open_deadlines, owed_reminders, reminders_on
 
 __all__ = ["open_deadlines", "owed_reminders", "reminders_on"]

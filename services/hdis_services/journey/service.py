@@ -4,7 +4,7 @@ import asyncio
 
 from pydantic import NonNegativeFloat
 
-from hdis_services.journey.reminders import owed_reminders
+from hdis_shared.agreement.reminders import owed_reminders
 from hdis_shared.base import clock
 from hdis_shared.base.settings import Environment, Settings
 from hdis_shared.bus.client import Bus

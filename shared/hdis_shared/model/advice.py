@@ -59,7 +59,7 @@ class Offer(Frozen):
     opening_by: Literal["estimate", "asking", "walk_away"]
     walk_away: float
     walk_away_by: Literal["value", "financing"]
-    discount_pct: float  # taken off the estimate for the opening offer
+    discount_pct: float  # taken off the estimate or the asking price, for the opening offer
     asking_price: float | None
     repairs: float  # taken off both
     ceiling: float | None = Field(description="The most that the buyer can finance; null if that is not known.")

@@ -29,17 +29,17 @@ def advise_offer(
     room = USUAL_ROOM_PCT if discount is None else min(max(discount, 0), MOST_ROOM_PCT)
     worth = _thousands(valuation.estimate + (valuation.high - valuation.estimate) * WALK_AWAY_SHARE - repairs)
     walk_away = worth if ceiling is None else min(worth, _thousands(ceiling))
-    openings = {"estimate": valuation.estimate * (1 - room / 100) - repairs}
+    starts = {"estimate": (valuation.estimate, room)}
     if asking_price:  # where homes sell over asking, an offer under it goes nowhere
-        openings["asking"] = asking_price * (1 - (room if discount is None else min(discount, room)) / 100) - repairs
-    openings["walk_away"] = walk_away
+        starts["asking"] = asking_price, room if discount is None else min(discount, room)
+    openings = {name: start * (1 - off / 100) - repairs for name, (start, off) in starts.items()}
     lowest = min(openings, key=lambda name: openings[name])
     offer = Offer(
-        opening=_thousands(openings[lowest]),
-        opening_by=lowest,
+        opening=min(_thousands(openings[lowest]), walk_away),
+        opening_by=lowest if openings[lowest] <= walk_away else "walk_away",
         walk_away=walk_away,
         walk_away_by="value" if walk_away == worth else "financing",
-        discount_pct=room,
+        discount_pct=starts[lowest][1],
         asking_price=asking_price,
         repairs=repairs,
         ceiling=ceiling,

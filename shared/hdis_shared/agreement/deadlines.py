@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 
-from hdis_services.journey.business_days import business_day, closed_for, holidays_between
-from hdis_services.journey.household import is_condo
+from hdis_shared.agreement.business_days import business_day, closed_for, holidays_between
+from hdis_shared.agreement.buyer import is_condo
 from hdis_shared.base.clock import TORONTO
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.deadlines import DEADLINES, Deadline, DeadlineName, Moment

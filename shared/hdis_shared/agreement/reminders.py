@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from hdis_services.journey.deadlines import deadlines_of
+from hdis_shared.agreement.deadlines import deadlines_of
 from hdis_shared.base.settings import Settings
 from hdis_shared.buyers.files import load_buyers
 from hdis_shared.buyers.profile import Profile
