@@ -32,14 +32,14 @@ def run(args: argparse.Namespace) -> None:
     from hdis_shared.base.settings import Settings
     from hdis_shared.buyers.enrolling import changing_buyers
     from hdis_shared.buyers.files import buyer_path
-    from hdis_shared.buyers.parsing import profile_from_flags
+    from hdis_shared.buyers.parsing import parse_profile
     from hdis_shared.buyers.saving import refuse_to_replace, save_profile
 
     settings = Settings.from_env(sample=args.sample)
     path = args.profile or buyer_path(settings.buyers, args.file_name)
     typed = typed_keys(args)
     # Both mistakes are caught before anyone answers a question.
-    profile = profile_from_flags(typed)
+    profile = parse_profile(typed)
     if not args.force:
         refuse_to_replace(path)
     if args.ask or not typed:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import decode, valid_text
-from hdis_shared.base.toml_file import read_toml
+from hdis_shared.base.toml_file import MOST_BYTES, parse_toml
 from hdis_shared.buyers import identity
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Buyer, Profile
@@ -75,14 +75,15 @@ def _read(path: Path) -> ProfileFile:
         marked = _marked(content)
         if misnamed:
             raise UserError(f"{path} is not read as a profile. Rename it to {path.stem}.")
-        return ProfileFile(path, name, name, marked, profile_in(content, path))
+        return ProfileFile(path, name, name, marked, _profile_in(content, path))
     except UserError as error:
         return ProfileFile(path, name, name, marked, Profile(), valid_text(str(error)))
 
 
 def read_content(path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(MOST_BYTES + 1)  # enough for the parser to refuse it
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
@@ -92,8 +93,9 @@ def _marked(content: bytes) -> str | None:
     return identity.marked_id(decode(content))
 
 
-def profile_in(content: bytes, path: Path) -> Profile:
-    values = read_toml(path)
+@lru_cache(4096)  # every page reads every profile
+def _profile_in(content: bytes, path: Path) -> Profile:
+    values = parse_toml(content, str(path))
     try:
         return parse_profile(values)
     except UserError as error:

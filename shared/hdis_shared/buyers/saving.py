@@ -5,24 +5,19 @@ import shutil
 from itertools import count
 from pathlib import Path
 
-import tomli_w
-
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import UserError
+from hdis_shared.buyers.editing import with_changes
 from hdis_shared.buyers.keys import MEANINGS
+from hdis_shared.buyers.parsing import own_values
 from hdis_shared.buyers.profile import Profile
 
 
 def as_toml(profile: Profile) -> str:
-    """The keys that are set, then the rest as comments, so that the file is its own reference."""
-    values = profile.model_dump(exclude_unset=True, exclude_none=True)
-    lines = ["# A buyer's profile for hdis. Every key is optional.", ""]
-    for key, value in values.items():
-        plain = int(value) if isinstance(value, float) and value.is_integer() else value
-        lines.append(f"{tomli_w.dumps({key: plain}).strip()}  # {MEANINGS[key].partition(', like ')[0]}")
-    lines += ["", "# Not set. To set one, remove its first # and add the value."]
-    lines += [f"# {key} =  # {meaning}" for key, meaning in MEANINGS.items() if key not in values]
-    return "\n".join([*lines, ""])
+    """Keys that are not set are listed as comments, so that the file is its own reference."""
+    header = "# A buyer's profile for hdis. Every key is optional. To set one, remove its first # and add the value."
+    blank = [f"# {key} =  # {meaning}" for key, meaning in MEANINGS.items()]
+    return with_changes("\n".join([header, "", *blank]), own_values(profile))
 
 
 def refuse_to_replace(path: Path) -> None:
@@ -36,13 +31,13 @@ def save_profile(path: Path, profile: Profile, *, replace: bool = False) -> Path
         refuse_to_replace(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        kept = _keep(path) if path.exists() else None
+        kept = keep_copy(path) if path.exists() else None
         write_whole(path, as_toml(profile).encode(errors="replace"), private=True)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Choose another place with --profile.") from error
     return kept
 
 
-def _keep(path: Path) -> Path:
+def keep_copy(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
     return Path(shutil.copy2(path, next(name for name in names if not name.exists())))

@@ -28,7 +28,7 @@ function enhance() {
 }
 
 document.addEventListener("keydown", (event) => {
-  const menu = document.getElementById("buyers");
+  const menu = document.getElementById("buyer-menu");
   if (event.key === "Escape" && menu?.open) {
     menu.open = false;
     menu.querySelector("summary").focus();

@@ -1,0 +1,38 @@
+"""Keeping the record up to date with no broker: what the decision and memo services would otherwise do."""
+
+from collections.abc import Collection, Iterator
+
+from hdis.actions.decide import Situation
+from hdis.actions.standing import out_of_date
+from hdis.home import Basis, Home
+from hdis.pipeline import Pipeline
+from hdis_shared.base.dates import week_ending
+from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.buyers.profile import Buyer
+from hdis_shared.model.buyer_view import for_buyer
+from hdis_shared.model.market import Market
+
+
+def unrecorded(
+    home: Home, basis: Basis, pipeline: Pipeline, only: Collection[str] | None = None
+) -> Iterator[Situation]:
+    """Each buyer who can be decided for, and whose last decision is from another week or has been overtaken."""
+    ledger, markets = home.ledger(), dict[str, Market]()
+
+    def is_due(buyer: Buyer) -> bool:
+        area = buyer.profile.area
+        try:
+            markets[area] = markets.get(area) or pipeline.market(area, basis.day)
+            now = for_buyer(markets[area], buyer, basis.policy, brief=True)
+        except NotEnoughDataError:
+            return False
+        last = ledger.newest(buyer.id)
+        return (
+            not last
+            or week_ending(last.assessment.as_of) < week_ending(basis.day)
+            or any(out_of_date(last, now, basis))
+        )
+
+    for buyer in home.profiles()[0]:
+        if (only is None or buyer.id in only) and is_due(buyer):
+            yield Situation(home, pipeline, buyer, basis.day, live=not home.settings.sample)

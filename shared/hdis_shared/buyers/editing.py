@@ -1,0 +1,43 @@
+"""Changing some keys of a profile's text, and nothing else in it."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+_SETTING = re.compile(r"""\s*["']?(\w[\w .-]*?)["']?\s*[=:]""")
+_NOT_SET = re.compile(r"# (\w+) =  (#.*)")  # as a new profile lists the keys that it leaves out
+
+
+def key_of(written: str) -> str:
+    return re.sub(r"[\s-]+", "_", written.strip().lower())
+
+
+def with_changes(text: str, changes: Mapping[str, object]) -> str:
+    """None removes a key. It goes line by line, because a profile may hold lines that are only nearly TOML."""
+    written = re.split(r"\r\n|\r|\n", text.rstrip("\r\n"))
+    pending, lines = dict(changes), []
+    present = {key_of(found[1]) for found in map(_SETTING.match, written) if found}
+    for line in written:
+        found = _SETTING.match(line) or _NOT_SET.fullmatch(line)
+        key = key_of(found[1]) if found else ""
+        if key in pending and not (line.startswith("#") and key in present):
+            line = _line(key, pending.pop(key), found[2] if found and line.startswith("#") else _comment(line))
+        lines.append(line)
+    lines += [_line(key, value, "") for key, value in pending.items() if value is not None]
+    return ("\r\n" if "\r\n" in text else "\n").join([*lines, ""])
+
+
+def _line(key: str, value: object, comment: str) -> str:
+    if value is None:
+        return f"# {key} =  {comment}" if comment else ""
+    plain = int(value) if isinstance(value, float) and value.is_integer() else value
+    return f"{tomlkit.dumps({key: plain}).strip()}  {comment}".rstrip()
+
+
+def _comment(line: str) -> str:
+    with suppress(TOMLKitError):
+        return str(tomlkit.parse(line).body[0][1].trivia.comment)
+    return "".join(line.partition("#")[1:])
