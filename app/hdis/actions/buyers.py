@@ -47,7 +47,7 @@ def numbers_of(file: ProfileFile) -> Numbers:
 
 
 def save_numbers(home: Home, buyer: str, changes: Mapping[str, str], seen: Mapping[str, str]) -> None:
-    """Write `changes` alone. `seen` is what the form showed, so that a key changed elsewhere since is not overwritten."""
+    """Write `changes` alone. `seen` is what the form showed, so that an edit made since is not overwritten."""
     with changing_buyers(home.settings):
         file = home.profile_file(buyer)
         now = numbers_of(file)

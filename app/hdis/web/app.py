@@ -14,6 +14,7 @@ from hdis.web.feature import find_features, menu_of
 from hdis.web.flash import Flashes
 from hdis.web.guard import LOCAL, Guard
 from hdis.web.problems import explain_failures
+from hdis.web.sharing import Sharing
 from hdis_shared.base.settings import Settings
 from hdis_shared.wording.notices import SYNTHETIC
 
@@ -40,6 +41,7 @@ def create_app(settings: Settings, hosts: Collection[str] = LOCAL, *, loopback: 
     app.include_router(gate.router)
     app.add_api_route("/healthz", healthz)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Sharing)
     app.add_middleware(Guard, settings=settings, hosts=hosts, loopback=loopback)
     explain_failures(app)
     return app

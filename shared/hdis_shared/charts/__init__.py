@@ -22,10 +22,10 @@ forbids styles. Text is escaped. Lines differ by dash, bars by hatching and mark
 """
 
 from hdis_shared.charts.grid import Grid
-from hdis_shared.charts.parts import Band, Bars, Line, Mark, Markers, Shape, Threshold
+from hdis_shared.charts.parts import Band, Bars, Line, Mark, Markers, Note, Shape, Spell, Threshold
 from hdis_shared.charts.plot import Chart
 from hdis_shared.charts.scales import nice_ticks, per_cent, plain, thousands
-from hdis_shared.charts.svg import AMBER, BLUE, GREEN, GREY, INK, PURPLE, RED
+from hdis_shared.charts.svg import AMBER, BLUE, GREEN, GREY, INK, PALE_BLUE, PALE_GREEN, PURPLE, RED
 
 __all__ = [
     "AMBER",
@@ -33,6 +33,8 @@ __all__ = [
     "GREEN",
     "GREY",
     "INK",
+    "PALE_BLUE",
+    "PALE_GREEN",
     "PURPLE",
     "RED",
     "Band",
@@ -42,7 +44,9 @@ __all__ = [
     "Line",
     "Mark",
     "Markers",
+    "Note",
     "Shape",
+    "Spell",
     "Threshold",
     "nice_ticks",
     "per_cent",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from xml.etree.ElementTree import Element
 
 from hdis_shared.charts.parts import Mark
-from hdis_shared.charts.svg import INK, LINE_HEIGHT, PAPER, add, number, text_width, write
+from hdis_shared.charts.svg import GREEN, GREY, INK, LINE_HEIGHT, PALE_GREEN, PAPER, add, number, text_width, write
 
 Swatch = Callable[[Element, float, float], None]  # draws a sample centred on x, y
 Key = tuple[str, Swatch]
@@ -62,6 +62,11 @@ def symbol(parent: Element, x: float, y: float, mark: Mark, radius: float = 5) -
     if mark.letter and radius >= _SMALLEST_FOR_A_LETTER:
         colour = INK if mark.hollow else PAPER
         write(parent, mark.letter, x, y, "middle", fill=colour, font_size=radius * 1.5, font_weight="bold")
+
+
+def shade(parent: Element, x: float, y: float, width: float, height: float, colour: str) -> None:
+    add(parent, "rect", x=x, y=y, width=width, height=height, fill=colour)
+    add(parent, "rect", x=x, y=y + height - 2.5, width=width, height=2.5, fill=GREEN if colour == PALE_GREEN else GREY)
 
 
 def mark_key(label: str, mark: Mark) -> Key:

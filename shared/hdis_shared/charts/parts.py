@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from hdis_shared.charts.svg import INK
+from hdis_shared.charts.svg import INK, PALE_GREEN
 
 Values = Sequence[float | None]
 Shape = Literal["circle", "square", "diamond", "triangle", "triangle_down", "cross", "dot"]
@@ -60,6 +60,25 @@ class Band:
     low: float
     high: float
     label: str = ""
+
+
+@dataclass(frozen=True)
+class Spell:
+    """Shades the periods in which something held, and underlines them for those who cannot tell the shade."""
+
+    label: str
+    held: Sequence[bool]
+    colour: str = PALE_GREEN
+
+
+@dataclass(frozen=True)
+class Note:
+    """Words at one point. They go above it, or below."""
+
+    index: int  # of the period
+    value: float
+    text: str
+    below: bool = False
 
 
 Series = Line | Bars | Markers

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, groupby
 from xml.etree.ElementTree import Element
 
 from hdis_shared.charts import ink
-from hdis_shared.charts.parts import Band, Bars, Guide, Line, Markers, Series, Threshold, Values
+from hdis_shared.charts.parts import Band, Bars, Guide, Line, Markers, Note, Series, Spell, Threshold, Values
 from hdis_shared.charts.scales import Period, TimeScale, ValueScale, nice_ticks, plain
 from hdis_shared.charts.svg import (
     FONT,
@@ -15,6 +15,7 @@ from hdis_shared.charts.svg import (
     GREY,
     INK,
     PALETTE,
+    PAPER,
     RULE,
     SHADE,
     add,
@@ -24,7 +25,7 @@ from hdis_shared.charts.svg import (
     write,
 )
 
-_ABOVE, _AXIS = 8, 19
+_ABOVE, _AXIS, _NOTE = 8, 19, 12
 Span = tuple[int, float, float]  # a bar: its period's index, and the values it runs from and to
 
 
@@ -43,6 +44,8 @@ class Chart:
     left: float | None = None  # margins; give a chart and a grid the same ones to line their periods up
     right: float | None = None
     font: str = FONT
+    spells: Sequence[Spell] = ()  # always in the legend
+    notes: Sequence[Note] = ()
 
     def __post_init__(self) -> None:
         for series in self.series:
@@ -55,16 +58,20 @@ class Chart:
             write(root, "No data", self.width / 2, self.height / 2, "middle")
             return serialize(root)
         keyed = len(self.series) > 1 if self.legend is None else self.legend
-        _, below = ink.legend_places([s.label for s in self.series] * keyed, self.width)
-        bottom = self.height - below - _AXIS
-        ticks = nice_ticks(*self._extent(), most=min(7, int((bottom - _ABOVE) / 24) + 1))
-        time, value = self._time(ticks), ValueScale(ticks[0], ticks[-1], _ABOVE, bottom)
+        _, below = ink.legend_places(
+            [s.label for s in self.series] * keyed + [s.label for s in self.spells], self.width
+        )
+        top, bottom = _ABOVE + _NOTE * bool(self.notes), self.height - below - _AXIS
+        ticks = nice_ticks(*self._extent(), most=min(7, int((bottom - top) / 24) + 1))
+        time, value = self._time(ticks), ValueScale(ticks[0], ticks[-1], top, bottom)
+        shaded = [_spell(root, spell, time, value) for spell in self.spells]
         self._backdrop(root, ticks, time, value)
         keys = self._series(root, time, value)
         self._guide_labels(root, time, value)
         time.draw(root, bottom, self.width)
-        if keyed:
-            ink.legend(root, keys, self.height - below + 2, self.width)
+        for note in self.notes:
+            _note(root, note, time, value)
+        ink.legend(root, keys * keyed + shaded, self.height - below + 2, self.width)
         return serialize(root)
 
     def _extent(self) -> tuple[float, float]:
@@ -163,3 +170,28 @@ def _markers(parent: Element, markers: Markers, time: TimeScale, value: ValueSca
     radius = min(max(time.slot / 2, 5 if markers.mark.letter else 3), 6 if markers.mark.letter else 4.5)
     for index, level in _known(markers.values):
         ink.symbol(parent, time.xs[index], value(level), markers.mark, radius)
+
+
+def _spell(parent: Element, spell: Spell, time: TimeScale, value: ValueScale) -> ink.Key:
+    for held, run in groupby(zip(spell.held, time.xs, strict=True), key=lambda pair: pair[0]):
+        if held:
+            xs = [x for _, x in run]
+            ink.shade(
+                parent,
+                xs[0] - time.slot / 2,
+                value.top,
+                xs[-1] - xs[0] + time.slot,
+                value.bottom - value.top,
+                spell.colour,
+            )
+    return spell.label, lambda key, x, y: ink.shade(key, x - 6, y - 5.5, 12, 11, spell.colour)
+
+
+def _note(parent: Element, note: Note, time: TimeScale, value: ValueScale) -> None:
+    """The words are kept inside the plot, on a patch of paper so that no line runs through them."""
+    x, y, half = time.xs[note.index], value(note.value), text_width(note.text) / 2
+    middle = max(min(x, time.right - half), time.left + half)
+    level = y + _NOTE + 1 if note.below and y + _NOTE + FONT_SIZE / 2 < value.bottom else y - _NOTE
+    add(parent, "rect", x=middle - half, y=level - 6.5, width=2 * half, height=13, rx=3, fill=PAPER, fill_opacity="0.8")
+    write(parent, note.text, middle, level, "middle", fill=INK, font_weight="bold")
+    add(parent, "circle", cx=x, cy=y, r=3.5, fill=INK, stroke=PAPER)
