@@ -62,11 +62,29 @@ class Repayment(Frozen):
     years: int
 
 
+class Porting(Frozen):
+    """Taking the present mortgage to the new home, against breaking it."""
+
+    blended_rate: float
+    penalty_saved: float
+    interest_saved: float  # until the term ends; below zero if the old rate is the higher
+
+
+class BridgeLoan(Frozen):
+    amount: float
+    days: int
+    prime: float | None  # None if the mortgage rate stood in
+    low: float  # its interest and fee, at the cheapest lenders
+    high: float
+
+
 class Readiness(Frozen):
     highest: Ceiling | None  # None without an income, or if no price passes
     plan: SavingsPlan | None  # None if financing passes, the cash is not known, or no down payment would help
     left_after_closing: float | None  # None if the cash is not known or falls short
     reserve_advised: float | None  # set only when less than this would be left, and the buyer named no reserve
     repayment: Repayment | None
+    porting: Porting | None
+    bridge: BridgeLoan | None
     tax_credit: float  # the Home Buyers' Amount
     rules_day: date

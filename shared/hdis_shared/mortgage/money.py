@@ -1,5 +1,6 @@
 """Money as Decimal. In floats, exactly 20% down often tests as less than 20%."""
 
+import math
 from decimal import ROUND_HALF_UP, Decimal
 from typing import TypeVar
 
@@ -26,3 +27,8 @@ def cents(amount: Decimal | float, rounding: str = ROUND_HALF_UP) -> Decimal:
 def show(amount: Decimal | float) -> str:
     """$1,250, or $1,250.40 when there are cents."""
     return f"{'-' if cents(amount) < 0 else ''}${abs(cents(amount)):,}".removesuffix(".00")
+
+
+def dollars_up(amount: Decimal | float) -> str:
+    """Whole dollars, rounded up: someone who brings this much is not short."""
+    return show(math.ceil(cents(amount)))

@@ -10,13 +10,14 @@ from hdis_shared.model.household import Ceiling, Readiness, SavingsPlan
 from hdis_shared.mortgage.costs import minimum_down
 from hdis_shared.mortgage.funds import fhsa_room, repayment
 from hdis_shared.mortgage.money import ZERO, cents
+from hdis_shared.mortgage.moving import Overlap, bridge_loan, porting
 from hdis_shared.mortgage.pricing import Priced, Pricer
 
 RESERVE_MONTHS = 3  # of owning costs
 LONGEST_PLAN_MONTHS = 600
 
 
-def readiness(pricer: Pricer, priced: Priced, day: date) -> Readiness:
+def readiness(pricer: Pricer, priced: Priced, day: date, overlap: Overlap | None = None) -> Readiness:
     funds, left, advised = priced.funds, None, None
     if funds and priced.financing.cash == "passed":
         left = cents(funds.usable) + cents(funds.reserve) - priced.closing.cash_to_close
@@ -28,6 +29,8 @@ def readiness(pricer: Pricer, priced: Priced, day: date) -> Readiness:
         left_after_closing=None if left is None else float(left),
         reserve_advised=advised,
         repayment=repayment(funds.rrsp, day, pricer.rules) if funds and funds.rrsp else None,
+        porting=porting(priced.sale, priced) if priced.sale else None,
+        bridge=bridge_loan(priced, overlap or Overlap(), pricer.rules),
         tax_credit=float(pricer.rules.home_buyers_amount.credit) if pricer.profile.rebate_share == 1 else 0.0,
         rules_day=day,
     )

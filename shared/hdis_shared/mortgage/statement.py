@@ -7,6 +7,7 @@ from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.cost import Cost
 from hdis_shared.model.household import Ceiling
 from hdis_shared.mortgage.costs import minimum_down
+from hdis_shared.mortgage.moving import Overlap
 from hdis_shared.mortgage.pricing import Going, Pricer
 from hdis_shared.mortgage.readiness import ceiling, readiness
 from hdis_shared.mortgage.rules import rules_on
@@ -14,11 +15,11 @@ from hdis_shared.policy.schema import BuyerDefaults
 from hdis_shared.wording.assumptions import assumed_for_purchase
 
 
-def cost_of(profile: Profile, going: Going, day: date, defaults: BuyerDefaults) -> Cost:
+def cost_of(profile: Profile, going: Going, day: date, defaults: BuyerDefaults, overlap: Overlap | None = None) -> Cost:
     """The profile's own price and rate come before `going`'s. What cannot be financed is a failed condition."""
     pricer = Pricer(profile, going, rules_on(day), defaults)
     priced = pricer.as_planned()
-    ready = readiness(pricer, priced, day)
+    ready = readiness(pricer, priced, day, overlap)
     return Cost.model_validate(
         {
             **asdict(priced.closing),
