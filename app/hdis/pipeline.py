@@ -1,16 +1,18 @@
 """The services' steps, run in order in one process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from datetime import date
+from functools import cached_property
+from typing import Self
 
-from hdis_services.decision.step import decide
-from hdis_services.leverage.step import score_leverage
-from hdis_services.montecarlo.step import simulate
-from hdis_services.plateau.step import assess_plateau
-from hdis_services.regime.step import classify_regime
-from hdis_services.regret.step import score_regret
-from hdis_services.signal.judge import Judge
-from hdis_services.signal.step import compute_signals
+from hdis_services.decision import decide
+from hdis_services.leverage import score_leverage
+from hdis_services.montecarlo import simulate
+from hdis_services.plateau import assess_plateau
+from hdis_services.regime import classify_regime
+from hdis_services.regret import score_regret
+from hdis_services.signal import Judge, compute_signals
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.series import SEGMENTS, Area, Segment
@@ -37,16 +39,27 @@ def assess_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = 
     return state
 
 
+def _unplaced(buyer: Buyer, day: date) -> Buyer:
+    return buyer
+
+
+@dataclass(eq=False)
 class Pipeline:
     """One dataset and policy, on any date. It judges each month once, and never calls a language model."""
 
-    def __init__(
-        self, dataset: Dataset, policy: Policy, *, sample: bool = False, feeds: Sequence[FeedHealth] = ()
-    ) -> None:
-        self.policy = policy
-        self.judge = Judge(dataset, policy)
-        self.sample = sample
-        self.feeds = feeds
+    dataset: Dataset
+    policy: Policy
+    _: KW_ONLY
+    sample: bool = False
+    feeds: Sequence[FeedHealth] = ()
+    place: Callable[[Buyer, date], Buyer] = _unplaced  # gives a buyer their place's figures, as out on a day
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.dataset, self.policy)
+
+    def varied(self, dataset: Dataset | None = None, policy: Policy | None = None) -> Self:
+        return replace(self, dataset=dataset or self.dataset, policy=policy or self.policy)
 
     def market(self, area: Area, as_of: date, segments: Sequence[Segment] = SEGMENTS) -> Market:
         signals = compute_signals(self.judge, area, as_of, sample=self.sample, feeds=self.feeds, segments=segments)
@@ -59,4 +72,4 @@ class Pipeline:
     def assess(self, buyer: Buyer, as_of: date, *, brief: bool = False) -> Assessment:
         """`brief` gives the same action for less work."""
         market = self.brief_market(buyer, as_of) if brief else self.market(buyer.profile.area, as_of)
-        return assess_buyer(market, buyer, self.policy, brief=brief)
+        return assess_buyer(market, self.place(buyer, as_of), self.policy, brief=brief)

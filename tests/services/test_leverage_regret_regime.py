@@ -1,8 +1,8 @@
 import pytest
+from hdis_shared.model.rules.negotiation import negotiating_range
 
 from hdis_services.leverage.step import leverage
 from hdis_services.regime.rules import regime_by_rules
-from hdis_shared.model.rules.negotiation import negotiating_range
 from hdis_shared.model.rules.regret import position, stress_weight, weigh_regret
 from tests.support.markets import BOLD, POLICY, TRUE_BOTTOM, changed, sample_pipeline
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from hdis.home import Home
 from hdis.pipeline import Pipeline, assess_buyer
-from hdis_services.montecarlo.step import prepare
+from hdis_services.decision import after
+from hdis_services.montecarlo import prepare
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
@@ -57,7 +58,7 @@ class Situation:
 
     @property
     def dataset(self) -> Dataset:
-        return self.pipeline.judge.dataset
+        return self.pipeline.dataset
 
     def prepare(self) -> None:
         """Load and compile the simulation, keeping the result in the home's cache."""
@@ -74,7 +75,7 @@ class Situation:
                 market = role.consult(market, self.policy, self.settings, only=self.buyer.profile.segment)
         if self.buyer.profile.segment not in market.unavailable:  # an error need not wait for JAX
             self.prepare()
-        return assess_buyer(market, self.buyer, self.policy)
+        return assess_buyer(market, self.pipeline.place(self.buyer, self.as_of), self.policy)
 
     def weeks(self) -> list[Week]:
         """The four weeks before this one: from the ledger if it knows the buyer, else worked out for each Friday."""
@@ -89,18 +90,24 @@ class Situation:
                 continue  # the history does not reach back that far
         return weeks
 
-    def record(self, assessment: Assessment) -> None:
-        """Put a live decision in the ledger, unless it is there already. The decision service sends its events."""
+    def record(self, assessment: Assessment) -> Assessment:
+        """Put a live decision in the ledger, unless it is there already. The decision service sends its events.
+
+        What comes back is the decision as recorded, which says so if the rules have changed since the last.
+        """
         ledger, store = self.home.ledger(create=True), self.home.store(create=True)
         snapshot = snapshot_of(self.dataset.observations)
-        if (last := ledger.newest(self.buyer.id)) and (last.snapshot, last.assessment) == (snapshot, assessment):
-            return
+        if last := ledger.newest(self.buyer.id):
+            if (last.snapshot, last.assessment) == (snapshot, after(last.assessment.previous_rules, assessment)):
+                return last.assessment
+            assessment = after(last.assessment.rules, assessment)
         run = store.start_run(self.as_of, at_least=ledger.last_run(store.id)).number
         ledger.record(
             BuyerEvent(
                 store=store.id, run=run, sample=False, policy=self.policy, snapshot=snapshot, assessment=assessment
             )
         )
+        return assessment
 
 
 def situation(home: Home, request: Request) -> Situation:
@@ -112,13 +119,18 @@ def situation(home: Home, request: Request) -> Situation:
 
 def looking_at(buyer: Buyer, segment: Segment | None, area: Area | None = None) -> Buyer:
     """The same buyer in another market."""
-    where = {"segment": segment or buyer.profile.segment, "area": area or buyer.profile.area}
-    return buyer.model_copy(update={"profile": buyer.profile.model_copy(update=where)})
+    profile = buyer.profile
+    if segment and segment != profile.segment:
+        profile = profile.model_copy(update={"segment": segment, "home_type": None})
+    if area and area != profile.area:
+        profile = profile.model_copy(update={"area": area, "place": None})
+    return buyer if profile is buyer.profile else buyer.model_copy(update={"profile": profile, "local": None})
 
 
 def decide(case: Situation) -> Assessment:
     """The decision, recorded if it is a live one."""
     assessment = case.assess(consult=True)
-    if case.live:
-        case.record(assessment)
-    return assessment
+    if not case.live:
+        return assessment
+    case.home.enrol()
+    return case.record(assessment)

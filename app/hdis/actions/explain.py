@@ -3,23 +3,24 @@
 from datetime import date
 
 from hdis.pipeline import Pipeline
-from hdis_services.decision.step import scores_of
-from hdis_services.decision.table import conviction_gates
+from hdis_services.decision import conviction_gates, scores_of
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.series import MORTGAGE_RATES, PRICES, period_label
-from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.condition import Condition
 from hdis_shared.policy.schema import Component
+from hdis_shared.rulebook.policy_2 import turn_checks
 
 _MOI = ("active_listings", "sales")
 _PAYMENT = (*PRICES, *MORTGAGE_RATES)
 # The series behind each market condition, by the condition's name.
 _READS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("slope_floor", "slope_ceiling", "curvature", "slope_held", "price_held"), PRICES),
-    **dict.fromkeys(("sales_change", "sales_deviation"), ("sales",)),
-    "moi_change": _MOI,
-    "listings_year_change": ("active_listings",),
-    "policy_change": ("policy_rate",),
+    **dict.fromkeys(("turn_correction", "turn_slope", "turn_price"), PRICES),
+    **dict.fromkeys(("sales_change", "sales_deviation", "sales_year_change"), ("sales",)),
+    **dict.fromkeys(("moi_change", "moi_year_change"), _MOI),
+    **dict.fromkeys(("listings_year_change", "turn_supply"), ("active_listings",)),
+    **dict.fromkeys(("policy_change", "turn_rate"), ("policy_rate",)),
     "mortgage_change": MORTGAGE_RATES,
     "affordability_z": (*_PAYMENT, "median_income"),
     "rent_less_payment": (*_PAYMENT, "rent"),
@@ -40,6 +41,7 @@ class Explanation(Assessment):
     """Everything `hdis decide` gives, and what lies under it."""
 
     entry: int | None  # in the ledger, if it was read from there
+    turn_checks: tuple[Condition, ...]  # what confirms a turn; none under policy 1
     conviction_gates: tuple[Condition, ...]
     points_possible: dict[Component, int]
     leverage_weights: dict[str, float]
@@ -50,13 +52,21 @@ class Explanation(Assessment):
 def explain(state: Assessment, pipeline: Pipeline, entry: int | None = None) -> Explanation:
     policy, inputs = pipeline.policy, pipeline.judge.current(state.segment, state.area, state.as_of).inputs
     views = {inputs.edition.series: inputs.price, **inputs.views}
+    signs = turn_checks(state.turn, policy.turn) if state.turn and policy.turn else ()
+    groups = (signs, *state.plateau.checks.values(), *(guard.conditions for guard in need(state.decision).guards))
+    in_force = {condition.name for group in groups for condition in group}
     return Explanation(
         **dict(state),
         entry=entry,
+        turn_checks=signs,
         conviction_gates=conviction_gates(scores_of(state), policy),
         points_possible=policy.plateau.points,
         leverage_weights={part: getattr(policy.leverage, part).weight for part in state.leverage.parts},
-        reads={name: tuple(series for series in group if series in views) for name, group in _READS.items()},
+        reads={
+            name: tuple(series for series in group if series in views)
+            for name, group in _READS.items()
+            if name in in_force
+        },
         source_rows={
             series: tuple(
                 SourceRow.model_validate(

@@ -10,13 +10,16 @@ from pydantic import computed_field
 from hdis.actions.recorded import pipeline_of, record_of
 from hdis.evidence.differences import Difference, differences
 from hdis.home import Home
-from hdis_services.montecarlo.step import prepare
+from hdis_services.montecarlo import prepare
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.progress import progress
 from hdis_shared.base.settings import Settings
+from hdis_shared.events import Call, follow
+from hdis_shared.events.announce import told
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action
+from hdis_shared.model.prose import facts
 from hdis_shared.model.week import Week
 from hdis_shared.stores.ledger import Entry, Ledger
 from hdis_shared.stores.observations import ObservationStore
@@ -64,8 +67,11 @@ def _replay(entry: Entry, ledger: Ledger, store: ObservationStore, settings: Set
 
 
 def compare(recorded: Assessment, again: Assessment) -> tuple[list[Difference], tuple[str, ...]]:
-    """The differences, the decision's first, and the sections left out because no model is asked again."""
-    then, now = recorded.model_dump(mode="json"), again.model_dump(mode="json")
+    """The differences, the decision's first, and the sections left out because no model is asked again.
+
+    Wording is not compared, and neither is a field that is newer than the entry.
+    """
+    then, now = facts(recorded, recorded), facts(again, recorded)
     skipped = tuple(_model_written(then))
     found = [
         difference
@@ -89,7 +95,8 @@ def _model_written(state: dict[str, Any], prefix: str = "") -> Iterator[str]:
 
 def _against_history(entry: Entry, again: Assessment) -> Iterator[Difference]:
     """The ledger also keeps each decision in brief, and that is what `hdis history` and the memo show."""
-    yield from differences(entry.week.model_dump(mode="json"), Week.of(again).model_dump(mode="json"), "week")
-    call = entry.call.model_dump(mode="json")
-    fresh = again.model_dump(mode="json") | need(again.decision).model_dump(mode="json") | {"buyer": again.buyer.id}
-    yield from differences(call, call | {key: fresh[key] for key in call.keys() & fresh.keys()}, "call")
+    for name, then, now in (
+        ("week", entry.week, Week.of(again)),
+        ("call", entry.call, follow(entry.call, Call, **told(again))),
+    ):
+        yield from differences(facts(then, then), facts(now, then), name)

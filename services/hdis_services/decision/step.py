@@ -2,31 +2,43 @@
 
 from hdis_services.decision.guards import check_guards
 from hdis_services.decision.reach import find_reach
-from hdis_services.decision.table import Scores, conviction_gates, gates, match_row
+from hdis_services.decision.table import Scores, conviction_gates, felt, gates, match_row
 from hdis_shared.base.frozen import settle
 from hdis_shared.data.freshness import staleness_band
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import RANK, Action, Decision, Guard, is_buy
 from hdis_shared.model.market import Level
-from hdis_shared.policy.schema import Policy
-
-STALE = "Needed data is so overdue that the action can be no more than WAIT."
+from hdis_shared.policy.schema import Policy, Rules
+from hdis_shared.rulebook import rulebook
+from hdis_shared.wording.notices import rules_changed
+from hdis_shared.wording.reasons import STALE
 
 
 def decide(assessment: Assessment, policy: Policy) -> Assessment:
     return assessment.write("decision", lambda state: _decision(state, policy))
 
 
+def after(previous: Rules | None, assessment: Assessment) -> Assessment:
+    """A decision that follows one made under `previous` rules. If they were other rules, it says so."""
+    if previous is None or previous == assessment.rules:
+        return assessment
+    decision = need(assessment.decision)
+    said = decision.model_copy(update={"reasons": (*decision.reasons, rules_changed(previous, assessment.rules))})
+    return assessment.model_copy(update={"previous_rules": previous, "decision": said})
+
+
 def scores_of(state: Assessment) -> Scores:
-    simulated = need(state.montecarlo)
+    simulated, purchase = need(state.montecarlo), need(state.purchase)
     return Scores(
         probability=state.plateau.probability,
         leverage=state.leverage.score,
-        p25=simulated.chosen.p25,
+        p25=felt(simulated.chosen.p25, purchase),
         binding=simulated.binding,
-        tolerance=need(state.purchase).risk_tolerance_pct / 100,
+        tolerance=purchase.risk_tolerance_pct / 100,
         rms=need(state.regret).rms,
+        turn_open=bool(state.turn and state.turn.open),
+        break_even=purchase.break_even_yearly_change,
     )
 
 
@@ -49,7 +61,7 @@ def _decision(state: Assessment, policy: Policy) -> Decision:
         confidence=_confidence(certainty, action == last, policy),
         confidence_score=certainty,
         last_month_action=last,
-        reasons=(*([STALE] if band == "stale" else []), row.reason, *(guard.reason for guard in failed)),
+        reasons=(*([STALE] if band == "stale" else []), *rulebook(policy).reasons(row.number, failed, state)),
         gates=gates(scores, policy),
         guards=guards,
         what_would_change=() if state.brief else _unmet(state, scores, action, failed, policy),
@@ -74,8 +86,9 @@ def _unmet(
     if is_buy(action):
         return tuple(gate for gate in conviction_gates(scores, policy) if not gate.met)
     plateau, wanted = state.plateau, list(gates(scores, policy))
-    if not plateau.detected or not wanted[0].met:
+    spelled_out = ("plateau_gate", *rulebook(policy).lifted_guards)
+    # The plateau gate is given as its components, unless the turn will lift it anyway.
+    if not wanted[0].met or not (plateau.detected or "plateau_gate" in rulebook(policy).lifted_guards):
         wanted += [c for name, on in plateau.components.items() if not on for c in plateau.checks[name]]
-    # The plateau gate has just been spelled out as its components.
-    wanted += [c for guard in failed if guard.name != "plateau_gate" for c in guard.conditions]
+    wanted += [c for guard in failed if guard.name not in spelled_out for c in guard.conditions]
     return tuple(condition for condition in wanted if not condition.met)

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from hdis_shared.base.frozen import settle
 from hdis_shared.model.condition import Condition, compare
 from hdis_shared.model.decision import Action
+from hdis_shared.model.purchase import Purchase
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook import rulebook
 
 
 class Scores(NamedTuple):
@@ -15,37 +16,48 @@ class Scores(NamedTuple):
     binding: bool
     tolerance: float  # a fraction
     rms: float
+    turn_open: bool = False
+    break_even: float | None = None  # the yearly price growth at which owning matches renting
 
 
 class Row(NamedTuple):
     number: int
     action: Action
-    reason: str
 
 
-TOO_FEW_SIGNS = Row(1, "WAIT", "Too few signs show that the fall in prices has ended.")
-DOWNSIDE = Row(2, "WAIT_OR_RENT", "The simulated downside is more than the buyer's risk tolerance.")
-LOW_LEVERAGE = Row(3, "WAIT", "Buyers have too little room to negotiate.")
-EARLY = Row(5, "WAIT", "Buying too early would be the greater regret.")
-NEUTRAL = Row(4, "PREPARE", "The market has steadied, and the regrets of buying and of waiting are about even.")
-CONVICTION = Row(
-    7,
-    "BUY_HIGH_CONVICTION",
-    "Signs of a bottom and room to negotiate are strong, and waiting is clearly the greater regret.",
-)
-SELECTIVE = Row(6, "BUY_SELECTIVE", "The market has steadied, buyers can negotiate, and waiting is the greater regret.")
+TOO_FEW_SIGNS = Row(1, "WAIT")
+DOWNSIDE = Row(2, "WAIT_OR_RENT")
+LOW_LEVERAGE = Row(3, "WAIT")
+EARLY = Row(5, "WAIT")
+NEUTRAL = Row(4, "PREPARE")
+CONVICTION = Row(7, "BUY_HIGH_CONVICTION")
+SELECTIVE = Row(6, "BUY_SELECTIVE")
 
 _SIGNS, _ROOM, _BALANCE = "Plateau score", "Buyer leverage", "Regret balance"
 
 
+def felt(change: float, purchase: Purchase) -> float:
+    """A change in prices as a share of this purchase. An owner is exposed only to the gap between the two homes."""
+    return change * (purchase.exposure / purchase.price)
+
+
+def _hurdles(scores: Scores, policy: Policy) -> dict[Row, Condition]:
+    """What gets a buyer past each row that stops a BUY, in order."""
+    rules, band, downside = policy.decision, policy.regret.band, "Simulated price change in a bad quarter of outcomes"
+    return {
+        TOO_FEW_SIGNS: compare("probability", _SIGNS, scores.probability, ">=", rules.min_probability, "score"),
+        DOWNSIDE: compare("p25", downside, scores.p25, ">=", -scores.tolerance, "fraction"),
+        LOW_LEVERAGE: compare("leverage", _ROOM, scores.leverage, ">=", rules.min_leverage, "score"),
+        EARLY: compare("rms", _BALANCE, scores.rms, ">", -band, "score"),
+        NEUTRAL: compare("rms", _BALANCE, scores.rms, ">=", band, "score"),
+    }
+
+
 def gates(scores: Scores, policy: Policy) -> tuple[Condition, ...]:
-    """What the table asks of any BUY, in row order."""
-    rules, downside = policy.decision, "Simulated price change in a bad quarter of outcomes"
-    return (
-        compare("probability", _SIGNS, scores.probability, ">=", rules.min_probability, "score"),
-        compare("p25", downside, scores.p25, ">=", -scores.tolerance, "fraction"),
-        compare("leverage", _ROOM, scores.leverage, ">=", rules.min_leverage, "score"),
-        compare("rms", _BALANCE, scores.rms, ">=", policy.regret.band, "score"),
+    """What the table asks of any BUY, in row order. Where two rows test one score, the later asks more."""
+    skipped = rulebook(policy).skipped_rows
+    return tuple(
+        {gate.name: gate for row, gate in _hurdles(scores, policy).items() if row.number not in skipped}.values()
     )
 
 
@@ -57,19 +69,13 @@ def conviction_gates(scores: Scores, policy: Policy) -> tuple[Condition, ...]:
         ),
         compare("conviction_leverage", _ROOM + level, scores.leverage, ">=", rules.conviction_leverage, "score"),
         compare("conviction_rms", _BALANCE + level, scores.rms, ">=", rules.conviction_rms, "score"),
+        *rulebook(policy).conviction_checks(scores.break_even),
     )
 
 
 def match_row(scores: Scores, policy: Policy) -> Row:
-    signs, downside, room, balance = gates(scores, policy)
-    if not signs.met:
-        return TOO_FEW_SIGNS
-    if scores.binding and not downside.met:
-        return DOWNSIDE
-    if not room.met:
-        return LOW_LEVERAGE
-    if settle(scores.rms) <= -policy.regret.band:
-        return EARLY
-    if not balance.met:
-        return NEUTRAL
+    skipped = rulebook(policy).skipped_rows if scores.turn_open else ()
+    for row, hurdle in _hurdles(scores, policy).items():
+        if not hurdle.met and row.number not in skipped and (scores.binding or row != DOWNSIDE):
+            return row
     return CONVICTION if all(gate.met for gate in conviction_gates(scores, policy)) else SELECTIVE

@@ -4,37 +4,36 @@ from collections.abc import Mapping, Sequence
 
 from hdis_shared.base.frozen import settle
 from hdis_shared.model.market import Leverage, Market, SegmentLeverage
-from hdis_shared.model.rules.negotiation import negotiating_range
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import LeverageRules, Policy
+from hdis_shared.rulebook import rulebook
 
 
 def score_leverage(market: Market, policy: Policy) -> Market:
-    scored = {segment: _segment(s.months, policy.leverage) for segment, s in market.signals.items()}
+    scored = {segment: _segment(s.months, policy) for segment, s in market.signals.items()}
     return market.model_copy(update={"leverage": scored})
 
 
-def leverage(signals: Signals, rules: LeverageRules) -> Leverage:
+def leverage(signals: Signals, policy: Policy) -> Leverage:
+    rules, sale_to_list = policy.leverage, signals.inventory.sale_to_list_pct
     parts = _parts(signals, rules)
     score = _score(parts, rules)
-    low, middle, high = negotiating_range(score, rules)
     return Leverage(
         score=score,
         control="seller_control" if score < rules.balanced else "balanced" if score < rules.buyer else "buyer_leverage",
         parts={name: settle(part) for name, part in parts.items()},
         stand_in=_stands_in(signals),
-        sale_to_list_pct=signals.inventory.sale_to_list_pct,
-        range_low=low,
-        range_middle=middle,
-        range_high=high,
+        sale_to_list_pct=sale_to_list,
+        **rulebook(policy).negotiating_range(score, sale_to_list, None).fields,
     )
 
 
-def _segment(months: Sequence[Signals], rules: LeverageRules) -> SegmentLeverage:
+def _segment(months: Sequence[Signals], policy: Policy) -> SegmentLeverage:
+    rules = policy.leverage
     return SegmentLeverage(
         scores=tuple(_score(_parts(signals, rules), rules) for signals in months),
-        current=leverage(months[-1], rules),
-        previous=leverage(months[-2], rules) if len(months) > 1 else None,
+        current=leverage(months[-1], policy),
+        previous=leverage(months[-2], policy) if len(months) > 1 else None,
     )
 
 

@@ -3,19 +3,20 @@
 from pathlib import Path
 
 from hdis_services.montecarlo import outcomes, tiles
-from hdis_services.montecarlo.rent_vs_buy import assume, rent_vs_buy, stay_months
+from hdis_services.montecarlo.rent_vs_buy import rent_vs_buy
 from hdis_services.montecarlo.scenario import Scenario, dice_for, drift_for, perfect_plateau, scenario_for
 from hdis_shared.base.frozen import settle
 from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.plan import plan
 from hdis_shared.model.purchase import RiskModel
 from hdis_shared.model.simulation import MonteCarlo, Outcome
-from hdis_shared.mortgage.purchase import plan_purchase
+from hdis_shared.mortgage.tenure import assume, stay_months
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook import rulebook
 
 
 def simulate(assessment: Assessment, policy: Policy) -> Assessment:
-    planned = assessment.write("purchase", lambda a: plan_purchase(a.buyer.profile, a.signals, a.as_of, policy))
-    return planned.write("montecarlo", lambda a: _risk(a, policy))
+    return plan(assessment, policy).write("montecarlo", lambda a: _risk(a, policy))
 
 
 def quantiles(assessment: Assessment, policy: Policy, model: RiskModel, month: int) -> tuple[float, float]:
@@ -52,8 +53,7 @@ def _scenario(assessment: Assessment, policy: Policy, model: RiskModel) -> Scena
 def _risk(assessment: Assessment, policy: Policy) -> MonteCarlo:
     rules, probability = policy.montecarlo, settle(assessment.plateau.probability)
     risk = MonteCarlo(
-        binding=probability >= rules.binding_probability
-        and settle(assessment.leverage.score) >= rules.binding_leverage,
+        binding=probability >= rules.binding_probability and rulebook(policy).leverage_binds(assessment),
         risk_model=need(assessment.purchase).risk_model,
         drift=drift_for(probability, rules),
         paths=rules.paths,

@@ -1,1 +1,5 @@
 """Scores the five signs that a fall has ended."""
+
+from hdis_services.plateau.step import assess_plateau
+
+__all__ = ["assess_plateau"]

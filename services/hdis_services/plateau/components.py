@@ -1,50 +1,29 @@
 """The five signs that a fall has ended, and the score they add up to."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
-from hdis_shared.model import condition
-from hdis_shared.model.condition import Condition
+from hdis_shared.model.condition import recompare
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy.schema import Component, PlateauRules
-
-Checks = dict[Component, tuple[Condition, ...]]
-
-# A month is checked again with each of the 23 that follow it.
-compare = lru_cache(4096)(condition.compare)
+from hdis_shared.policy.schema import Component, PlateauRules, Policy
+from hdis_shared.rulebook import rulebook
+from hdis_shared.rulebook.base import Checks
 
 
-def checks(signals: Signals, rules: PlateauRules) -> Checks:
-    price, supply, rates, cost = signals.momentum, signals.inventory, signals.rates, signals.affordability
-    slope = "Recent monthly price change"
-    ceiling = compare("slope_ceiling", slope, price.slope, "<=", rules.slope_band, "fraction")
+def checks(signals: Signals, policy: Policy) -> Checks:
+    rules, rates, cost = policy.plateau, signals.rates, signals.affordability
     # fmt: off
     return {
-        "PME": (
-            compare("slope_floor", slope, price.slope, ">=", -rules.slope_band, "fraction"),
-            *(() if rules.count_any_rise else (ceiling,)),
-            compare("curvature", "Change in the price trend since last month",
-                    price.curvature, ">=", rules.curvature_floor, "fraction"),
-        ),
-        "IS": (
-            compare("moi_change", "Monthly change in months of inventory",
-                    supply.moi_change, "<=", rules.moi_change_max, "months"),
-        ),
-        "SS": (
-            compare("sales_change", "Change in sales since last month",
-                    supply.sales_change, ">=", rules.sales_change_min, "fraction"),
-            compare("sales_deviation", "Size of the swings in sales",
-                    supply.sales_deviation, "<", supply.previous_sales_deviation, "fraction"),
-        ),
+        **rulebook(policy).market_checks(signals),
         "RPN": (
-            compare("policy_change", "Recent change in the policy rate",
-                    rates.policy_change, "<=", rules.policy_rise_max, "points"),
-            compare("mortgage_change", "Recent change in mortgage rates",
-                    rates.mortgage_change, "<=", rules.mortgage_rise_max, "points"),
+            recompare("policy_change", "Recent change in the policy rate",
+                      rates.policy_change, "<=", rules.policy_rise_max, "points"),
+            recompare("mortgage_change", "Recent change in mortgage rates",
+                      rates.mortgage_change, "<=", rules.mortgage_rise_max, "points"),
         ),
         "AR": (
-            compare("affordability_z", "Strain of payments on income (z-score)", cost.z, "<=", rules.z_max, "score"),
-            compare("rent_less_payment", "Rent less the mortgage payment", cost.rent_less_payment, ">=", 0, "dollars"),
+            recompare("affordability_z", "Strain of payments on income (z-score)", cost.z, "<=", rules.z_max, "score"),
+            recompare("rent_less_payment", "Rent less the mortgage payment",
+                      cost.rent_less_payment, ">=", 0, "dollars"),
         ),
     }
     # fmt: on

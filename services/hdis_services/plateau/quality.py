@@ -1,9 +1,10 @@
 """The rule-based reading of how well a plateau might hold."""
 
-from hdis_shared.model.market import BreakRisk, Level, Phase, PlateauMonth, Quality
+from hdis_shared.model.market import BreakRisk, Level, PlateauMonth, Quality
 from hdis_shared.model.rules.market_guards import price_held, supply
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook import rulebook
 
 
 def quality_by_rules(plateau: PlateauMonth, signals: Signals, policy: Policy) -> Quality:
@@ -13,7 +14,7 @@ def quality_by_rules(plateau: PlateauMonth, signals: Signals, policy: Policy) ->
     risks: dict[BreakRisk, bool] = {
         "rates_rise": not met["RPN"],
         "listings_build": not (met["IS"] and supply_eased),
-        "sales_fade": signals.inventory.sales_change < policy.plateau.sales_change_min,
+        "sales_fade": not rulebook(policy).market_checks(signals)["SS"][0].met,
         "prices_slip": not prices_held,
         "affordability_strain": not met["AR"],
     }
@@ -29,11 +30,3 @@ def quality_by_rules(plateau: PlateauMonth, signals: Signals, policy: Policy) ->
         break_risks=tuple(risk for risk, present in risks.items() if present),
         source="rules",
     )
-
-
-def phase(plateau: PlateauMonth, signals: Signals) -> Phase:
-    if plateau.detected:
-        return "plateau"
-    if signals.momentum.trend == "up":
-        return "rising"
-    return "stabilizing" if signals.momentum.trend == "flat" else "falling"

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from hdis_services.plateau.components import checks, components, detected, probability
-from hdis_services.plateau.quality import phase, quality_by_rules
+from hdis_services.plateau.quality import quality_by_rules
 from hdis_shared.base.dates import parse_month
 from hdis_shared.data.series import Segment
 from hdis_shared.model.market import Market, Plateau, PlateauMonth, Plateaus, SegmentPlateau, Status
-from hdis_shared.model.rules.market_guards import months_since_plateau, price_held, supply
+from hdis_shared.model.rules.market_guards import months_since_plateau
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook import rulebook
 
 
 def assess_plateau(market: Market, policy: Policy) -> Market:
@@ -24,7 +25,7 @@ def segment_plateau(months: Sequence[Signals], policy: Policy) -> SegmentPlateau
     follows = False
     for signals in months:
         follows = bool(scored) and parse_month(scored[-1].month) + 1 == parse_month(signals.month)
-        met = components(checks(signals, rules))
+        met = components(checks(signals, policy))
         score, found = probability(met, rules), detected(met)
         streak = (streak if follows else 0) + 1 if score >= rules.prepare else 0
         strong = (strong if follows else 0) + 1 if score > rules.action else 0
@@ -51,7 +52,7 @@ def _status(score: float, sustained: bool, signals: Signals, policy: Policy) -> 
         return "NO_BOTTOM"
     if score < policy.plateau.prepare:
         return "FORMING"
-    if sustained and all(c.met for guard in (supply, price_held) for c in guard(signals, policy.guards)):
+    if sustained and rulebook(policy).bottom_holds(signals):
         return "ACTION_ZONE"
     return "PREPARE"
 
@@ -62,8 +63,8 @@ def _in_full(month: PlateauMonth, signals: Signals, policy: Policy) -> Plateau:
         **dict(month),
         points=points,
         capped=sum(points.values()) / 100 > month.probability,
-        checks=checks(signals, policy.plateau),
-        phase=phase(month, signals),
+        checks=checks(signals, policy),
+        phase=rulebook(policy).phase(month.detected, signals),
         quality=quality_by_rules(month, signals, policy),
     )
 

@@ -72,7 +72,7 @@ def _supported(signals: Signals, rules: RegimeRules) -> dict[RegimeName, bool]:
         "rate_shock_correction": (signals.rates.policy_year_change or 0.0) > 0 and price.fall_from_peak < 0,
         "affordability_freeze": signals.affordability.state in {"frozen", "strained"} and not rising,
         "speculative_unwind": price.fall_from_peak <= rules.early_fall and not rising,
-        "liquidity_drought": (building or supply.sales_change < 0) and not rising,
+        "liquidity_drought": (building or supply.sales_move < 0) and not rising,
         "demand_reacceleration": rising and not building,
     }
 

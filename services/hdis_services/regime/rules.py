@@ -40,7 +40,7 @@ def _matches(signals: Signals, rules: RegimeRules) -> list[RegimeName]:
         "rate_shock_correction": hiked and (not rising or price.fall_from_peak <= rules.early_fall),
         "affordability_freeze": signals.affordability.state in {"frozen", "strained"} and not rising,
         "speculative_unwind": unwinding and not rising,
-        "liquidity_drought": not easing and supply.sales_change < rules.recovery_sales_change,
+        "liquidity_drought": not easing and supply.sales_move < rules.recovery_sales_change,
         "demand_reacceleration": price.slope > 0 and (easing or rising),
     }
     return [name for name, fit in fits.items() if fit]

@@ -7,7 +7,7 @@ from hdis_shared.base.dates import month_label, month_start
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.dataset import Dataset, PriceEdition, View
 from hdis_shared.data.freshness import freshness
-from hdis_shared.data.series import ACTIVITY, MORTGAGE_RATES, PRICES, SERIES
+from hdis_shared.data.series import MORTGAGE_RATES, PRICES, SERIES
 from hdis_shared.model.data import Freshness
 from hdis_shared.policy.schema import Policy
 
@@ -21,8 +21,10 @@ _HOW = {
 
 @dataclass(frozen=True)
 class Inputs:
+    area: str  # whose sales and listings these are
     month: int
     judged_on: date
+    day: date  # asked about
     edition: PriceEdition
     revised: bool
     price: View
@@ -80,11 +82,11 @@ def read_inputs(
         return run
 
     price = unbroken(edition.series, edition.track.view(month, as_of, as_of), policy.history.price_months)
-    for series in ACTIVITY:
+    for series in policy.needed_activity:
         views[series] = unbroken(series, views.get(series), policy.history.activity_months)
     _require_rates(views, month, policy.signals.window_months)
     revised = edition.vintage.released > day
-    return Inputs(month, judged_on, edition, revised, price, views, now, left_out, gaps)
+    return Inputs(area, month, judged_on, day, edition, revised, price, views, now, left_out, gaps)
 
 
 def _require_rates(views: dict[str, View], month: int, window: int) -> None:

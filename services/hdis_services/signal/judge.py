@@ -1,24 +1,24 @@
 """Judges a month from what was out then, and remembers it so that a walk through history judges each once."""
 
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
 import numpy as np
 
-from hdis_services.signal.affordability import affordability
 from hdis_services.signal.inputs import Inputs, missing, read_inputs
-from hdis_services.signal.inventory import inventory
-from hdis_services.signal.momentum import momentum
-from hdis_services.signal.rates import rates
-from hdis_services.signal.season import adjust
-from hdis_shared.base.dates import month_label, month_of, parse_month
+from hdis_services.signal.measures import summarize
+from hdis_shared.base.dates import month_of, parse_month
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.dataset import Dataset, Ints
 from hdis_shared.data.observations import Vintage
-from hdis_shared.data.series import ACTIVITY, PRICES
+from hdis_shared.data.series import PRICES
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy
+
+WHOLE = "gta"
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,26 @@ class Judge:
         self._judged: dict[tuple[str, str, int, date, int], Judgement | str] = {}
 
     def calendar(self, segment: str, area: str) -> dict[int, date]:
-        """Each month that has both price and activity, in order, with the first day both were out."""
+        """Each month that has both price and activity, in order, with the first day both were out.
+
+        An area has its own months, and the GTA's from before they begin.
+        """
+        found: dict[int, date] = {}
+        for source in dict.fromkeys((area, WHOLE)):
+            try:
+                months = self._calendar(segment, source)
+            except NotEnoughDataError:
+                if source == WHOLE and not found:
+                    raise
+            else:
+                first = min(found, default=sys.maxsize)
+                found = {month: day for month, day in months.items() if month < first} | found
+        return found
+
+    def _calendar(self, segment: str, area: str) -> dict[int, date]:
         if (segment, area) not in self._calendars:
             releases = []
-            for series in (PRICES[0], *ACTIVITY):
+            for series in (PRICES[0], *self.policy.needed_activity):
                 track = self.dataset.track(series, segment, area)
                 if track is None:
                     raise missing(series, segment, area, "is not in the store")
@@ -52,8 +68,17 @@ class Judge:
         return self._calendars[segment, area]
 
     def current(self, segment: str, area: str, as_of: date) -> Judgement:
-        """The newest month that was out on `as_of`."""
-        months = [month for month, day in self.calendar(segment, area).items() if day <= as_of]
+        """The newest month that was out on `as_of`. The GTA stands in for an area that cannot be judged itself."""
+        try:
+            return self._current(segment, area, as_of)
+        except NotEnoughDataError:
+            if area != WHOLE:
+                with suppress(NotEnoughDataError):
+                    return self._current(segment, WHOLE, as_of)
+            raise
+
+    def _current(self, segment: str, area: str, as_of: date) -> Judgement:
+        months = [month for month, day in self._calendar(segment, area).items() if day <= as_of]
         if not months:
             raise NotEnoughDataError(
                 f"No month had both a price and sales figures out by {as_of} for {segment} in {area}. "
@@ -66,12 +91,12 @@ class Judge:
 
     def earlier(self, segment: str, area: str, month: int, as_of: date) -> Judgement | None:
         """A past month as it was judged then, or None if it could not be."""
-        judged_on = self.calendar(segment, area).get(month, date.max)
+        judged_on = self._calendar(segment, area).get(month, date.max)
         result = self._judge(segment, area, month, judged_on, as_of) if judged_on <= as_of else None
         return result if isinstance(result, Judgement) else None
 
     def _judge(self, segment: str, area: str, month: int, day: date, as_of: date) -> Judgement | str:
-        judged_on = self.calendar(segment, area)[month]
+        judged_on = self._calendar(segment, area)[month]
         key = (segment, area, month, day, self._corrections_since(month, judged_on, as_of))
         if key not in self._judged:
             try:
@@ -107,19 +132,3 @@ class Judge:
                 first[row[:4]] = min(first.get(row[:4], date.max), row.released)
         months, days = np.array(sorted(found), dtype=np.int64).reshape(-1, 2).T
         return months, days
-
-
-def summarize(inputs: Inputs, policy: Policy) -> Signals:
-    price = inputs.price.values if inputs.edition.series == PRICES[0] else adjust(inputs.price.values)
-    affordable, burden = affordability(inputs, price, policy)
-    return Signals(
-        month=month_label(inputs.month),
-        judged_on=inputs.judged_on,
-        revised=inputs.revised,
-        overdue_days=max(state.overdue_days for state in inputs.freshness if state.needed),
-        left_out=inputs.left_out,
-        rates=rates(inputs, burden, policy),
-        inventory=inventory(inputs.views, policy),
-        momentum=momentum(price, policy),
-        affordability=affordable,
-    )

@@ -8,12 +8,12 @@ from hdis_shared.model.signals import Momentum, PriceTrend
 from hdis_shared.policy.schema import Policy
 
 
-def momentum(price: Floats, policy: Policy) -> Momentum:
-    """`price` is seasonally adjusted, and from one vintage."""
+def momentum(price: Floats, policy: Policy, lag: int) -> Momentum:
+    """`price` is seasonally adjusted, and from one vintage. Curvature is the change in slope over `lag` months."""
     window = policy.signals.window_months
     changes = price[1:] / price[:-1] - 1
     slope = changes[-window:].mean()
-    curvature = settle(slope - changes[-window - 1 : -1].mean())
+    curvature = settle(slope - changes[-window - lag : -lag].mean())
     falls = price / np.maximum.accumulate(price) - 1
     volatility = settle(changes.std(ddof=1))
     centred = changes - changes.mean()

@@ -26,9 +26,10 @@ def describe(
         reopened_on=_reopened(inputs, as_of),
         freshness=tuple(inputs.freshness),
         sources=tuple(_source(view) for view in views.values()),
-        watch=tuple(_watch(inputs, views, dataset, segment, area, as_of)),
+        watch=tuple(_watch(inputs, views, dataset, segment, inputs.area, as_of)),
         notes=tuple(_notes(inputs, area)),
         feeds=tuple(feeds),
+        stand_in_area=None if inputs.area == area else "gta",
     )
 
 
@@ -62,7 +63,9 @@ def _watch(
 
 
 def _notes(inputs: Inputs, area: Area) -> Iterator[str]:
-    if inputs.price.last.area != area:
+    if inputs.area != area:
+        yield f"Too few of the sales and listings of {AREA_LABELS[area]} are stored, so the GTA's figures stand in."
+    elif inputs.price.last.area != area:
         yield f"Sales and listings are those of {AREA_LABELS[area]}; the price is the GTA-wide benchmark."
     for series, month in inputs.gaps.items():
         yield f"There is no {SERIES[series].label} figure for {month_label(month)}, so earlier months are not used."

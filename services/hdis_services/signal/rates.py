@@ -6,12 +6,12 @@ from hdis_services.signal.affordability import Burden, payment_series
 from hdis_services.signal.inputs import Inputs
 from hdis_shared.base.frozen import settle
 from hdis_shared.data.dataset import View
-from hdis_shared.data.series import MORTGAGE_RATES
-from hdis_shared.model.signals import Rates, RateTrend
+from hdis_shared.data.series import MORTGAGE_RATES, period_label
+from hdis_shared.model.signals import DatedRate, Rates, RateTrend
 from hdis_shared.policy.schema import PlateauRules, Policy
 
 
-def rates(inputs: Inputs, burden: Burden | None, policy: Policy) -> Rates:
+def rates(inputs: Inputs, burden: Burden | None, for_costs: View, policy: Policy) -> Rates:
     views, window = inputs.views, policy.signals.window_months
     policy_rate, paid_at = views["policy_rate"], payment_series(inputs)
     policy_change = _change(policy_rate, window)
@@ -27,6 +27,13 @@ def rates(inputs: Inputs, burden: Burden | None, policy: Policy) -> Rates:
         mortgage_change=mortgage_change,
         stress_index=burden.percentile if burden else None,
         burden_turned_down=burden.turned_down if burden else None,
+        for_costs=DatedRate(
+            rate=float(for_costs.values[-1]),
+            series=paid_at,
+            period=period_label(paid_at, for_costs.last.period),
+            change=_change(for_costs, window),
+            months=window,
+        ),
     )
 
 

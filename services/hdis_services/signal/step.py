@@ -33,10 +33,9 @@ def compute_signals(
         except NotEnoughDataError as error:
             unavailable[segment] = str(error) if judge.dataset.observations else EMPTY_STORE
             continue
-        month = current.inputs.month
-        past = (
-            judge.earlier(segment, area, m, as_of) for m in range(month - judge.policy.history.judged_months + 1, month)
-        )
+        month, source = current.inputs.month, current.inputs.area
+        earlier = range(month - judge.policy.history.judged_months + 1, month)
+        past = (judge.earlier(segment, source, m, as_of) for m in earlier)
         signals[segment] = SegmentSignals(
             data=describe(current.inputs, judge.dataset, segment, area, as_of, sample, feeds),
             months=tuple(judgement.signals for judgement in (*past, current) if judgement),

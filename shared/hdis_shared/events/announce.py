@@ -1,12 +1,13 @@
 """The events that one decision gives rise to, given the buyer's last."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hdis_shared.events import AlertRaised, BuyerEvent, Call, DecisionChanged, DecisionMade, Event, follow
-from hdis_shared.model.assessment import need
-from hdis_shared.model.rules.alerts import MESSAGES, AlertState, edges
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.rules.alerts import AlertState, edges
 from hdis_shared.model.week import Week
+from hdis_shared.wording.reasons import ALERT_WORDS
 
 
 class Standing(NamedTuple):
@@ -16,21 +17,25 @@ class Standing(NamedTuple):
     lamps: AlertState | None
 
 
+def told(state: Assessment) -> dict[str, Any]:
+    """The facts of a decision that its public call carries."""
+    return {
+        **need(state.decision).model_dump(include={"action", "row", "table_action", "failed_guards", "confidence"}),
+        **state.model_dump(include={"as_of", "month", "segment", "area", "policy_hash"}),
+        "buyer": state.buyer.id,
+        "turn": state.turn and state.turn.state,
+    }
+
+
 def announce(decided: BuyerEvent, last: Standing | None, weeks: Sequence[Week]) -> tuple[Standing, list[Event]]:
     state = decided.assessment
     decision = need(state.decision)
     previous = last.call.action if last else None
     changed = decision.action != previous
-    call = follow(
-        decided,
-        Call,
-        **decision.model_dump(include=set(Call.model_fields)),
-        **state.model_dump(include={"as_of", "month", "segment", "area", "policy_hash"}),
-        buyer=state.buyer.id,
-        sequence=(last.call.sequence if last else 0) + changed,
-    )
+    sequence = (last.call.sequence if last else 0) + changed
+    call = follow(decided, Call, **told(state), reasons=decision.reasons, sequence=sequence)
     lamps, alerts = edges(state, last.lamps if last else None, decided.policy)
     events: list[Event] = [follow(call, DecisionChanged, previous=previous)] if changed else []
-    events += [follow(call, AlertRaised, alert=alert, message=MESSAGES[alert]) for alert in alerts]
+    events += [follow(call, AlertRaised, alert=alert, message=ALERT_WORDS[state.rules][alert]) for alert in alerts]
     events.append(follow(decided, DecisionMade, weeks=weeks))
     return Standing(call, lamps), events

@@ -11,6 +11,7 @@ from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Decision, Regret
+from hdis_shared.model.local import Local
 from hdis_shared.model.market import Leverage, Phase, Plateau, Regime, Status
 from hdis_shared.model.prose import NotAFact
 from hdis_shared.model.purchase import Purchase
@@ -95,6 +96,11 @@ class Assessment(Frozen):
     def turn(self) -> Turn | None:
         """None under policy 1."""
         return self.signals.turn
+
+    @property
+    def local(self) -> Local | None:
+        """The figures of the buyer's own place that were out on this day."""
+        return self.buyer.local and self.buyer.local.on(self.as_of)
 
     def write(self, section: str, compute: Callable[["Assessment"], Frozen]) -> "Assessment":
         """A copy with one section filled in, for last month first."""

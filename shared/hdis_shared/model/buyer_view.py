@@ -4,10 +4,12 @@ from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import Assessment, History, SegmentSummary, need
-from hdis_shared.model.market import Market
+from hdis_shared.model.market import Leverage, Market
 from hdis_shared.model.rules.market_guards import months_since_plateau
 from hdis_shared.model.turn import SIGNS
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook import rulebook
+from hdis_shared.wording.notices import unread_keys
 
 
 def history(market: Market, segment: Segment) -> History:
@@ -61,7 +63,7 @@ def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = Fal
         policy_hash=policy.hash,
         rules=policy.rules,
         buyer=buyer,
-        data=signals.data,
+        data=signals.data.model_copy(update={"notes": (*signals.data.notes, *unread_keys(policy))}),
         signals=signals.months[-1],
         regime=need(market.regime)[segment],
         plateau=plateau.current,
@@ -73,7 +75,7 @@ def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = Fal
         brief=brief,
     )
     if brief or plateau.previous is None:
-        return state
+        return _in_their_place(state, policy)
     before = signals.months[-2]
     last_month = {
         "as_of": before.judged_on,
@@ -87,4 +89,15 @@ def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = Fal
         "history": History(),
         "brief": True,
     }
-    return state.model_copy(update={"last_month": state.model_copy(update=last_month)})
+    return _in_their_place(state.model_copy(update={"last_month": state.model_copy(update=last_month)}), policy)
+
+
+def _in_their_place(assessment: Assessment, policy: Policy) -> Assessment:
+    """With the negotiating range of the buyer's own place, where it has one."""
+
+    def leverage(state: Assessment) -> Leverage:
+        area, local = state.leverage, state.local.discount_pct if state.local else None
+        span = rulebook(policy).negotiating_range(area.score, area.sale_to_list_pct, local)
+        return area.model_copy(update=span.fields)
+
+    return assessment.write("leverage", leverage) if assessment.buyer.local else assessment

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal
 
 from hdis_shared.base.frozen import Frozen, settle
@@ -49,3 +50,7 @@ def compare(name: str, label: str, value: float | None, test: Test, threshold: f
         met=met,
         distance=distance,
     )
+
+
+# For checks of the market: a month is checked again with each of the 23 that follow it.
+recompare = lru_cache(4096)(compare)

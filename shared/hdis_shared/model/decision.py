@@ -22,6 +22,7 @@ Alert = Literal["plateau_reached", "inventory_flat", "rates_stopped_rising"]
 Position = Literal["late_decline", "decision_zone", "post_plateau"]
 
 GUARDS: tuple[GuardName, ...] = get_args(GuardName)
+MARKET_GUARDS: tuple[GuardName, ...] = ("plateau_gate", "persistence", "supply", "price_held", "condo_first")
 RANK: dict[Action, int] = {
     "WAIT": 0,
     "WAIT_OR_RENT": 0,
@@ -52,19 +53,21 @@ class Guard(Frozen):
 
 
 class Reach(Frozen):
-    """Whether this buyer could ever be told to buy: the table rerun for a perfect plateau."""
+    """Whether this buyer could ever be told to buy: the table rerun for a perfect plateau, with the turn open."""
 
     leverage: float | None  # the lowest that gives a BUY; None if none does
     months_reached: int  # judged months in which the segment's leverage was at least that; 0 if there is none
     months_judged: int
     highest_leverage: float  # in those months
-    # These say what stands in the way, and are empty while `leverage` is set.
+    # These say what stands in the way. They are empty while `leverage` is set.
     blocking_guards: tuple[GuardName, ...] = ()  # financing, short_stay: no market lifts them
     blocking_rows: tuple[int, ...] = ()  # of the table, at the highest leverage there can be
     # The nearest values that would lift them; None where one is not needed or would not help.
     price: float | None = None  # at most; lifts rows 4 and 5 and the financing guard
     rent: float | None = None  # at least; lifts rows 4 and 5
     risk_tolerance_pct: float | None = None  # at least; lifts row 2
+    # At least; set with `leverage` when row 2 would veto only a market in which the downside binds.
+    slack_tolerance_pct: float | None = None
     summary: Prose = ""  # all of the above in a sentence or two. It can hold amounts: keep it out of public events
 
 

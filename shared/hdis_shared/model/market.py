@@ -25,6 +25,7 @@ Status = Literal["NO_BOTTOM", "FORMING", "PREPARE", "ACTION_ZONE"]
 Phase = Literal["falling", "stabilizing", "plateau", "rising"]
 BreakRisk = Literal["rates_rise", "listings_build", "sales_fade", "prices_slip", "affordability_strain"]
 Control = Literal["seller_control", "balanced", "buyer_leverage"]
+DiscountSource = Literal["rule_of_thumb", "area", "place", "unknown"]
 
 
 class SegmentSignals(Frozen):
@@ -88,6 +89,7 @@ class Leverage(Frozen):
     range_low: float  # the negotiating range, as fractions of the price
     range_middle: float
     range_high: float
+    range_source: DiscountSource = "rule_of_thumb"  # while it is unknown, the range is all 0
 
 
 class SegmentLeverage(Frozen):

@@ -16,7 +16,8 @@ class DatedRate(Frozen):
     rate: float
     series: str
     period: str  # the month or day that it describes
-    change: float  # over the last months of its own series
+    change: float  # over the last `months` of its own series
+    months: int
 
 
 class Rates(Frozen):

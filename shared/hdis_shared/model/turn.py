@@ -57,11 +57,12 @@ class Turn(Frozen):
     state: TurnState
     signs: Signs
     fall_from_peak: float
+    deepest_recent_fall: float  # in the months that make a correction
     months_held: int  # in a row with all three signs, this one included
     # The first month whose figures could open it, and about when they are out. None while open, or with no correction.
     earliest_month: str | None = None
     earliest_day: date | None = None
-    # While it is open: since when, and its last month unless the signs confirm it again.
+    # While it is open: since when, and the month it lasts until at least, unless prices fall.
     opened: str | None = None
     lasts_until: str | None = None
 

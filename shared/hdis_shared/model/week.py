@@ -9,6 +9,7 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action, GuardName, Regret
 from hdis_shared.model.market import Level
 from hdis_shared.model.signals import Signals
+from hdis_shared.model.turn import Turn
 from hdis_shared.policy.schema import Component, Rules
 
 WEEKS_CARRIED = 4
@@ -33,6 +34,11 @@ class Week(Frozen):
     failed_guards: tuple[GuardName, ...]
     confidence: Level
     rules: Rules = 1
+    monthly_cost: float | None = None
+
+    @property
+    def turn(self) -> Turn | None:
+        return self.signals.turn
 
     @classmethod
     def of(cls, state: Assessment) -> "Week":
@@ -56,4 +62,5 @@ class Week(Frozen):
             failed_guards=decision.failed_guards,
             confidence=decision.confidence,
             rules=state.rules,
+            monthly_cost=need(state.purchase).monthly_cost,
         )

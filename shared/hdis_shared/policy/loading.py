@@ -28,7 +28,7 @@ UNREAD: dict[Rules, tuple[str, ...]] = {
 
 
 @cache
-def default_policy(rules: Rules = 1) -> Policy:
+def default_policy(rules: Rules = 2) -> Policy:
     numbers = read_toml(DEFAULTS)
     if rules == 1:
         numbers = _merge(numbers, read_toml(_POLICY_1), "") | dict.fromkeys(UNREAD[1])

@@ -274,7 +274,6 @@ class YearOnYearRules(Frozen):
 
 class OwningRules(Frozen):
     conviction_growth: Change
-    local_sales: Count
 
 
 class Policy(Frozen):

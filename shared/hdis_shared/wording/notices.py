@@ -3,6 +3,7 @@
 from hdis_shared.data.series import ACTIVITY, SERIES
 from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Decision
+from hdis_shared.policy.schema import Policy, Rules
 from hdis_shared.wording.formats import listed
 
 SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
@@ -26,6 +27,20 @@ def reach_warning(decision: Decision) -> str | None:
     if decision.reach is None or decision.reach.leverage is not None:
         return None
     return decision.reach.summary or "No market could give you a BUY with this profile."
+
+
+def rules_changed(before: Rules, now: Rules) -> str:
+    return (
+        f"The rules have changed since your last call, from policy {before} to policy {now}, "
+        "so the call can differ even where the market has not moved."
+    )
+
+
+def unread_keys(policy: Policy) -> list[str]:
+    if not policy.unread:
+        return []
+    effect = "it has" if len(policy.unread) == 1 else "they have"
+    return [f"Policy {policy.rules} does not read {listed(policy.unread)} in your policy file, so {effect} no effect."]
 
 
 def data_warnings(data: Data) -> list[str]:

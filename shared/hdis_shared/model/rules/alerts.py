@@ -6,12 +6,7 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.decision import Alert
 from hdis_shared.policy.schema import Policy
-
-MESSAGES: dict[Alert, str] = {
-    "plateau_reached": "Enough signs of a bottom are present to start preparing.",
-    "inventory_flat": "Inventory has stopped rising.",
-    "rates_stopped_rising": "Interest rates have stopped rising.",
-}
+from hdis_shared.rulebook import rulebook
 
 
 class AlertState(Frozen):
@@ -27,12 +22,9 @@ def edges(state: Assessment, before: AlertState | None, policy: Policy) -> tuple
     """The lamps to remember, and the alerts to raise."""
     if state.data.stale:
         return before, []
-    holds: dict[Alert, bool] = {
-        "plateau_reached": state.plateau.probability >= policy.plateau.prepare,
-        "inventory_flat": bool(state.plateau.components["IS"]),
-        "rates_stopped_rising": bool(state.plateau.components["RPN"]),
-    }
-    market = f"{state.area}/{state.segment}"
+    holds = rulebook(policy).alerts(state)
+    # Other rules read the market otherwise, so a change of rules fires nothing. Release 1 wrote no number.
+    market = f"{state.area}/{state.segment}/{state.rules}".removesuffix("/1")
     raised: list[Alert] = []
     if before and before.market == market:
         raised = [alert for alert, on in holds.items() if on and alert not in before.lit]

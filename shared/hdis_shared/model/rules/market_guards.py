@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from hdis_shared.base.dates import parse_month
+from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.condition import Condition, compare
+from hdis_shared.model.decision import GuardName
 from hdis_shared.model.market import PlateauMonth
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import GuardRules
@@ -21,6 +23,20 @@ def price_held(signals: Signals, rules: GuardRules) -> tuple[Condition, ...]:
         compare("slope_held", "Recent monthly price change", momentum.slope, ">=", rules.slope_min, "fraction"),
         compare("price_held", held, momentum.held_change, ">=", 0, "fraction"),
     )
+
+
+def market_guards(
+    state: Assessment, rules: GuardRules, persistence: tuple[Condition, ...]
+) -> dict[GuardName, tuple[Condition, ...]]:
+    since, detected = "Months since condos last showed a plateau", state.plateau.detected
+    condo = compare("condo_plateau", since, state.months_since_condo_plateau, "<", rules.condo_first_months, "count")
+    return {
+        "plateau_gate": (compare("detected", "Plateaus detected this month", detected, ">=", 1, "count"),),
+        "persistence": persistence,
+        "supply": supply(state.signals, rules),
+        "price_held": price_held(state.signals, rules),
+        "condo_first": () if state.segment == "condo" else (condo,),
+    }
 
 
 def months_since_plateau(months: Sequence[PlateauMonth], month: str) -> int | None:

@@ -3,18 +3,21 @@
 from hdis_shared.base.frozen import settle
 from hdis_shared.model.decision import Position, Regret
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.model.rules.negotiation import negotiating_range
 from hdis_shared.policy.schema import Policy, RegretRules
+from hdis_shared.rulebook import rulebook
 
 
-def weigh_regret(purchase: Purchase, probability: float, leverage: float, p25: float, policy: Policy) -> Regret:
-    """With no rent known, all of the cost of owning counts against buying: the cautious side."""
-    rules, price, rent = policy.regret, purchase.price, purchase.rent or 0.0
+def weigh_regret(purchase: Purchase, probability: float, discount: float, p25: float, policy: Policy) -> Regret:
+    """With no rent known, all of the cost of owning counts against buying: the cautious side.
+
+    For an owner, the price is the gap between the two homes, and the rent is what staying costs.
+    """
+    rules, price, rent = policy.regret, purchase.exposure, purchase.rent or 0.0
     weight = stress_weight(purchase.contract_gds, rules)
     parts = {
         "downside": price * max(0.0, -p25),
-        "extra_cost": rules.months * max(0.0, purchase.monthly_cost - rent),
-        "lost_discount": price * negotiating_range(leverage, policy.leverage).middle,
+        "extra_cost": rules.months * max(0.0, rulebook(policy).owning_cost(purchase) - rent),
+        "lost_discount": price * discount,
         "rent": rules.months * rent,
         "missed_gain": price * rules.missed_gain * probability,
     }

@@ -29,7 +29,7 @@ class Turns(NamedTuple):
     known: Flags  # every sign that is not skipped could be worked out
     correction: Flags
     months_held: Ints
-    last_confirmed: Ints  # its place; negative before the first
+    months_left: Ints  # while open: after this one, if nothing confirms it again and nothing breaks it
     open: Flags
     codes: Ints  # places in `STATES`
 
@@ -60,18 +60,20 @@ def read_turns(price: Floats, listings: Floats | None, policy_rate: Floats | Non
         rates, known = rate_change <= rules.rate_rise_max, known & ~np.isnan(rate_change)
 
     month = np.arange(price.size)
-    correction = month - _last(fall <= rules.correction_fall) < rules.correction_months
+    correction_ends = _last(fall <= rules.correction_fall) + rules.correction_months
+    correction = month < correction_ends
     months_held = month - np.maximum(_last(~(prices & supply & rates)), -1)
     confirmed = _last(correction & (months_held >= rules.confirm_months))
     broken = _last((slope < rules.break_slope) | (price_change < rules.break_fall) | ~correction)
     is_open = (month - confirmed < rules.open_months) & (confirmed > broken)
+    left = np.minimum(confirmed + rules.open_months, correction_ends) - 1 - month
     codes = np.select(
         [is_open, ~correction, months_held > 0],
         [STATES.index(state) for state in ("open", "no_correction", "first_month")],
         STATES.index("waiting"),
     )
     figures = (slope, price_change, listings_change, rate_change, fall)
-    return Turns(*figures, prices, supply, rates, known, correction, months_held, confirmed, is_open, codes)
+    return Turns(*figures, prices, supply, rates, known, correction, months_held, left, is_open, codes)
 
 
 def _earlier(values: Floats, months: int) -> Floats:

@@ -1,0 +1,64 @@
+"""The turn in the judged month, from the history that was out then."""
+
+import numpy as np
+
+from hdis_services.signal.inputs import Inputs
+from hdis_shared.base.dates import month_label, month_start
+from hdis_shared.base.frozen import settle
+from hdis_shared.data.dataset import Floats
+from hdis_shared.data.publication import default_release
+from hdis_shared.data.series import PRICES
+from hdis_shared.model.assessment import need
+from hdis_shared.model.rules.turn import Turns, read_turns
+from hdis_shared.model.turn import PriceSign, RateSign, Signs, SupplySign, Turn
+from hdis_shared.policy.schema import Policy, TurnRules
+
+
+def turn(inputs: Inputs, price: Floats, policy: Policy) -> Turn:
+    """`price` is seasonally adjusted, and from one vintage."""
+    rules, months, now = need(policy.turn), inputs.price.months, inputs.month
+    listings, rate = (inputs.views[series].carried(months) for series in ("active_listings", "policy_rate"))
+    turns = read_turns(price, listings, rate, rules)
+    state, held = turns.state(-1), int(turns.months_held[-1])
+    earliest = now + rules.confirm_months - held if state in {"waiting", "first_month"} else None
+    months_open = int(np.argmin(turns.open[::-1]))  # the first months of a history are never open
+    return Turn(
+        state=state,
+        signs=_signs(turns, price, listings, rate, rules),
+        fall_from_peak=float(turns.fall[-1]),
+        deepest_recent_fall=float(turns.fall[-rules.correction_months :].min()),
+        months_held=held,
+        earliest_month=month_label(earliest) if earliest else None,
+        earliest_day=default_release(PRICES[0], month_start(earliest), policy.release) if earliest else None,
+        opened=month_label(now - months_open + 1) if months_open else None,
+        lasts_until=month_label(now + int(turns.months_left[-1])) if months_open else None,
+    )
+
+
+def _signs(turns: Turns, price: Floats, listings: Floats, rate: Floats, rules: TurnRules) -> Signs:
+    window = rules.window_months
+    rate_change = None if np.isnan(turns.rate_change[-1]) else float(turns.rate_change[-1])
+    return Signs(
+        prices=PriceSign(
+            holds=bool(turns.prices[-1]),
+            slope=float(turns.slope[-1]),
+            price=round(float(price[-1]), 2),
+            price_before=round(float(price[-1 - rules.price_months]), 2),
+            change=float(turns.price_change[-1]),
+            months=rules.price_months,
+        ),
+        supply=SupplySign(
+            holds=bool(turns.supply[-1]),
+            listings=round(float(listings[-window:].mean()), 1),
+            listings_before=round(float(listings[-window - 12 : -12].mean()), 1),
+            change=float(turns.listings_change[-1]),
+            months=window,
+        ),
+        rates=RateSign(
+            holds=bool(turns.rates[-1]),
+            rate=float(rate[-1]),
+            rate_before=None if rate_change is None else settle(rate[-1] - rate_change),
+            change=rate_change,
+            months=rules.rate_months,
+        ),
+    )

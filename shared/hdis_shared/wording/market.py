@@ -1,0 +1,149 @@
+"""The market's figures and labels, in words that agree with the checks shown beside them."""
+
+from datetime import date
+
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.market import Control
+from hdis_shared.model.signals import AffordabilityState, InventoryTrend, Momentum, Rates, Signals
+from hdis_shared.policy.schema import Component, Rules
+from hdis_shared.wording.clauses import sentence
+from hdis_shared.wording.formats import counted, day_name, month_name
+from hdis_shared.wording.local import against_asking, homes_in
+
+CONTROL_WORDS: dict[Control, str] = {
+    "seller_control": "sellers have the upper hand",
+    "balanced": "neither side has the upper hand",
+    "buyer_leverage": "buyers have room to negotiate",
+}
+# A z-score compares payments with their own recent past. It does not say that anyone can afford them.
+AFFORDABILITY_WORDS: dict[AffordabilityState, str] = {
+    "frozen": "payments are extreme even for recent years",
+    "strained": "payments are very high even for recent years",
+    "re_entry": "payments are within their range of recent years",
+}
+_PAYMENTS = "payments are within their recent range, or no more than rent"
+COMPONENT_WORDS: dict[Rules, dict[Component, str]] = {
+    1: {
+        "PME": "prices are flat and not weakening",
+        "IS": "inventory has stopped rising",
+        "SS": "sales are steady",
+        "RPN": "no interest rate is rising",
+        "AR": _PAYMENTS,
+    },
+    2: {
+        "PME": "the fall in prices has ended, or all but ended",
+        "IS": "homes sell at least as fast as a year ago",
+        "SS": "sales are close to last year's, or above",
+        "RPN": "no interest rate is rising much",
+        "AR": _PAYMENTS,
+    },
+}
+_INVENTORY: dict[InventoryTrend, str] = {
+    "rising": "inventory is rising",
+    "rising_slowing": "inventory is rising more slowly",
+    "flat": "inventory is flat",
+    "declining": "inventory is falling",
+}
+_INVENTORY_ON_THE_YEAR: dict[InventoryTrend, str] = {
+    "rising": "months of inventory are up on last year",
+    "rising_slowing": "months of inventory are up on last year, by less than before",
+    "flat": "months of inventory are just under last year's",
+    "declining": "months of inventory are down on last year",
+}
+
+
+def trends(signals: Signals) -> dict[str, str]:
+    """Each signal that is known, as a clause."""
+    stock, state = signals.inventory, signals.affordability.state
+    said = {
+        "prices": _prices(signals.momentum),
+        "inventory": (_INVENTORY if stock.moi_year_change is None else _INVENTORY_ON_THE_YEAR)[stock.trend],
+        "rates": _rates(signals.rates),
+    }
+    return said | {"affordability": AFFORDABILITY_WORDS[state]} if state else said
+
+
+def _prices(price: Momentum) -> str:
+    if price.trend == "flat":
+        if price.slope < 0:
+            return "prices are slipping slowly"
+        return (
+            "prices are about flat, with less strength than before" if price.curvature < 0 else "prices are about flat"
+        )
+    if price.trend == "up":
+        return "prices are rising"
+    return "prices are falling more slowly" if price.trend == "decline_decelerating" else "prices are falling faster"
+
+
+def _rates(rates: Rates) -> str:
+    if rates.trend == "rising" and rates.policy_change <= 0:
+        return (
+            f"mortgage rates are rising, though the Bank of Canada {'cut' if rates.policy_change else 'held'} its rate"
+        )
+    return {"rising": "interest rates are rising", "flat": "interest rates are about flat"}.get(
+        rates.trend, "interest rates are falling"
+    )
+
+
+def mortgage_rate(rates: Rates) -> str:
+    """The rate behind a buyer's costs, with its date and its own change."""
+    kind = "posted" if rates.mortgage_series == "posted_rate" else "average"
+    said = f"The {kind} five-year mortgage rate is {rates.going_rate:.2f}%"
+    if (dated := rates.for_costs) is None:
+        return f"{said}."
+    moved = (
+        f"{'up' if dated.change > 0 else 'down'} from {dated.rate - dated.change:.2f}%"
+        if dated.change
+        else "the same as"
+    )
+    return f"{said} ({period_name(dated.period)}), {moved} {counted(dated.months, 'month')} earlier."
+
+
+def period_name(period: str) -> str:
+    """Of a month or a day."""
+    return month_name(period) if len(period) == len("YYYY-MM") else day_name(date.fromisoformat(period))
+
+
+def inventory(signals: Signals) -> str:
+    """Months of inventory and days on market, named for what they are."""
+    stock = signals.inventory
+    days = "" if stock.days_on_market is None else f" A sale takes {stock.days_on_market:.0f} days."
+    if stock.moi_year_ago is None:
+        return f"Adjusted for season, the homes for sale would take {stock.moi:.1f} months to sell.{days}"
+    return (
+        f"At the pace of the last three months, the homes for sale would take {stock.moi:.1f} months to sell, "
+        f"against {stock.moi_year_ago:.1f} a year ago.{days}"
+    )
+
+
+def room_is_known(state: Assessment) -> bool:
+    """A missing figure scores nothing, so the leverage score alone would make sellers look stronger than they are."""
+    stock = state.signals.inventory
+    return stock.days_on_market is not None and (stock.price_cut_pct is not None or state.leverage.stand_in)
+
+
+def room(state: Assessment) -> str:
+    """Who has the upper hand, as a clause."""
+    return CONTROL_WORDS[state.leverage.control] if room_is_known(state) else "room to negotiate is only partly known"
+
+
+def discount(state: Assessment) -> str:
+    """What homes sell for against their asking price, and the range that follows from it."""
+    leverage, local = state.leverage, state.local
+    if leverage.range_source == "place" and local and local.sale_to_list_pct:
+        seen = sentence(f"{homes_in(local.place, local.home_types)} sold {against_asking(local.sale_to_list_pct)}")
+    elif leverage.sale_to_list_pct is not None:
+        seen = f"Homes sold {against_asking(leverage.sale_to_list_pct)} on average."
+    else:
+        return "The usual discount off the asking price is not known."
+    low, high = round(100 * leverage.range_low), round(100 * leverage.range_high)
+    if not high:
+        return f"{seen} Expect no discount."
+    span = f"{low}% to {high}%" if low else f"up to {high}%"
+    if leverage.range_source == "rule_of_thumb":
+        return f"{seen} Policy 1's rule of thumb is {span} off."
+    return f"{seen} Expect {span} off."
+
+
+def negotiation(state: Assessment) -> str:
+    return f"{sentence(room(state))} {discount(state)}"

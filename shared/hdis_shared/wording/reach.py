@@ -1,0 +1,81 @@
+"""Whether this buyer could ever be told to buy, and what in their own numbers would have to change."""
+
+import math
+from collections.abc import Iterator
+
+from hdis_shared.base.frozen import settle
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import Guard, Reach
+from hdis_shared.model.purchase import Financing
+from hdis_shared.wording.formats import counted, dollars, listed
+
+
+def warning(state: Assessment) -> str | None:
+    """Only when no market could give this buyer a buy. `cures` says what would."""
+    reach = need(state.decision).reach
+    if reach is None or reach.leverage is not None:
+        return None
+    if state.turn and state.turn.open:
+        return "It is your own numbers, not the market, that keep this from being a buy."
+    return "On your present numbers, even a turn in the market would not make this a buy."
+
+
+def cures(state: Assessment) -> Iterator[str]:
+    decision = need(state.decision)
+    return _cures(decision.reach, decision.guards, state) if decision.reach else iter(())
+
+
+def summary(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> str:
+    """For the JSON and the trace."""
+    if reach.leverage is None:
+        best = "an open turn" if state.turn else "a perfect plateau"
+        return " ".join([f"Even {best} would not give you a BUY.", *_cures(reach, guards, state)])
+    if state.turn is None:
+        return _leverage_needed(reach, reach.leverage)
+    if reach.slack_tolerance_pct is None:
+        return "Nothing in your numbers stands in the way of a BUY while the turn is open."
+    return (
+        "An open turn would give you a BUY, except while buyers still have the upper hand. Then the risk of a fall "
+        f"counts, and you would have to be able to bear one of {reach.slack_tolerance_pct:g}%."
+    )
+
+
+def _cures(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> Iterator[str]:
+    purchase, financed = need(state.purchase), "financing" not in reach.blocking_guards
+    ways = [f"a price of {dollars(reach.price)} or less"] if reach.price else []
+    ways += [f"a rent of {dollars(reach.rent)} or more"] if reach.rent and financed else []
+    if ways:
+        yield f"It would take {', or '.join(ways)}."
+    elif not financed:
+        yield f"It would take {listed(_lacks(purchase.financing))}: a lower price alone is not enough."
+    elif set(reach.blocking_rows) - {2}:
+        yield f"Buying would have to cost you less beside {purchase.alternative}."
+    binds = reach.slack_tolerance_pct if need(state.montecarlo).binding else None
+    if tolerance := reach.risk_tolerance_pct or binds:
+        yield f"You would have to be able to bear a fall of {tolerance:g}%, not {purchase.risk_tolerance_pct:g}%."
+    if "short_stay" in reach.blocking_guards:
+        yield f"You would have to stay {counted(_least_stay(guards), 'year')} or more."
+
+
+def _lacks(financing: Financing) -> Iterator[str]:
+    if financing.terms == "failed":
+        yield "a larger down payment"
+    if financing.cash == "failed":
+        yield "more cash"
+    if financing.stress_test == "failed":
+        yield "more income"
+
+
+def _least_stay(guards: tuple[Guard, ...]) -> float:
+    return next(guard.conditions[0].threshold for guard in guards if guard.name == "short_stay")
+
+
+def _leverage_needed(reach: Reach, leverage: float) -> str:
+    """Under policy 1, leverage is the question."""
+    needed = math.ceil(settle(100 * leverage)) / 100
+    record = (
+        f"reached that in {reach.months_reached} of the last {reach.months_judged} months"
+        if reach.months_reached
+        else f"has not reached that in the last {reach.months_judged} months; its best was {reach.highest_leverage:.2f}"
+    )
+    return f"On a perfect plateau you would get a BUY from a leverage of {needed:.2f}. Your segment {record}."

@@ -1,0 +1,139 @@
+"""The turn and its three signs, in a buyer's words."""
+
+from datetime import date
+from typing import NamedTuple
+
+from hdis_shared.model.turn import PriceSign, RateSign, SignName, SupplySign, Turn, TurnState
+from hdis_shared.wording.clauses import sentence
+from hdis_shared.wording.formats import capital, counted, day_name, listed, month_name
+
+SIGN_LABELS: dict[SignName, str] = {"prices": "Prices", "supply": "Supply", "rates": "Rates"}
+SIGN_TESTS: dict[SignName, str] = {
+    "prices": "Prices have stopped falling",
+    "supply": "No more homes are for sale than a year ago",
+    "rates": "The Bank of Canada's rate is not rising",
+}
+STATE_WORDS: dict[TurnState, str] = {
+    "no_correction": "No fall to wait out",
+    "waiting": "Not turned yet",
+    "first_month": "Turning, not yet confirmed",
+    "open": "Turned",
+}
+NO_CORRECTION = (
+    "prices are near their peak, so there is no bottom to wait for: your own numbers matter more than timing"
+)
+
+
+class SignWords(NamedTuple):
+    name: SignName
+    label: str  # one word
+    title: str  # what is so, whether or not the sign holds
+    holds: bool
+    figure: str  # a sentence
+
+
+def signs(turn: Turn) -> list[SignWords]:
+    both = turn.signs
+    figures = {
+        "prices": _prices(both.prices, both.supply.months),
+        "supply": _supply(both.supply),
+        "rates": _rates(both.rates),
+    }
+    return [
+        SignWords(
+            name, SIGN_LABELS[name], SIGN_TESTS[name] if holds else capital(_lack(name, turn)), holds, figures[name]
+        )
+        for name, holds in both.held.items()
+    ]
+
+
+def headline(turn: Turn) -> str:
+    held = sum(turn.signs.held.values())
+    if turn.state == "no_correction":
+        return "There has been no real fall in prices, so there is no turn to wait for."
+    if turn.opened:
+        faded = " It stands until prices fall again, though not every sign holds this month." * (held < 3)
+        return f"The market turned in {month_name(turn.opened)}.{faded}"
+    count = ("None of the three signs", "One of the three signs", "Two of the three signs", "All three signs")[held]
+    return f"{count} of a turn {'holds' if held < 2 else 'hold'}."
+
+
+def why_not(turn: Turn) -> str:
+    """Why it is not open, as a clause."""
+    if turn.state == "no_correction":
+        return NO_CORRECTION
+    if turn.state == "first_month":
+        return "all three signs of a turn hold, but they have not lasted long enough to trust"
+    return f"the market has not turned: {listed(_lack(n, turn) for n, holds in turn.signs.held.items() if not holds)}"
+
+
+def outlook(turn: Turn, as_of: date) -> str | None:
+    """The earliest that the call could be a buy, or how long an open turn lasts. None with no correction."""
+    if turn.lasts_until:
+        return f"Unless prices fall again, the turn stays open through {month_name(turn.lasts_until)} at least."
+    if not (turn.earliest_month and turn.earliest_day):
+        return None
+    out = "" if turn.earliest_day <= as_of else f", out about {day_name(turn.earliest_day)}"
+    return sentence(f"the earliest a buy could come is with the figures for {month_name(turn.earliest_month)}{out}")
+
+
+def needs(turn: Turn) -> list[str]:
+    """What has to happen for a turn that is not open to open."""
+    prices, supply, rates = turn.signs.prices, turn.signs.supply, turn.signs.rates
+    if turn.state == "no_correction":
+        return ["A buy call comes only after prices have fallen and then turned."]
+    if turn.state == "first_month":
+        return [f"All three signs still hold in {month_name(turn.earliest_month or '')}."]
+    regained = f"get back to their level of {counted(prices.months, 'month')} before"
+    steps = ["stop falling"] * (prices.slope < 0) + [regained] * (prices.change < 0)
+    wanted = {
+        "prices": f"Prices {listed(steps) or 'rise'}.",
+        "supply": f"Homes for sale come down to last year's level (now {_gap(supply.change, 'more', 'fewer')}).",
+        "rates": f"The Bank of Canada's rate is no higher than {counted(rates.months, 'month')} before.",
+    }
+    return [wanted[name] for name, holds in turn.signs.held.items() if not holds]
+
+
+def _lack(name: SignName, turn: Turn) -> str:
+    if name == "prices":
+        return (
+            "prices are still falling" if turn.signs.prices.slope < 0 else "prices have not yet regained recent losses"
+        )
+    if name == "supply":
+        return "more homes are for sale than a year ago"
+    if turn.signs.rates.change is None:
+        return "the trend of the Bank of Canada's rate is not known"
+    return "the Bank of Canada has raised its rate"
+
+
+def _prices(sign: PriceSign, window: int) -> str:
+    trend = f"{'Up' if sign.slope > 0 else 'Down'} {_size(sign.slope)} a month" if sign.slope else "Unchanged"
+    level = f"{_gap(sign.change, 'higher', 'lower')} than" if sign.change else "the same as"
+    joiner = "but" if sign.slope * sign.change < 0 else "and"
+    return f"{trend} over the last {counted(window, 'month')}, {joiner} {level} {counted(sign.months, 'month')} ago."
+
+
+def _supply(sign: SupplySign) -> str:
+    change = f"{_gap(sign.change, 'more', 'fewer')} than" if sign.change else "the same as"
+    return (
+        f"{sign.listings:,.0f} for sale on average over the last {counted(sign.months, 'month')}, {change} a year ago."
+    )
+
+
+def _rates(sign: RateSign) -> str:
+    ago = f"{counted(sign.months, 'month')} ago"
+    if sign.rate_before is None:
+        return f"{sign.rate:.2f}% now. The rate of {ago} is not stored."
+    if not sign.change:
+        return f"{sign.rate:.2f}%, the same as {ago}."
+    return f"{sign.rate:.2f}%, {'up' if sign.change > 0 else 'down'} from {sign.rate_before:.2f}% {ago}."
+
+
+def _gap(change: float, more: str, less: str) -> str:
+    return f"{_size(change)} {more if change > 0 else less}"
+
+
+def _size(change: float) -> str:
+    """A change too small for one decimal must not read as none, since its sign decides."""
+    size = 100 * abs(change)
+    return "less than 0.01%" if size < 0.005 else f"{size:.{2 if size < 0.05 else 1 if size < 10 else 0}f}%"
