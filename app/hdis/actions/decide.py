@@ -7,6 +7,7 @@ from pathlib import Path
 from hdis.home import Home
 from hdis.pipeline import Pipeline, assess_buyer
 from hdis_services.decision import after
+from hdis_services.ingest import sample
 from hdis_services.montecarlo import prepare
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.errors import UserError
@@ -101,10 +102,17 @@ class Situation:
             if (last.snapshot, last.assessment) == (snapshot, after(last.assessment.previous_rules, assessment)):
                 return last.assessment
             assessment = after(last.assessment.rules, assessment)
+        if self.settings.sample:
+            sample.seed(store)
         run = store.start_run(self.as_of, at_least=ledger.last_run(store.id)).number
         ledger.record(
             BuyerEvent(
-                store=store.id, run=run, sample=False, policy=self.policy, snapshot=snapshot, assessment=assessment
+                store=store.id,
+                run=run,
+                sample=self.settings.sample,
+                policy=self.policy,
+                snapshot=snapshot,
+                assessment=assessment,
             )
         )
         return assessment

@@ -15,7 +15,7 @@ _PRICES = "Prices stop falling, and hold."
 _SUPPLY = "Homes for sale stop piling up."
 _SALES = "Sales steady."
 _RATES = "Interest rates stop rising."
-_COSTS = "Payments ease against incomes or rents."
+_COSTS = "Mortgage payments ease against incomes."
 # By the name of the unmet condition. Several share a sentence, which is said once.
 _NEEDS = {
     **dict.fromkeys(("slope_floor", "curvature", "slope_held", "price_held"), _PRICES),

@@ -1,13 +1,11 @@
 """The market's figures and labels, in words that agree with the checks shown beside them."""
 
-from datetime import date
-
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.market import Control
 from hdis_shared.model.signals import AffordabilityState, InventoryTrend, Momentum, Rates, Signals
 from hdis_shared.policy.schema import Component, Rules
-from hdis_shared.wording.clauses import sentence
-from hdis_shared.wording.formats import counted, day_name, month_name
+from hdis_shared.wording.clauses import period_name, sentence
+from hdis_shared.wording.formats import counted
 from hdis_shared.wording.local import against_asking, homes_in
 
 CONTROL_WORDS: dict[Control, str] = {
@@ -21,7 +19,7 @@ AFFORDABILITY_WORDS: dict[AffordabilityState, str] = {
     "strained": "payments are very high even for recent years",
     "re_entry": "payments are within their range of recent years",
 }
-_PAYMENTS = "payments are within their recent range, or no more than rent"
+_PAYMENTS = "payments are within their recent range, or no more than a lease costs"
 COMPONENT_WORDS: dict[Rules, dict[Component, str]] = {
     1: {
         "PME": "prices are flat and not weakening",
@@ -97,11 +95,6 @@ def mortgage_rate(rates: Rates) -> str:
         else "the same as"
     )
     return f"{said} ({period_name(dated.period)}), {moved} {counted(dated.months, 'month')} earlier."
-
-
-def period_name(period: str) -> str:
-    """Of a month or a day."""
-    return month_name(period) if len(period) == len("YYYY-MM") else day_name(date.fromisoformat(period))
 
 
 def inventory(signals: Signals) -> str:

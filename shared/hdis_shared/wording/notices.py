@@ -4,6 +4,7 @@ from hdis_shared.data.series import ACTIVITY, SERIES
 from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Decision
 from hdis_shared.policy.schema import Policy, Rules
+from hdis_shared.wording.clauses import period_name
 from hdis_shared.wording.formats import listed
 
 SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
@@ -13,13 +14,13 @@ def stale_warning(data: Data) -> str | None:
     """The line that comes first in any output when a needed series is too old to act on."""
     groups: dict[tuple[bool, str], list[str]] = {}
     for state in (state for state in data.freshness if state.series in data.stale):
-        overdue = f"{_span(state.overdue_days)} overdue (last value: {state.last})"
+        overdue = f"{_span(state.overdue_days)} overdue (last: {period_name(state.last)})"
         groups.setdefault((state.series in ACTIVITY, overdue), []).append(SERIES[state.series].label)
     late = [
         f"{listed(labels)} are {overdue}" if plural else f"the {' and the '.join(labels)} {_be(labels)} {overdue}"
         for (plural, overdue), labels in groups.items()
     ]
-    return f"Stale data: {'; '.join(late)}. The action is at most WAIT until it is updated." if late else None
+    return f"Stale data: {'; '.join(late)}. Until it is updated, the call is to wait." if late else None
 
 
 def reach_warning(decision: Decision) -> str | None:
@@ -31,7 +32,7 @@ def reach_warning(decision: Decision) -> str | None:
 
 def rules_changed(before: Rules, now: Rules) -> str:
     return (
-        f"The rules have changed since your last call, from policy {before} to policy {now}, "
+        f"The rules have changed since your last call (from policy {before} to policy {now}), "
         "so the call can differ even where the market has not moved."
     )
 
@@ -47,7 +48,7 @@ def data_warnings(data: Data) -> list[str]:
     """Everything else that a reader should know about the data."""
     lines = []
     for state in data.freshness:
-        late = f"The {SERIES[state.series].label} figure is {_span(state.overdue_days)} overdue (last: {state.last})"
+        late = f"The {SERIES[state.series].label} figure is {_span(state.overdue_days)} overdue (last: {period_name(state.last)})"
         if state.series in data.left_out:
             lines.append(f"{late}, so it earns no points." if state.band == "stale" else _late_arrival(state.series))
         elif state.band == "warning":
