@@ -1,11 +1,11 @@
 """What a reader must know before trusting a call."""
 
 from hdis_shared.data.series import ACTIVITY, SERIES
-from hdis_shared.model.data import Data
+from hdis_shared.model.data import Data, Freshness
 from hdis_shared.model.decision import Decision
 from hdis_shared.policy.schema import Policy, Rules
 from hdis_shared.wording.clauses import period_name
-from hdis_shared.wording.formats import listed
+from hdis_shared.wording.formats import counted, listed
 
 SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
 
@@ -14,8 +14,7 @@ def stale_warning(data: Data) -> str | None:
     """The line that comes first in any output when a needed series is too old to act on."""
     groups: dict[tuple[bool, str], list[str]] = {}
     for state in (state for state in data.freshness if state.series in data.stale):
-        overdue = f"{_span(state.overdue_days)} overdue (last: {period_name(state.last)})"
-        groups.setdefault((state.series in ACTIVITY, overdue), []).append(SERIES[state.series].label)
+        groups.setdefault((state.series in ACTIVITY, _overdue(state)), []).append(SERIES[state.series].label)
     late = [
         f"{listed(labels)} are {overdue}" if plural else f"the {' and the '.join(labels)} {_be(labels)} {overdue}"
         for (plural, overdue), labels in groups.items()
@@ -48,7 +47,7 @@ def data_warnings(data: Data) -> list[str]:
     """Everything else that a reader should know about the data."""
     lines = []
     for state in data.freshness:
-        late = f"The {SERIES[state.series].label} figure is {_span(state.overdue_days)} overdue (last: {period_name(state.last)})"
+        late = f"The {SERIES[state.series].label} figure is {_overdue(state)}"
         if state.series in data.left_out:
             lines.append(f"{late}, so it earns no points." if state.band == "stale" else _late_arrival(state.series))
         elif state.band == "warning":
@@ -67,5 +66,7 @@ def _be(subjects: list[str]) -> str:
     return "is" if len(subjects) == 1 else "are"
 
 
-def _span(days: int) -> str:
-    return f"{days // 30} months" if days >= 60 else f"{days} day{'' if days == 1 else 's'}"
+def _overdue(state: Freshness) -> str:
+    days = state.overdue_days
+    span = counted(days // 30, "month") if days >= 60 else counted(days, "day")
+    return f"{span} overdue (last: {period_name(state.last)})"
