@@ -51,10 +51,23 @@ def shape(value, path):
         for key, inner in value.items():
             yield from shape(inner, f"{path}.{key}")
     elif isinstance(value, list):
+        yield from [] if value else [f"{path}: empty"]
         for inner in value:
             yield from shape(inner, f"{path}[]")
     elif value is not None:
         yield f"{path}: {'number' if type(value) in (int, float) else type(value).__name__}"
+
+
+def lost(kind, found):
+    """Released facts that are not among those found, apart from the items of a list that happens to be empty."""
+    empty = tuple(fact.replace(": empty", "[]") for fact in found if fact.endswith(": empty"))
+    return {fact for fact in released(kind) - found if not fact.startswith(empty)}
+
+
+def keep_first_rules(home):
+    for policy in (home / "policy.toml", home / "sample/policy.toml"):
+        policy.parent.mkdir(exist_ok=True)
+        policy.write_text("rules = 1\n" + (policy.read_text() if policy.exists() else ""))
 
 
 def flags():
