@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from hdis_shared.data.series import SEGMENTS
+from hdis_shared.model.turn import SIGNS, STATES
 from hdis_shared.policy.loading import default_policy
-from hdis_shared.wording.labels import COMPONENT_WORDS
+from hdis_shared.wording.labels import ACTION_WORDS
+from hdis_shared.wording.market import COMPONENT_WORDS
 from hdis_shared.wording.notices import SYNTHETIC
+from hdis_shared.wording.turn import SIGN_LABELS, SIGN_TESTS, STATE_WORDS
 
 Json = dict[str, Any]
 Box = tuple[int, int, int, int]  # x, y, width, height on a grid 24 wide
@@ -144,12 +147,14 @@ def buyer_panels() -> list[Json]:
     rules = policy.plateau
     action = worded(
         {
-            0: ("WAIT", "dark-blue"),
-            1: ("PREPARE", "dark-yellow"),
-            2: ("BUY, selectively", "dark-green"),
-            3: ("BUY", "dark-green"),
+            0: (ACTION_WORDS["WAIT"], "dark-blue"),
+            1: (ACTION_WORDS["PREPARE"], "dark-yellow"),
+            2: (ACTION_WORDS["BUY_SELECTIVE"], "dark-green"),
+            3: (ACTION_WORDS["BUY_HIGH_CONVICTION"], "dark-green"),
         }
     )
+    shades = ("transparent", "dark-blue", "dark-yellow", "dark-green")
+    turn = worded({code: (STATE_WORDS[state], shades[code]) for code, state in enumerate(STATES)})
     data = worded(
         {
             0: ("Real data", "transparent"),
@@ -158,36 +163,37 @@ def buyer_panels() -> list[Json]:
             3: ("SYNTHETIC, and stale", "dark-red"),
         }
     )
-    lamp = worded({0: ("Rising", "dark-red"), 1: ("Not rising", "dark-green")})
-    call = f"max by (action, confidence, segment) (hdis_buyer_action{{{BUYER}}})"
-    status = f"max by (status, month) (hdis_market_status{{{MARKET}}})"
-    signs = {words: past("component_points", f',component="{name}"') for name, words in COMPONENT_WORDS.items()}
+    holds = worded({0: ("Not yet", "dark-red"), 1: ("Yes", "dark-green")})
+    judged = f"max by (month) (hdis_market_status{{{MARKET}}})"
+    signs = {SIGN_LABELS[name]: past("sign", f',sign="{name}"') for name in SIGNS}
+    checks = {
+        words: past("component_points", f',component="{name}"') for name, words in COMPONENT_WORDS[policy.rules].items()
+    }
     stand_in = "Unless you supply price cuts, the sale-to-list ratio stands in for them."
+    only_2 = "no data yet, or policy 1"
     # fmt: off
     return [
-        stat("Data", (0, 0, 4, 3), f"{buyers('sample')} + 2 * ({buyers('stale_series')} > bool 0)", mappings=data),
-        stat("Your action", (4, 0, 5, 3), buyers("action_rank"), mappings=action),
-        stat("In full", (9, 0, 5, 3), call, label="{{action}} for {{segment}}, {{confidence}} confidence"),
-        stat("Market status", (14, 0, 4, 3), status, label="{{status}} in {{month}}"),
-        stat("Plateau score", (18, 0, 3, 3), now("probability"), about="A checklist, not a chance.", decimals=2),
-        stat("Streak, months", (21, 0, 3, 3), now("streak_months")),
-        stat("Leverage (stand-in for price cuts)", (0, 3, 5, 3), now("leverage"), about=stand_in, decimals=2),
-        stat("Months of inventory", (5, 3, 4, 3), now("inventory_months"), decimals=1),
-        stat("Rates", (9, 3, 3, 3), now("component_points", ',component="RPN"') + " > bool 0", mappings=lamp),
-        stat("Payment strain, z", (12, 3, 4, 3), now("affordability_z"), decimals=2),
-        stat("Your downside, 1 in 4", (16, 3, 4, 3), buyers("p25_ratio"), unit="percentunit", decimals=1),
-        stat("Your regret balance", (20, 3, 4, 3), buyers("rms"), about="Below 0, buying early is worse.", decimals=2),
-        by_month("Five signs of a bottom, in points", (0, 6, 10, 7), signs, round(100 * rules.prepare),
+        stat("Your call", (0, 0, 8, 3), buyers("action_rank"), mappings=action),
+        stat("The market", (8, 0, 8, 3), now("turn_state"), mappings=turn, noValue=only_2),
+        stat("Figures for", (16, 0, 3, 3), judged, label="{{month}}"),
+        stat("Data", (19, 0, 5, 3), f"{buyers('sample')} + 2 * ({buyers('stale_series')} > bool 0)", mappings=data),
+        *(stat(SIGN_TESTS[name], (8 * place, 3, 8, 3), now("sign", f',sign="{name}"'), mappings=holds, noValue=only_2)
+          for place, name in enumerate(SIGNS)),
+        by_month("Monthly price change, over three months", (0, 6, 8, 6), {"trend": past("price_slope_ratio")}, 0,
+                 unit="percentunit"),
+        by_month("Homes for sale, against a year ago", (8, 6, 8, 6), {"change": past("listings_year_change_ratio")}, 0,
+                 unit="percentunit"),
+        by_month("Rates", (16, 6, 8, 6),
+                 {"Bank of Canada": past("policy_rate_percent"), "mortgage": past("mortgage_rate_percent")},
+                 unit="percent"),
+        by_month("Signs that held", (0, 12, 12, 6), signs, stacked=True, min=0, max=len(SIGNS), decimals=0),
+        by_month("Five checks of the wider market, in points", (12, 12, 12, 6), checks, round(100 * rules.prepare),
                  stacked=True, max=100),
-        by_month("Buyer leverage", (10, 6, 7, 7), {"leverage": past("leverage")}, policy.leverage.buyer, min=0, max=1),
-        by_month("Inventory, in months", (17, 6, 7, 7),
-                 {"months of inventory": past("inventory_months"), "3-month change": past("inventory_change_months")}),
-        by_month("Price momentum, with the flat band", (0, 13, 10, 6),
-                 {"monthly change": past("price_change_ratio"), "3-month slope": past("price_slope_ratio")},
-                 -rules.slope_band, rules.slope_band, unit="percentunit"),
-        by_month("Rates, policy and mortgage", (10, 13, 7, 6),
-                 {"policy": past("policy_rate_percent"), "mortgage": past("mortgage_rate_percent")}, unit="percent"),
-        by_month("Affordability: payment to income, z", (17, 13, 7, 6), {"z": past("affordability_z")}, rules.z_max),
+        stat("Months of inventory", (0, 18, 5, 3), now("inventory_months"), decimals=1),
+        stat("Room to negotiate, 0 to 1", (5, 18, 5, 3), now("leverage"), about=stand_in, decimals=2),
+        stat("Payment strain, z", (10, 18, 4, 3), now("affordability_z"), decimals=2),
+        stat("Your downside, 1 in 4", (14, 18, 5, 3), buyers("p25_ratio"), unit="percentunit", decimals=1),
+        stat("Your regret balance", (19, 18, 5, 3), buyers("rms"), about="Below 0, buying early is worse.", decimals=2),
     ]
     # fmt: on
 
@@ -206,6 +212,9 @@ def operations_panels() -> list[Json]:
         ("Days overdue", "max by (series) (hdis_series_overdue_days)", "{{series}}"),
         ("Published an hour", "sum by (subject) (increase(hdis_events_published_total[1h]))", "{{subject}}"),
         ("Simulations an hour", "sum(increase(hdis_simulations_total[1h]))", "simulations"),
+        ("Notifications an hour", "sum by (outcome) (increase(hdis_notifications_total[1h]))", "{{outcome}}"),
+        ("Oldest waiting notification", "max(hdis_notifications_oldest_waiting_seconds)", "age", "s"),
+        ("Notification channels", "max by (state) (hdis_notify_channels)", "{{state}}"),
         (
             "Memory",
             "process_resident_memory_bytes * on (instance) group_left (service) hdis_ready",

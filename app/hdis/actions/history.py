@@ -9,6 +9,8 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.decision import Action, GuardName
 from hdis_shared.model.market import Level
+from hdis_shared.model.turn import TurnState
+from hdis_shared.policy.schema import Rules
 from hdis_shared.stores.ledger import Departure, Entry
 
 
@@ -36,6 +38,8 @@ class Line(Frozen):
     leverage: float
     stale: tuple[str, ...]
     policy_hash: str
+    rules: Rules
+    turn: TurnState | None  # None under policy 1
     departures: tuple[Departed, ...]
 
 
@@ -44,7 +48,7 @@ def history(entries: Sequence[Entry], departures: Sequence[Departure]) -> list[L
         Line.model_validate(
             dict(entry.week)
             | dict(entry.call)
-            | {"entry": entry.id, "changed": entry.changed}
+            | {"entry": entry.id, "changed": entry.changed, "turn": entry.week.turn and entry.week.turn.state}
             | {"departures": [departure._asdict() for departure in departures if departure.entry == entry.id]}
         )
         for entry in entries

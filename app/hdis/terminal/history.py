@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from hdis.actions.depart import Noted
 from hdis.actions.history import Line
 from hdis.terminal.layout import columns, paragraph
-from hdis_shared.base.text import printable
+from hdis_shared.model.decision import is_buy
+from hdis_shared.wording import call
+from hdis_shared.wording.formats import day_name
 from hdis_shared.wording.notices import SYNTHETIC
+from hdis_shared.wording.turn import STATE_WORDS
 
-_HEADER = ("Entry", "Date", "Buyer", "Market", "Month", "Action", "Row", "P", "L", "Policy")
+_HEADER = ("Entry", "Date", "Buyer", "Market", "Figures", "Call", "Because")
 
 
 def as_text(lines: Sequence[Line]) -> str:
@@ -17,17 +21,19 @@ def as_text(lines: Sequence[Line]) -> str:
 def _text(lines: Sequence[Line]) -> Iterator[str]:
     if any(line.sample for line in lines):
         yield SYNTHETIC
-    header, *rows = columns([_HEADER, *map(_cells, lines)], "><<<<<>>><", indent="")
+    header, *rows = columns([_HEADER, *map(_cells, lines)], "><<<<<<", indent="")
     yield header
+    policy = None
     for line, row in zip(lines, rows, strict=True):
+        if line.policy_hash != policy:
+            policy = line.policy_hash
+            yield f"       Under policy {line.rules} ({policy[:8]}):"
         yield row
         for departure in line.departures:
-            yield paragraph(f"Acted against this on {departure.day}: {departure.did}", "     ! ")
+            yield paragraph(f"Acted against this on {day_name(departure.day)}: {departure.did}", "     ! ")
             yield paragraph(f"Why: {departure.why}", " " * 7)
     yield ""
-    yield "* The action changed. P is the plateau score and L the buyer's leverage."
-    if any(line.stale for line in lines):
-        yield "(stale) Needed data was so overdue that the action could be no more than WAIT."
+    yield "* The call changed."
     yield "`hdis explain --entry N` traces an entry, and `hdis replay N` recomputes it."
 
 
@@ -35,12 +41,26 @@ def _cells(line: Line) -> list[str]:
     return [
         str(line.entry),
         str(line.as_of),
-        printable(line.buyer),
+        line.buyer,
         f"{line.segment}, {line.area}",
         line.month,
-        line.action + " *" * line.changed + " (stale)" * bool(line.stale),
-        str(line.row),
-        f"{line.probability:.2f}",
-        f"{line.leverage:.2f}",
-        line.policy_hash[:8],
+        call.name(line.action) + " *" * line.changed,
+        _because(line),
     ]
+
+
+def _because(line: Line) -> str:
+    if line.stale:
+        return "Stale data"
+    if line.turn is None:
+        return f"Plateau {line.probability:.2f}, leverage {line.leverage:.2f}"
+    if line.turn == "open" and not is_buy(line.action):
+        return f"{STATE_WORDS[line.turn]}, but held back"
+    return STATE_WORDS[line.turn]
+
+
+def noted(note: Noted) -> str:
+    given = note.call
+    advice = f'entry {note.departure.entry} ("{call.name(given.action)}", given on {day_name(given.as_of)})'
+    said = paragraph(f"{'Already recorded' if note.known else 'Recorded'} against {advice}. `hdis history` shows it.")
+    return f"{SYNTHETIC}\n{said}" if given.sample else said

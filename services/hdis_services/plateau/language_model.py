@@ -15,11 +15,11 @@ from hdis_shared.model.rules.market_guards import price_held, supply
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy
 
-PROMPT_VERSION = 1
+PROMPT_VERSION = 2
 PROMPT = """You judge how well a plateau in Toronto home prices might hold, from a JSON object of signals. \
 Answer with one JSON object.
 quality: fragile (no plateau is detected, or it lacks support), forming (detected, with listings eased or prices \
-held) or durable (detected for three months or more, with both).
+held) or durable (detected for three months or more, with both, and turn.state open if it is given).
 downside_risk: high if fragile, medium if forming, low only if durable.
 upside_risk: low, unless inventory is declining or prices are up (medium) or both (high).
 break_risks: only those that a signal shows. rates_rise if rates are rising; listings_build if inventory is rising or \

@@ -15,7 +15,7 @@ from hdis_shared.model.market import Analogue, Level, Market, Regime, RegimeName
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy, RegimeRules
 
-PROMPT_VERSION = 1
+PROMPT_VERSION = 2
 PROMPT = """You label a month of the Toronto housing market from a JSON object of signals. Answer with one JSON object.
 regime, with its analogue:
 - rate_shock_correction (2022-2023): the policy rate is up over the year and prices have fallen
@@ -25,6 +25,8 @@ regime, with its analogue:
 - demand_reacceleration (2020-2021): prices are rising
 cycle_stage: early_decline (near the peak), mid_decline, late_decline (far below the peak, no longer worsening), \
 plateau (prices, inventory and rates all steady) or early_recovery (prices up, inventory and rates steady).
+A sales_year_change or listings_year_change is against a year earlier. turn.state is open once prices, supply and \
+rates have turned together after a fall.
 signals_used: one to four of the signals, each copied as name=value.
 confidence: low, medium or high.
 Where signals are mixed, choose the more cautious label."""

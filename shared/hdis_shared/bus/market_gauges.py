@@ -16,6 +16,7 @@ from hdis_shared.data.series import AREAS, Area, Segment
 from hdis_shared.events import LeverageScored
 from hdis_shared.model.assessment import History
 from hdis_shared.model.buyer_view import history
+from hdis_shared.model.turn import STATES
 from hdis_shared.policy.schema import Component
 
 MEASURES: dict[str, tuple[str, Callable[[History], Sequence[float | None]]]] = {
@@ -23,13 +24,21 @@ MEASURES: dict[str, tuple[str, Callable[[History], Sequence[float | None]]]] = {
     "streak_months": ("Months in a row with P at the prepare level.", lambda h: h.streak_months),
     "detected": ("1 when a plateau is detected.", lambda h: h.detected),
     "leverage": ("Buyer leverage L.", lambda h: h.leverage),
-    "inventory_months": ("Months of inventory, seasonally adjusted.", lambda h: h.moi),
-    "inventory_change_months": ("Mean of its recent monthly changes.", lambda h: h.moi_change),
+    "inventory_months": (
+        "Months of inventory: over three months, or under policy 1 adjusted for season.",
+        lambda h: h.moi,
+    ),
+    "inventory_change_months": ("Mean of the recent monthly changes of adjusted inventory.", lambda h: h.moi_change),
     "price_change_ratio": ("The month's price change.", lambda h: h.month_change),
     "price_slope_ratio": ("Mean of the recent monthly price changes.", lambda h: h.slope),
     "policy_rate_percent": ("Bank of Canada policy rate.", lambda h: h.policy_rate),
     "mortgage_rate_percent": ("Five-year fixed mortgage rate.", lambda h: h.mortgage_rate),
     "affordability_z": ("Payment to income, as a z-score.", lambda h: h.affordability_z),
+    "listings_year_change_ratio": ("Homes for sale, against a year earlier.", lambda h: h.listings_year_change),
+    "turn_state": (
+        "0 no fall to wait out, 1 waiting, 2 all signs hold, 3 open.",
+        lambda h: [*map(STATES.index, h.turn)],
+    ),
 }
 
 
@@ -88,11 +97,17 @@ def _families(prefix: str, names: list[str], rows: Rows) -> Iterator[GaugeMetric
     for name, (meaning, read) in MEASURES.items():
         family = GaugeMetricFamily(f"{prefix}_{name}", meaning, labels=names)
         for labels, judged, at, _ in rows:
-            if (value := read(judged)[at]) is not None:
+            # Policy 1 has no turn, and a board that release 1 posted lacks the newer figures.
+            if (values := read(judged)) and (value := values[at]) is not None:
                 family.add_metric(labels, float(value))
         yield family
     family = GaugeMetricFamily(f"{prefix}_component_points", "Points towards P.", labels=[*names, "component"])
     for labels, judged, at, board in rows:
         for component, lit in judged.components.items():
             family.add_metric([*labels, component], lit[at] * board.points[component])
+    yield family
+    family = GaugeMetricFamily(f"{prefix}_sign", "1 when a sign of the turn holds.", labels=[*names, "sign"])
+    for labels, judged, at, _ in rows:
+        for sign, holds in judged.signs.items():
+            family.add_metric([*labels, sign], holds[at])
     yield family
