@@ -89,6 +89,8 @@ class Publishers(ThreadingHTTPServer):
         return _crea_zip(self.last_month) if path == name else None
 
     def _rates(self, code, start):
+        if code == "V122530":
+            return files.valet_json(code, dict.fromkeys(files.months(date(2008, 1, 1), date(2010, 1, 1)), 3.25))
         apart, value = RATES[code]
         days = [start + timedelta(days) for days in range((self.today - start).days)]
         days = [day for day in days if day.weekday() in ((2,) if apart == 7 else range(5))]

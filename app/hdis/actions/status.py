@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from hdis.home import Home
-from hdis_services.ingest import inbox
-from hdis_services.ingest.coverage import Coverage, Missing, coverage, missing
+from hdis_services.ingest import Coverage, Missing, coverage, inbox, missing
 from hdis_shared.base import clock
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.dataset import Dataset

@@ -4,6 +4,7 @@ import argparse
 import io
 import json
 import sys
+from contextlib import suppress
 
 from hdis.commands._flags import Commands, add_command, add_json, add_sample
 from hdis_shared.base.errors import UserError
@@ -12,26 +13,27 @@ from hdis_shared.base.errors import UserError
 def register(commands: Commands) -> None:
     parser = add_command(commands, "export", "print the stored observations as CSV", run)
     parser.epilog = "TRREB's and CREA's figures are for your own use: do not pass them on."
-    parser.add_argument("--all", action="store_true", help="every vintage and revision, with release dates and sources")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--local", action="store_true", help="the figures by place and home type instead")
+    what.add_argument("--all", action="store_true", help="every vintage and revision, with release dates and sources")
     add_sample(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis_services.ingest import export, sample
-    from hdis_shared.base.settings import Settings
-    from hdis_shared.stores.observations import ObservationStore
+    from hdis.actions.export import What, export_csv, export_records
+    from hdis.home import Home
 
-    settings = Settings.from_env(sample=args.sample)
-    rows = (
-        sample.sample_observations() if settings.sample else ObservationStore(settings.observations_db).observations()
-    )
-    if not rows:
-        raise UserError(f"Nothing is stored in {settings.home}. Run `hdis fetch` or `hdis import` first.")
-    records = export.everything(rows) if args.all else export.newest(rows)
-    if args.json:
-        print(json.dumps(records))
-        return
+    home = Home.from_env(sample=args.sample)
+    what: What = "local" if args.local else "all" if args.all else "newest"
+    text = f"{json.dumps(export_records(home, what))}\n" if args.json else export_csv(home, what)
     if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes on every platform
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    export.write_csv(records, sys.stdout)
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        with suppress(OSError):  # or Python would try again as it exits
+            sys.stdout.close()
+        raise UserError(f"The export is incomplete: {error.strerror}. Make room, or send it elsewhere.") from error

@@ -2,16 +2,15 @@
 
 import argparse
 import json
-import sys
-from typing import TYPE_CHECKING
+from contextlib import closing
+from typing import TYPE_CHECKING, NamedTuple
 
 from hdis.commands._flags import Commands, add_command, add_json, situation_of
-from hdis_shared.base.clock import TORONTO
-from hdis_shared.base.errors import UserError, nearest
-from hdis_shared.base.text import printable
+from hdis_shared.base.errors import UserError
 
 if TYPE_CHECKING:
-    from hdis_services.ingest.feeds.fetch import Fetched
+    from hdis.actions.decide import Situation
+    from hdis.actions.fetch import Fetched
     from hdis_shared.model.assessment import Assessment
 
 _WHAT_TO_DO = (
@@ -22,74 +21,79 @@ _WHAT_TO_DO = (
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "fetch", "download what is new from the publishers, and give the call", run)
-    parser.epilog = "The first fetch takes a few minutes. It can be interrupted, and carries on where it stopped."
+    parser.epilog = (
+        "The first fetch gives the call as soon as it can, then gets the older Market Watch issues, which takes a few "
+        "minutes. It can be interrupted, and carries on where it stopped."
+    )
     parser.add_argument("feeds", nargs="*", metavar="FEED", help="trreb, crea, valet or statcan; all four by default")
     parser.add_argument("--now", action="store_true", help="ask even if we asked lately, or a breaker is open")
+    parser.add_argument("--quick", action="store_true", help="stop at the call, and leave older issues for later")
     parser.add_argument("--buyer", metavar="ID", help="whose call to give, if there are several profiles")
     add_json(parser)
 
 
+class _Answer(NamedTuple):
+    case: "Situation | None" = None
+    assessment: "Assessment | None" = None
+    problem: str | None = None
+
+
 def run(args: argparse.Namespace) -> int:
-    from hdis.terminal import decision as summary
-    from hdis_services.ingest.feeds.fetch import fetch_attended
-    from hdis_services.ingest.importer import writable_store
-    from hdis_shared.base.settings import Settings
-    from hdis_shared.policy.loading import load_policy
-    from hdis_shared.stores.feeds import PUBLISHERS
+    from hdis.actions.fetch import PUBLISHERS, joined
+    from hdis.terminal.decision import as_json
+    from hdis.terminal.fetch import complain
 
-    for feed in args.feeds:
-        if feed not in PUBLISHERS:
-            raise UserError(f"There is no feed '{feed}'. {nearest(feed, PUBLISHERS)}")
-    settings = Settings.from_env()
-    store, policy = writable_store(settings), load_policy(settings.policy_file)
-    results = fetch_attended(settings, store, policy, list(dict.fromkeys(args.feeds or PUBLISHERS)), insist=args.now)
-    for result in results:
-        _report(PUBLISHERS[result.feed], result, quiet=args.json)
-    assessment, problem = _decide(args)
+    results = {result.feed: result for result in _fetch(args, args.feeds, older=False)}
+    answer = _decide(args)
+    shown = _show(args, answer, [])
+    behind = [result.feed for result in results.values() if result.older and not result.retry_at]
+    if behind and not (args.quick and answer.assessment):
+        if not args.json:
+            print("\nNow the older issues. They can change the call, as they show whether a turn opened earlier.")
+        for result in _fetch(args, behind, older=True):
+            results[result.feed] = joined(results[result.feed], result)
+        answer = _decide(args)
+        _show(args, answer, shown)
+    if answer.case and answer.assessment:
+        answer.case.record(answer.assessment)
     if args.json:
-        decision = assessment and json.loads(summary.as_json(assessment))
-        feeds = [{**r._asdict(), "retry_at": r.retry_at and r.retry_at.isoformat()} for r in results]
-        print(json.dumps({"feeds": feeds, "assessment": decision, "no_decision": problem}, indent=2))
-    elif assessment:
-        print("", *_call(assessment), "`hdis decide` says why.", sep="\n")
-    failed = [PUBLISHERS[result.feed] for result in results if result.error]
-    if problem:
-        _complain(f"No decision yet. {problem}")
+        decision = answer.assessment and json.loads(as_json(answer.assessment))
+        feeds = [{**r._asdict(), "retry_at": r.retry_at and r.retry_at.isoformat()} for r in results.values()]
+        print(json.dumps({"feeds": feeds, "assessment": decision, "no_decision": answer.problem}, indent=2))
+    failed = [PUBLISHERS[result.feed] for result in results.values() if result.error]
+    if answer.problem:
+        complain(f"No decision yet. {answer.problem}")
     if failed:
-        _complain(f"Not fully fetched: {', '.join(failed)}. {_WHAT_TO_DO}")
-    return 2 if failed or (problem and not args.feeds) else 0
+        complain(f"Not fully fetched: {', '.join(failed)}. {_WHAT_TO_DO}")
+    return 2 if failed or (answer.problem and not args.feeds) else 0
 
 
-def _decide(args: argparse.Namespace) -> tuple["Assessment | None", str | None]:
+def _fetch(args: argparse.Namespace, feeds: list[str], *, older: bool) -> list["Fetched"]:
+    from hdis.actions.fetch import fetch
+    from hdis.home import Home
+    from hdis.terminal.fetch import Bars, report
 
+    with closing(Bars()) as bars:
+        results = fetch(Home.from_env(), feeds, args.now, older, bars.show)
+    for result in results:
+        report(result, quiet=args.json)
+    return results
+
+
+def _decide(args: argparse.Namespace) -> _Answer:
     try:
         case = situation_of(args)
-        assessment = case.assess()
+        return _Answer(case, case.assess())
     except UserError as error:
-        return None, str(error)
-    case.record(assessment)
-    return assessment, None
+        return _Answer(problem=str(error))
 
 
-def _call(assessment: "Assessment") -> list[str]:
+def _show(args: argparse.Namespace, answer: _Answer, shown: list[str]) -> list[str]:
     from hdis.terminal.decision import headline
     from hdis_shared.wording.notices import stale_warning
 
-    return [line for line in (stale_warning(assessment.data), headline(assessment)) if line]
-
-
-def _report(publisher: str, result: "Fetched", *, quiet: bool) -> None:
-    pause = f"Paused until {result.retry_at.astimezone(TORONTO):%Y-%m-%d %H:%M %Z}." if result.retry_at else None
-    if not quiet and (result.added or not result.error):
-        idle = "not fetched" if pause else "nothing new" if result.asked else "nothing due"
-        print(f"{publisher}: {f'{result.added:,} new values' if result.added else idle}", flush=True)
-        for note in filter(None, (*result.notes, None if result.error else pause)):
-            print(f"  {printable(note)}", flush=True)
-    if result.error:
-        for line in " ".join(filter(None, (result.error, pause))).splitlines():
-            _complain(f"{publisher}: {line}")
-
-
-def _complain(message: str) -> None:
-    sys.stdout.flush()
-    print("hdis:", printable(message), file=sys.stderr)
+    if args.json or not answer.assessment:
+        return []
+    lines = [line for line in (stale_warning(answer.assessment.data), headline(answer.assessment)) if line]
+    print("", *(["The call stands."] if lines == shown else [*lines, "`hdis decide` says why."]), sep="\n", flush=True)
+    return lines

@@ -1,1 +1,35 @@
 """Owns the observations and the clock, and starts each run."""
+
+from hdis_services.ingest import export, inbox, sample
+from hdis_services.ingest.coverage import Coverage, Missing, coverage, gap_notes, missing
+from hdis_services.ingest.feeds.fetch import fetch_attended
+from hdis_services.ingest.feeds.outcome import Fetched, Progress
+from hdis_services.ingest.importer import Importer, writable_store
+from hdis_services.ingest.local import local_source
+from hdis_services.ingest.readers.detect import read_boards
+from hdis_services.ingest.readers.headings import column_name
+from hdis_services.ingest.readings import Contents, Reading, ValueRefusedError
+from hdis_services.ingest.undo import withdraw
+
+__all__ = [
+    "Contents",
+    "Coverage",
+    "Fetched",
+    "Importer",
+    "Missing",
+    "Progress",
+    "Reading",
+    "ValueRefusedError",
+    "column_name",
+    "coverage",
+    "export",
+    "fetch_attended",
+    "gap_notes",
+    "inbox",
+    "local_source",
+    "missing",
+    "read_boards",
+    "sample",
+    "withdraw",
+    "writable_store",
+]

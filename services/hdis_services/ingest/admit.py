@@ -3,13 +3,14 @@
 import math
 import re
 from bisect import insort
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
 from hdis_services.ingest.readings import Reading, refusal
+from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.data.observations import Observation, Vintage
 from hdis_shared.data.publication import default_release
 from hdis_shared.data.series import PRICES, period_label
@@ -41,6 +42,12 @@ def admit(
         held[key] += new
         added += new
     return added
+
+
+def revisions(added: Iterable[Observation], stored: Iterable[Observation]) -> int:
+    """How many replace a value. A price in a new vintage replaces none."""
+    prices = {(*o[:4], o.vintage) for o in stored if o.series in PRICES}
+    return sum(o.vintage.startswith("revision") or (*o[:4], o.vintage) in prices for o in added)
 
 
 def _same(a: float, b: float) -> bool:
@@ -84,18 +91,19 @@ class _Arrival:
 
     def prices(self, readings: Sequence[Reading], held: Sequence[Observation]) -> list[Observation]:
         """A whole history is a vintage of its own. A few months may only extend the newest."""
-        readings = self._distinct(readings, revisions=False)
         editions: dict[str, Edition] = defaultdict(dict)
-        for observation in held:
+        for observation in sorted(held, key=lambda o: o.released):
             editions[observation.vintage][observation.period] = observation.value
         if label := readings[0].vintage:
             self._check_label(readings[0])
-            return self._extend(readings, label, editions[label])
+            return self._restore(readings, [o for o in held if o.vintage == label])
+        readings = self._distinct(readings, revisions=False)
         if editions:
             newest = max(editions, key=Vintage.parse)
             if len(readings) < min(self.policy.history.price_months, len(editions[newest])):
                 self._check_overlap(readings, editions[newest])
-                return self._extend(readings, newest, editions[newest])
+                self._check_no_gap(readings, editions[newest])
+                return self._extend(readings, [o for o in held if o.vintage == newest], editions[newest])
         return self._new_vintage(readings, editions)
 
     def check_no_eclipse(self, readings: Sequence[Reading], others: Iterable[Sequence[Observation]]) -> None:
@@ -121,15 +129,57 @@ class _Arrival:
             vintage = vintage._replace(serial=vintage.serial + 1)
         return [self._observe(r, min(self._first_release(r), released), vintage.label) for r in readings]
 
-    def _extend(self, readings: Sequence[Reading], label: str, edition: Edition) -> list[Observation]:
+    def _extend(self, readings: Sequence[Reading], held: Sequence[Observation], edition: Edition) -> list[Observation]:
+        """A month that was typed in after the vintage came out may be typed again, as a correction."""
+        label = held[0].vintage
+        self._check_same_edition(readings, label, edition)
+        last_out = {o.period: o.released for o in sorted(held, key=lambda o: o.released)}
+        return [
+            self._observe(
+                r, max(self.got, last_out[r.period]) if r.period in edition else self._first_release(r), label
+            )
+            for r in readings
+            if not _holds(edition, r)
+        ]
+
+    def _restore(self, readings: Sequence[Reading], held: Sequence[Observation]) -> list[Observation]:
+        """Rows that name their vintage, as an export's do. Each version of a month is kept, so that it round-trips."""
+        label, edition = readings[0].vintage, {o.period: o.value for o in held}
+        unmatched, added = Counter((o.period, o.value) for o in held), []
         for reading in readings:
-            if reading.period in edition and not _holds(edition, reading):
+            unmatched[reading.period, reading.value] -= 1
+            if unmatched[reading.period, reading.value] >= 0:
+                continue
+            self._check_same_edition([reading], label, edition)
+            if not _holds(edition, reading):
+                edition[reading.period] = reading.value
+                added.append(self._observe(reading, self._first_release(reading), label))
+        return added
+
+    @staticmethod
+    def _check_same_edition(readings: Sequence[Reading], label: str, edition: Edition) -> None:
+        for reading in readings:
+            published = period_label(reading.series, reading.period) <= label[:7]
+            if published and reading.period in edition and not _holds(edition, reading):
                 raise refusal(
                     reading,
                     f"is {reading.value:,.0f}, but vintage {label} has {edition[reading.period]:,.0f}. "
                     "The publisher rewrites its history, so editions cannot be mixed: import the whole history",
                 )
-        return [self._observe(r, self._first_release(r), label) for r in readings if r.period not in edition]
+
+    @staticmethod
+    def _check_no_gap(readings: Sequence[Reading], edition: Edition) -> None:
+        """Only the prices after the last gap count, so one typed against a far month would stop every decision."""
+        last = month_of(max(edition))
+        for reading in readings:
+            month = month_of(reading.period)
+            if month > last + 1:
+                raise refusal(
+                    reading,
+                    f"would leave a gap after the last stored price, which is for {month_label(last)}. "
+                    "Correct the date, or add the months between",
+                )
+            last = max(last, month)
 
     def _check_overlap(self, readings: Sequence[Reading], edition: Edition) -> None:
         if not any(reading.period in edition for reading in readings):

@@ -7,13 +7,12 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from hdis_services.ingest.readings import Reading, refusal
+from hdis_services.ingest.readings import Reading, ValueRefusedError, refusal
 from hdis_shared.base.dates import month_end, month_of
 from hdis_shared.data.observations import Observation
-from hdis_shared.data.series import MONTHS_IN, SERIES, period_label
+from hdis_shared.data.series import MONTHS_IN, period_label, step_of
 
 FIRST_YEAR = 1935  # the Bank of Canada opened; nothing we read is older
-_FORCE = "Correct it, or import with --force if it is right"
 NEAR_DAYS = 400  # values further apart than this say nothing about each other
 
 
@@ -26,11 +25,14 @@ class Limits(NamedTuple):
 
 
 _PRICE = Limits("dollars", (1, 1e9), (50_000, 10_000_000), 1.5)
+_LOCAL_PRICE = Limits("dollars", (1, 1e9), (50_000, 30_000_000), 5)  # one sale may be all there is
 _COUNT = Limits("whole numbers", (0, 1e7), (0, 200_000), 6, 100)
 _MORTGAGE = Limits("percent, such as 4.5", (1e-6, 100), (0.5, 25), 1, 5)
 LIMITS = {
     "benchmark_price_sa": _PRICE,
     "benchmark_price": _PRICE,
+    "median_price": _LOCAL_PRICE,
+    "average_price": _LOCAL_PRICE,
     "sales": _COUNT,
     "new_listings": _COUNT,
     "active_listings": _COUNT,
@@ -57,15 +59,15 @@ def possible(readings: Iterable[Reading], today: date) -> None:
             raise refusal(row, f"cannot have been released on {row.released}. Give a day between then and today")
 
 
-def plausible(added: Iterable[Observation], today: date) -> None:
+def plausible(added: Iterable[Observation | Reading], today: date) -> None:
     for row in added:
-        limits, step = LIMITS[row.series], SERIES[row.series].step
+        limits, step = LIMITS[row.series], step_of(row.series)
         low, high = limits.usual
         if not low <= row.value <= high:
             problem = f"is {row.value:.10g}, outside the usual {low:,} to {high:,} ({limits.unit})"
-            raise refusal(row, f"{problem}. {_FORCE}")
+            raise _doubt(row, problem)
         if step != "day" and month_end(month_of(row.period) + MONTHS_IN[step] - 1) > today:
-            raise refusal(row, f"is for a {step} that is not over. {_FORCE}")
+            raise _doubt(row, f"is for a {step} that is not over")
 
 
 def steady(added: Sequence[Observation], stored: Iterable[Observation]) -> None:
@@ -90,4 +92,8 @@ def _compare(row: Observation, other: Observation) -> None:
     if high - low > limits.slack and high > low * limits.ratio:
         then = f"{other.value:,.10g} for {period_label(other.series, other.period)}"
         origin = ", ".join(filter(None, (other.source if other.source != row.source else "", other.place)))
-        raise refusal(row, f"is {row.value:,.10g}, too far from {then} ({origin}). {_FORCE}")
+        raise _doubt(row, f"is {row.value:,.10g}, too far from {then} ({origin})")
+
+
+def _doubt(row: Observation | Reading, problem: str) -> ValueRefusedError:
+    return ValueRefusedError(row, problem, "Correct it, or import with --force if it is right", forceable=True)

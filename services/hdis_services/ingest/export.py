@@ -8,12 +8,14 @@ from typing import TextIO
 from hdis_services.ingest.coverage import newest_rows
 from hdis_services.ingest.readers.headings import COLUMNS
 from hdis_services.ingest.readers.table import FORMULA
+from hdis_shared.base.dates import month_label
 from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.local import FIGURES, LocalMonth
 from hdis_shared.data.observations import Observation
 from hdis_shared.data.series import SERIES, period_label
 
 Record = dict[str, str | float]
-_KEYS = ("date", "segment", "area")
+_KEYS = ("date", "segment", "area", "place", "home_type")
 
 
 def newest(observations: Sequence[Observation]) -> list[Record]:
@@ -34,6 +36,14 @@ def everything(observations: Iterable[Observation]) -> list[Record]:
     ]
 
 
+def local(rows: Iterable[LocalMonth]) -> list[Record]:
+    def record(row: LocalMonth) -> Record:
+        figures = {name: int(value) if value % 1 == 0 else value for name, value in row.figures.items()}
+        return {"date": month_label(row.month), "place": row.place, "home_type": row.home_type, **figures}
+
+    return [record(row) for row in sorted(rows, key=lambda row: row.month)]
+
+
 def _record(row: Observation) -> Record:
     value = int(row.value) if row.value.is_integer() else row.value
     return {"date": period_label(row.series, row.period), "segment": row.segment, "area": row.area, row.series: value}
@@ -41,7 +51,7 @@ def _record(row: Observation) -> Record:
 
 def write_csv(records: Sequence[Record], out: TextIO) -> None:
     used = {name for record in records for name in record}
-    order = (*_KEYS, *SERIES, *COLUMNS)
+    order = (*_KEYS, *SERIES, *FIGURES, *COLUMNS)
     writer = csv.DictWriter(out, [name for name in dict.fromkeys(order) if name in used], lineterminator="\r\n")
     writer.writeheader()
     writer.writerows({name: _inert(cell) for name, cell in record.items()} for record in records)

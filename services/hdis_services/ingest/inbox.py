@@ -6,10 +6,11 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from hdis_services.ingest.importer import Imported, Importer
+from hdis_services.ingest.importer import Importer
 from hdis_shared.base.database import Database
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import valid_text
+from hdis_shared.data.imports import Imported
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.observations import ObservationStore
 from hdis_shared.tables.files import files_in
@@ -34,7 +35,7 @@ def sweep(settings: Settings, store: ObservationStore, policy: Policy, today: da
         seen = {name: _Seen(*rest) for name, *rest in connection.execute("SELECT * FROM seen")}
     files, trouble = _listing(settings.inbox)
     marks = {name: _mark(store, path) for name, path in files.items()}
-    context = f"{today} {store.size()}"
+    context = f"{today} {store.version()}"
     stale = [name for name in files if not _current(seen.get(name), marks[name], context)]
     if stale:
         time.sleep(max(0, SETTLE_SECONDS - min(_age(files[name]) for name in stale)))

@@ -10,11 +10,6 @@ from hdis_shared.data.observations import Ingredient
 CPI, CONSTANT_INCOME = "cpi", "constant_income"
 
 
-def changed(offered: Iterable[Ingredient], held: Iterable[Ingredient]) -> list[Ingredient]:
-    latest = {(item.name, item.period, item.base_year): item for item in held}
-    return [item for item in offered if latest.get((item.name, item.period, item.base_year)) != item]
-
-
 def nominal(ingredients: Sequence[Ingredient]) -> tuple[list[Reading], list[str]]:
     """The years that can be converted, and a note on those that cannot yet."""
     index = _yearly_index(ingredients)

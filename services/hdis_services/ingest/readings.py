@@ -1,8 +1,12 @@
 """What a reader hands to the store: values as a file states them, before they have release dates."""
 
+import json
+import zlib
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from hdis_shared.data.boards import Board
 from hdis_shared.data.observations import Ingredient, Observation
 from hdis_shared.data.series import period_label
 from hdis_shared.tables.errors import UnreadableError
@@ -26,12 +30,37 @@ class Contents(NamedTuple):
     notes: tuple[str, ...] = ()  # what was assumed or passed over, as sentences
     ingredients: tuple[Ingredient, ...] = ()
     verified: bool = False  # the file's own totals vouch for it, so a jump in it is real
+    local: Sequence[Reading] = ()  # local figures: `segment` is a home type, and `area` any place
+    boards: Callable[[], list[Board]] = list  # slow to read, and wanted from only one workbook of a zip
+
+
+def pack(readings: Iterable[Reading]) -> bytes:
+    return zlib.compress(json.dumps(list(readings), default=str).encode())
+
+
+def unpack(packed: bytes) -> list[Reading]:
+    day = date.fromisoformat
+    return [
+        Reading(series, segment, area, day(period), value, place, released and day(released), vintage, source)
+        for series, segment, area, period, value, place, released, vintage, source in json.loads(
+            zlib.decompress(packed)
+        )
+    ]
 
 
 class UnverifiedError(UnreadableError):
     """A whole Market Watch issue whose figures could not be confirmed. Downloading it again will not help."""
 
 
-def refusal(row: Reading | Observation, problem: str) -> UnreadableError:
-    what = " ".join(filter(None, (row.area if row.area != "gta" else "", row.segment, row.series)))
-    return UnreadableError(f"{what} for {period_label(row.series, row.period)} {problem}.", row.place)
+class ValueRefusedError(UnreadableError):
+    """A file refused for one of its values. A form shows `problem` beside that value's field."""
+
+    def __init__(self, row: Reading | Observation, problem: str, cure: str, *, forceable: bool = False) -> None:
+        what = " ".join(filter(None, (row.area if row.area != "gta" else "", row.segment, row.series)))
+        super().__init__(f"{what} for {period_label(row.series, row.period)} {problem}. {cure}.", row.place)
+        self.series, self.problem, self.cure, self.forceable = row.series, problem, cure, forceable
+
+
+def refusal(row: Reading | Observation, problem_and_cure: str) -> ValueRefusedError:
+    problem, _, cure = problem_and_cure.partition(". ")
+    return ValueRefusedError(row, problem, cure)

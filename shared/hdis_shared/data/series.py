@@ -55,9 +55,14 @@ MORTGAGE_RATES = ("mortgage_rate", "posted_rate")
 MONTHS_IN: dict[Step, int] = {"month": 1, "quarter": 3, "year": 12}
 
 
+def step_of(series: str) -> Step:
+    """A figure that is only kept by place, such as the median price, is monthly."""
+    return SERIES[series].step if series in SERIES else "month"
+
+
 def period_label(series: str, period: date) -> str:
     """A period as the CSV form writes it: 2024-05-15, 2024-05, 2024-Q2 or 2024."""
-    step = SERIES[series].step
+    step = step_of(series)
     if step == "quarter":
         return f"{period.year}-Q{(period.month + 2) // 3}"
     return period.isoformat()[: {"day": 10, "month": 7, "year": 4}[step]]

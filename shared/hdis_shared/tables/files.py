@@ -29,9 +29,14 @@ def files_in(folder: Path) -> Iterator[Path]:
 def load(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = b"" if (large := path.stat().st_size > MAX_FILE_BYTES) else file.read(MAX_FILE_BYTES + 1)
+            check_size(path.stat().st_size)
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise UnreadableError(f"{error.strerror}. Check the name and its permissions.") from error
-    if large or len(data) > MAX_FILE_BYTES:
-        raise too_large("it is over 200 MB")
+    check_size(len(data))  # a pipe has no size until it is read
     return data
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise too_large("it is over 200 MB")

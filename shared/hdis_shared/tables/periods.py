@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from hdis_shared.base.dates import month_end, month_of
-from hdis_shared.data.series import MONTHS_IN, SERIES, Step
+from hdis_shared.data.series import MONTHS_IN, Step, step_of
 from hdis_shared.tables.grid import Cell, slug
 
 Order = Literal["day first", "month first"]
@@ -103,7 +103,7 @@ def date_order(cells: Iterable[Cell], *, daily: bool) -> Order | None:
 
 def period_of(series: str, when: When) -> date:
     """The period a date names in this series. Raises ValueError if the date is too coarse."""
-    step = SERIES[series].step
+    step = step_of(series)
     if step == "day" and when.step == "day":
         return when.start
     if step == "day" and when.step == "month":  # at its end, so that it is never known too early

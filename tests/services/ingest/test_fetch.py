@@ -101,7 +101,7 @@ def test_with_no_network_it_names_the_feeds_and_never_uses_the_sample(hdis, monk
 def test_now_probes_an_open_breaker(hdis, server):
     server.today, server.faults = clock.today(), {"valet": [reply(500)] * 3}
     assert [hdis("fetch", "valet", *flag).code for flag in ((), (), ("--now",))] == [2, 2, 0]
-    assert len(server.requests) == 3 + 3
+    assert len(server.requests) == 3 + 4
 
 
 def test_offline_and_bad_settings(hdis, server, monkeypatch):

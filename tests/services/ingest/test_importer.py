@@ -13,7 +13,8 @@ from hdis_services.ingest import export
 from hdis_services.ingest.importer import Importer
 from hdis_shared.base.database import Database
 from hdis_shared.policy.loading import default_policy
-from hdis_shared.stores.observations import MIGRATIONS, ObservationStore
+from hdis_shared.stores.observations import ObservationStore
+from hdis_shared.stores.observations_schema import MIGRATIONS
 from hdis_shared.tables.files import MAX_FILE_BYTES
 from tests.support import publisher_files as files
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
 from html.parser import HTMLParser
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -28,6 +29,8 @@ from hdis_shared.tables.sheets import is_pdf
 FIRST_ISSUE = date(2019, 1, 1)
 FIRST_YEAR = 2000  # of rates and income: before the first price, with room for a ten-year average
 SOON, DAILY, WEEKLY = timedelta(hours=6), timedelta(days=1), timedelta(weeks=1)
+# Beyond the months that a decision reads: an issue may not be out, prices lag by one, and a turn is confirmed over two.
+_SPARE_ISSUES = 3
 _REVISABLE = timedelta(days=180)  # how far back a request for rates reaches, to catch corrections
 
 
@@ -41,6 +44,8 @@ class Request(NamedTuple):
     follow: Callable[[str, bytes], "Request"] | None = None  # for a page that only links to the file
     may_be_absent: bool = False
     awaited: bool = False  # not out yet by the calendar, so even an error page only means "not yet"
+    older: bool = False  # a decision can do without it
+    kept: Path | None = None  # an earlier download, to read again instead of asking
 
 
 def base_url(feed: str) -> str:
@@ -66,6 +71,7 @@ class Planner:
     policy: Policy
     today: date
     asks: Mapping[str, Ask]
+    downloads: Path
 
     def requests(self, feed: str) -> list[Request]:
         plan = {"trreb": self._trreb, "crea": self._crea, "valet": self._valet, "statcan": self._statcan}[feed]
@@ -73,16 +79,33 @@ class Planner:
 
     def _trreb(self, base: str) -> Iterator[Request]:
         """Newest first, so that an unfinished backfill is the part that matters most."""
-        # A typed month or a table of totals has no regions, so the issue is still worth having.
-        held = set(self.store.periods("sales", "condo", "toronto"))
-        for month in reversed(range(month_of(FIRST_ISSUE), month_of(self.today))):
+        # A typed month or a table of totals has no places, so the issue is still worth having.
+        held = {row.month for row in self.store.local(["toronto"], ["detached"])}
+        this_month = month_of(self.today)
+        for month in reversed(range(month_of(FIRST_ISSUE), this_month)):
             first, item = month_start(month), f"Market Watch {month_label(month)}"
-            if first not in held and not self._stored(item):
-                name = f"mw{first:%y%m}.pdf"
-                rest = SOON if month >= month_of(self.today) - 2 else WEEKLY
-                awaited = self.today <= default_release("sales", first, self.policy.release)
-                reader = partial(_read_issue, first)
-                yield Request(item, f"{base}/{name}", name, rest, reader, may_be_absent=True, awaited=awaited)
+            name = f"mw{first:%y%m}.pdf"
+            kept = self._half_read(name) if month not in held and self._stored(item) else None
+            if kept or (month not in held and not self._stored(item)):
+                yield Request(
+                    item,
+                    f"{base}/{name}",
+                    name,
+                    SOON if month >= this_month - 2 else WEEKLY,
+                    partial(_read_issue, first),
+                    may_be_absent=True,
+                    awaited=self.today <= default_release("sales", first, self.policy.release),
+                    older=month < this_month - self.policy.history.activity_months - _SPARE_ISSUES,
+                    kept=kept,
+                )
+
+    def _half_read(self, name: str) -> Path | None:
+        """A download that the first release stored without its local figures."""
+        for path in (self.downloads / "trreb").glob(name.replace(".", ".*.")):
+            sha256 = path.suffixes[-2].lstrip(".")
+            if self.store.has_file(sha256) and not self.store.has_details(sha256):
+                return None if self.store.was_withdrawn(sha256) else path
+        return None
 
     def _crea(self, page: str) -> Iterator[Request]:
         if self._wanted("home price index", PRICES[0], "condo"):
@@ -97,6 +120,12 @@ class Planner:
                 url = f"{base}/observations/{code}/json?start_date={start}"
                 rest = SOON if SERIES[series].step == "day" else DAILY
                 yield Request(item, url, f"{code}-{self.today}.json", rest, partial(_read_series, series))
+        item, periods = "bank rate", self.store.periods("policy_rate")
+        if not self._stored(item) and min(periods, default=date.max).year >= valet.POLICY_RATE_FROM.year:
+            url = f"{base}/observations/{valet.BANK_RATE}/json?start_date={date(FIRST_YEAR, 1, 1)}"
+            reader = partial(_read_series, "policy_rate")
+            # Only the years before 2009 need it, so the feed has not failed if it cannot be had.
+            yield Request(item, url, f"{valet.BANK_RATE}.json", WEEKLY, reader, may_be_absent=True, awaited=True)
 
     def _statcan(self, base: str) -> Iterator[Request]:
         url, years = f"{base}/getDataFromVectorsAndLatestNPeriods", self.today.year - FIRST_YEAR + 1

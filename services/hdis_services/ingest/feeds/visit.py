@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from pathlib import Path
@@ -47,6 +48,7 @@ class Visit:
     context: Context
     asked: int = 0
     added: int = 0
+    older: int = 0
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -105,6 +107,9 @@ class Visit:
         self._record(page, "stored")
 
     async def _download(self, client: httpx.AsyncClient, request: Request) -> Reply:
+        if request.kept:
+            with suppress(OSError):
+                return Reply(request.url, request.kept.read_bytes())
         await asyncio.sleep(self.context.pause if self.asked else 0)
         self.asked += 1
         return await download(client, request.url, request.body, self.context.timeout, self.context.now())
@@ -120,10 +125,10 @@ class Visit:
         try:
             if isinstance(contents, UnreadableError):
                 raise contents
-            if not self.context.importer.store.has_file(sha256):
-                result = self.context.importer.apply(request.name, sha256, contents)
+            if not self.context.importer.store.was_withdrawn(sha256):  # what a person undid stays undone
+                result = self.context.importer.take(request.name, sha256, contents)
                 self.added += result.added
-                self.notes += [f"{request.name}: {note}" for note in result.notes if contents.verified]
+                self.notes += [f"{request.name}: {note}" for note in result.notes if self.feed != "crea"]
         except UnreadableError as error:
             self.errors.append(f"{error.naming(request.name)} The download is {kept}.")
             self._record(request, "refused", self.errors[-1])

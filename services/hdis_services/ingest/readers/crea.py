@@ -1,20 +1,29 @@
-"""The Greater Toronto sheet of CREA's MLS Home Price Index workbooks."""
+"""CREA's MLS Home Price Index workbooks: the Greater Toronto sheet, and every board's composite price."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from hdis_services.ingest.readers.table import read_table
 from hdis_services.ingest.readings import Contents
 from hdis_shared.base.dates import month_of
+from hdis_shared.data.boards import Board
 from hdis_shared.data.series import PRICES
 from hdis_shared.tables.errors import ForeignError, UnreadableError
 from hdis_shared.tables.grid import Cell, Row, slug
+from hdis_shared.tables.periods import parse_when
 
 SHEET = "greater_toronto"
 KIND = "CREA home price index"
 _SEGMENTS = {"apartment": "condo", "townhouse": "townhouse", "single_family": "freehold", "composite": "all"}
 _BENCHMARK = re.compile(rf"({'|'.join(_SEGMENTS)})_benchmark(_sa)?")
+# Sheets that sum up others: the country, the provinces, and the two boards of the Lower Mainland.
+_NOT_BOARDS = {
+    *("aggregate", "national", "canada", "lower_mainland", "british_columbia", "alberta", "saskatchewan", "manitoba"),
+    *("ontario", "quebec", "new_brunswick", "nova_scotia", "prince_edward_island", "newfoundland_and_labrador"),
+}
+_SPELLINGS = {word.lower(): word for word in ("and", "du", "BC", "NB", "NL", "CMA", "St", "Ste")}
 
 
 def has_benchmarks(cells: list[Cell]) -> bool:
@@ -40,3 +49,25 @@ def read_crea(sheet: str, rows: Sequence[Row]) -> Contents:
     if not any(b - a == 1 for a, b in pairwise(months)):
         raise ForeignError("this CREA workbook has no monthly prices. Import 'Seasonally Adjusted (M).xlsx'.")
     return Contents(KIND, readings)
+
+
+def read_board(sheet: str, rows: Iterable[Row]) -> Board | None:
+    """The months after its last gap. No decision reads a board, so one that cannot be read is only passed over."""
+    if slug(sheet) in _NOT_BOARDS:
+        return None
+    rows = iter(rows)
+    names = [slug(cell) for cell in next((row.cells for row in rows if has_benchmarks(row.cells)), [])]
+    name = next((name for name in ("composite_benchmark_sa", "composite_benchmark") if name in names), None)
+    if name is None:
+        return None
+    prices, column = {}, names.index(name)
+    for row in rows:
+        price = row.cells[column] if column < len(row.cells) else ""
+        with suppress(ValueError):
+            if isinstance(price, float) and price > 0:
+                prices[month_of(parse_when(row.cells[0]).start)] = price
+    if not prices:
+        return None
+    first = max(month for month in prices if month - 1 not in prices)
+    label = " ".join(_SPELLINGS.get(word, word.title()) for word in slug(sheet).split("_"))
+    return Board(label, first, [prices[month] for month in range(first, max(prices) + 1)], name.endswith("_sa"))

@@ -8,6 +8,7 @@ from zipfile import ZipFile, ZipInfo
 from hdis_services.ingest.readers import crea, statcan, valet
 from hdis_services.ingest.readers.table import read_csv
 from hdis_services.ingest.readings import Contents
+from hdis_shared.data.boards import Board
 from hdis_shared.data.series import PRICES
 from hdis_shared.tables import archive
 from hdis_shared.tables.errors import ForeignError, UnreadableError, too_large
@@ -21,9 +22,17 @@ _ACCEPTED = "We read CSV, xlsx, Market Watch PDFs, and files from CREA, the Bank
 def read(data: bytes) -> Contents:
     """Raises UnreadableError unless the file has something for us."""
     contents = _read(data, archive.Allowance(), nested=False)
-    if not contents.readings and not contents.ingredients:
+    if not (contents.readings or contents.ingredients or contents.local):
         raise UnreadableError("there is a header but no values. Add a row under it.")
     return contents
+
+
+def read_boards(data: bytes) -> list[Board]:
+    """Every board in a CREA zip or workbook. Any other file has none."""
+    try:
+        return read(data).boards() if archive.is_zip(data) else []
+    except UnreadableError:
+        return []
 
 
 def _read(data: bytes, allowance: archive.Allowance, *, nested: bool) -> Contents:
@@ -109,4 +118,6 @@ def _joined(parts: dict[str, Contents], passed: list[str]) -> Contents:
         (*notes, f"Not needed or not readable, and left out: {', '.join(passed)}.") if passed else tuple(notes),
         tuple(item for part in parts.values() for item in part.ingredients),
         all(part.verified for part in parts.values()),
+        [r._replace(place=f"{name} {r.place}") for name, part in parts.items() for r in part.local],
+        next((part.boards for part in parts.values() if part.kind == crea.KIND), list),
     )

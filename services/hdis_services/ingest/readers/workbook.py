@@ -1,8 +1,11 @@
 """An xlsx workbook: CREA's, or a person's own tables."""
 
+from functools import partial
+
 from hdis_services.ingest.readers import crea, headings
 from hdis_services.ingest.readers.table import read_table
 from hdis_services.ingest.readings import Contents
+from hdis_shared.data.boards import Board
 from hdis_shared.tables.errors import ForeignError
 from hdis_shared.tables.grid import slug
 from hdis_shared.tables.workbook import open_workbook
@@ -12,7 +15,7 @@ def read_workbook(data: bytes) -> Contents:
     with open_workbook(data) as book:
         for sheet in book:
             if slug(sheet.name) == crea.SHEET and not sheet.has_header(headings.is_header):
-                return crea.read_crea(sheet.name, list(sheet.rows()))
+                return crea.read_crea(sheet.name, list(sheet.rows()))._replace(boards=partial(_boards, data))
         shown = [sheet for sheet in book if sheet.visible]
         tables = [sheet for sheet in shown if sheet.has_header(headings.is_header)]
         if not tables and shown[0].has_header(crea.has_benchmarks):
@@ -25,3 +28,8 @@ def read_workbook(data: bytes) -> Contents:
         ]
     notes = dict.fromkeys([*(note for part in parts for note in part.notes), *passed])
     return Contents("table", [reading for part in parts for reading in part.readings], tuple(notes))
+
+
+def _boards(data: bytes) -> list[Board]:
+    with open_workbook(data) as book:
+        return [board for sheet in book if (board := crea.read_board(sheet.name, sheet.rows()))]

@@ -1,0 +1,21 @@
+"""How a fetch is going, and how it went."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Progress(NamedTuple):
+    feed: str
+    done: int
+    total: int  # files to ask for
+    waiting: bool = False  # for another fetch of this feed to finish
+
+
+class Fetched(NamedTuple):
+    feed: str
+    added: int = 0
+    error: str | None = None
+    asked: int = 0  # requests made
+    notes: tuple[str, ...] = ()
+    retry_at: datetime | None = None  # the feed is left alone until then
+    older: int = 0  # old issues that are due, and were left for another time

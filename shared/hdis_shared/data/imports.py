@@ -1,0 +1,29 @@
+"""What became of a file that was imported."""
+
+from datetime import date
+from typing import NamedTuple
+
+
+class Imported(NamedTuple):
+    name: str
+    kind: str = ""
+    added: int = 0
+    revised: int = 0  # of those added
+    known: bool = False  # these very bytes were imported before
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+    local: int = 0  # rows of local figures that are new or changed
+    boards: int = 0  # other markets kept for the evidence
+
+
+class ImportEntry(NamedTuple):
+    """An import as the store lists it."""
+
+    number: int
+    name: str
+    kind: str  # empty for an import by the first release
+    got: date
+    values: int  # the observations that it accounts for
+    local: int  # rows of local figures
+    boards: int
+    withdrawn: date | None
