@@ -21,9 +21,10 @@ from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
 from hdis_shared.bus import metrics
 from hdis_shared.bus.client import Bus
-from hdis_shared.bus.logs import log
+from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.service import Service
 from hdis_shared.bus.topology import INTERNAL_STREAM
+from hdis_shared.buyers.enrolling import enrol
 from hdis_shared.buyers.files import load_buyers
 from hdis_shared.data import observations
 from hdis_shared.data.dataset import Dataset
@@ -68,7 +69,7 @@ class _Ingest:
         self.backfilling = unfilled and not settings.offline
         self.dataset, self.encoded = Dataset([]), observations.encode([])
         self.looking = asyncio.Lock()
-        self.reported = 0
+        self.reported, self.enrol_error = 0, ""
 
     async def fetch(self) -> None:
         from hdis_services.ingest.feeds.fetch import fetch_due
@@ -113,6 +114,7 @@ class _Ingest:
         day = self.pinned or run_date(clock.today(), last.as_of if last else None)
         recorded = Ledger(self.settings.ledger_db, create=False).last_run(self.store.id)
         used = max(last.run if last else 0, recorded)
+        self._enrol()
         try:
             policy = load_policy(self.settings.policy_file)
             buyers, refused = load_buyers(self.settings.buyers)
@@ -144,6 +146,15 @@ class _Ingest:
         )
         failures = [self._failure(run.number, reason, buyer) for buyer, reason in refused.items()]
         return _Due(failures, event, (self.encoded, profiles))
+
+    def _enrol(self) -> None:
+        """Failing this, buyers are still known by their file names."""
+        try:
+            enrol(self.settings)
+        except UserError as error:
+            if str(error) != self.enrol_error:
+                log.warning("cannot write down the buyers' ids", **blame(error))
+            self.enrol_error = str(error)
 
     def _read_inbox(self, policy: Policy, day: date) -> None:
         for result in sweep(self.settings, self.store, policy, day):

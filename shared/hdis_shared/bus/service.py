@@ -1,6 +1,7 @@
 """What a service is: a FastStream router of typed handlers, and chores that run in the background."""
 
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 
@@ -33,7 +34,7 @@ class Service(NatsRouter):
         super().__init__(middlewares=[partial(Delivery, bus=bus, kinds=self._kinds)])
         self.on_stop = on_stop
         self.chores: list[Chore] = []
-        self._name = bus.service
+        self._bus = bus
         self._consumers: dict[str, Any] = {}
 
     def handler(self, handle: Handler) -> Handler:
@@ -44,7 +45,7 @@ class Service(NatsRouter):
         [wanted] = (hint for name, hint in get_type_hints(handle).items() if name != "return")
         for kind in get_args(wanted) or (wanted,):
             if kind not in self._route.reads:
-                raise TypeError(f"The route of {self._name} does not read {kind.__name__}.")
+                raise TypeError(f"The route of {self._bus.service} does not read {kind.__name__}.")
             self._kinds[kind.subject] = kind
             self._consumer(topology.stream_of(kind.subject))(handle, filter=partial(_is_about, kind.subject))
         return handle
@@ -58,13 +59,18 @@ class Service(NatsRouter):
 
         return add
 
+    def published_at(self) -> datetime:
+        """In a handler: when the server stored the event in hand."""
+        message: Msg = self._bus.broker.context.get_local("message").raw_message
+        return message.metadata.timestamp
+
     def _consumer(self, stream: str) -> Any:
         """Binds to the consumer that ingest provisioned. One event at a time, since batches lose order."""
         if stream not in self._consumers:
             self._consumers[stream] = self.subscriber(
                 self._route.filters[stream] or ">",
                 stream=JStream(stream, declare=False),
-                durable=self._name,
+                durable=self._bus.service,
                 pull_sub=PullSub(batch_size=1, timeout=_PULL_SECONDS),
                 inbox_prefix=f"{topology.SERVICE_INBOX}.".encode(),
                 ack_policy=AckPolicy.MANUAL,

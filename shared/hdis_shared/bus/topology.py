@@ -52,6 +52,7 @@ ROUTES: dict[str, Route] = {
     "decision": Route((e.RegretScored,), (e.DecisionChanged, e.AlertRaised, e.DataStale, e.DataFresh, e.DecisionMade)),
     "memo": Route((e.DecisionMade,), (e.MemoPublished,)),
     "journey": Route((), (e.DeadlineApproaching,)),
+    "notify": Route(e.PUBLIC, ()),
 }
 _PUBLIC_SUBJECTS = {kind.subject for kind in e.PUBLIC}
 

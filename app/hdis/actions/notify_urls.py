@@ -1,0 +1,46 @@
+"""A channel's address from the few things that a buyer knows, so that nobody has to write a URL."""
+
+import re
+from urllib.parse import quote, urlencode, urlsplit
+
+from hdis_shared.base.errors import UserError
+
+SHORTEST_TOPIC = 12
+# Apprise knows the servers of these. For any other it would guess one, and send the password there.
+_KNOWN_MAIL = re.compile(r"(gmail\.com|(yahoo|hotmail|outlook|live)\.(com|ca)|fastmail\.com|zoho\.com)")
+_IMPLICIT_TLS = 465
+
+
+class FieldError(UserError):
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(problem)
+        self.name = name
+
+
+def phone_url(topic: str) -> str:
+    """On ntfy's public server, where whoever knows a topic can read it."""
+    if not re.fullmatch(rf"[A-Za-z0-9_-]{{{SHORTEST_TOPIC},64}}", topic):
+        raise FieldError("topic", f"Use {SHORTEST_TOPIC} to 64 letters, digits and dashes that nobody could guess.")
+    return f"ntfys://{topic}?mode=cloud"
+
+
+def email_url(address: str, password: str, server: str = "") -> str:
+    """From the buyer's own mailbox to itself, always encrypted. `server` is HOST or HOST:PORT."""
+    if not (parts := re.fullmatch(r"([\w.+'-]+)@((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})", address)):
+        raise FieldError("address", "Write it like name@example.com.")
+    if not password:
+        raise FieldError("password", "Enter the app password that your mail provider gave you.")
+    domain, options, port = parts[2].lower(), {"user": address, "pass": password, "to": address, "from": address}, ""
+    if server:
+        host, number = _host_and_port(server)
+        options, port = options | {"smtp": host, "mode": "ssl" if number == _IMPLICIT_TLS else "starttls"}, f":{number}"
+    elif not _KNOWN_MAIL.fullmatch(domain):
+        raise FieldError("server", "Enter your provider's outgoing mail server, like smtp.example.com.")
+    return f"mailtos://{domain}{port}?{urlencode(options, quote_via=quote)}"
+
+
+def _host_and_port(server: str) -> tuple[str, int]:
+    if re.fullmatch(r"[A-Za-z0-9.-]+(:\d{1,4})?", server):
+        place = urlsplit(f"//{server}")
+        return str(place.hostname), place.port or 587
+    raise FieldError("server", "Write it like smtp.example.com, or smtp.example.com:465.")
