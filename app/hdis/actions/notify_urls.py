@@ -7,7 +7,7 @@ from hdis_shared.base.errors import UserError
 
 SHORTEST_TOPIC = 12
 # Apprise knows the servers of these. For any other it would guess one, and send the password there.
-_KNOWN_MAIL = re.compile(r"(gmail\.com|(yahoo|hotmail|outlook|live)\.(com|ca)|fastmail\.com|zoho\.com)")
+_KNOWN_MAIL = re.compile(r"(gmail\.com|yahoo\.(com|ca)|fastmail\.com|zoho\.com)")
 _IMPLICIT_TLS = 465
 
 

@@ -60,7 +60,7 @@ def _reminder(event: e.DeadlineApproaching, settings: Settings) -> Message | Non
 def _still_due(event: e.DeadlineApproaching, settings: Settings) -> bool:
     """The home may have been removed since, or the date moved or ticked off."""
     try:
-        PropertyStore(settings).dossier(event.property).property
+        PropertyStore(settings).dossier(event.property)
     except NotFoundError:
         return False
     return True

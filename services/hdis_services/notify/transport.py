@@ -89,7 +89,7 @@ def _send(url: str, message: Message) -> Failure | None:
         message.body,
         message.title,
         body_format=NotifyFormat.TEXT,
-        attach=file and AttachMemory(content=file.content, name=file.name, mimetype="application/pdf"),
+        attach=file and AttachMemory(content=file.content, name=file.name, mimetype="application/pdf"),  # type: ignore[no-untyped-call]
     )
     if result:
         return None

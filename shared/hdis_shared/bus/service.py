@@ -31,7 +31,8 @@ class Service(NatsRouter):
     def __init__(self, bus: Bus, *, on_stop: Callable[[], None] = lambda: None) -> None:
         self._route = topology.ROUTES[bus.service]
         self._kinds: dict[str, type[Event]] = {}
-        super().__init__(middlewares=[partial(Delivery, bus=bus, kinds=self._kinds)])
+        delivery: Any = partial(Delivery, bus=bus, kinds=self._kinds)
+        super().__init__(middlewares=[delivery])
         self.on_stop = on_stop
         self.chores: list[Chore] = []
         self._bus = bus
