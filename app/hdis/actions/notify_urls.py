@@ -1,14 +1,14 @@
 """A channel's address from the few things that a buyer knows, so that nobody has to write a URL."""
 
 import re
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
 from hdis_shared.base.errors import UserError
 
 SHORTEST_TOPIC = 12
 # Apprise knows the servers of these. For any other it would guess one, and send the password there.
 _KNOWN_MAIL = re.compile(r"(gmail\.com|yahoo\.(com|ca)|fastmail\.com|zoho\.com)")
-_IMPLICIT_TLS = 465
+_STARTTLS, _IMPLICIT_TLS = 587, 465
 
 
 class FieldError(UserError):
@@ -40,7 +40,8 @@ def email_url(address: str, password: str, server: str = "") -> str:
 
 
 def _host_and_port(server: str) -> tuple[str, int]:
-    if re.fullmatch(r"[A-Za-z0-9.-]+(:\d{1,4})?", server):
-        place = urlsplit(f"//{server}")
-        return str(place.hostname), place.port or 587
+    if re.fullmatch(r"[A-Za-z0-9.-]+(:\d{1,5})?", server):
+        host, _, port = server.partition(":")
+        if 0 < int(port or _STARTTLS) < 2**16:
+            return host, int(port or _STARTTLS)
     raise FieldError("server", "Write it like smtp.example.com, or smtp.example.com:465.")

@@ -1,69 +1,44 @@
 """Sending without a broker: the web page stands in for the notify service while that is not running."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
 
-from hdis.actions.decide import Request, situation
-from hdis.home import FAULTS, Home
-from hdis_services.journey import owed_reminders
+from hdis.home import Home
 from hdis_services.notify import Courier, News
+from hdis_shared.agreement.reminders import owed_reminders
 from hdis_shared.base import clock
-from hdis_shared.base.dates import week_ending
 from hdis_shared.bus.logs import blame, log
-from hdis_shared.events import DeadlineApproaching
+from hdis_shared.events import BY_SUBJECT, DeadlineApproaching, Event, MemoPublished
+from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.memos import buyer_folder, list_memos
 
-PAUSE_SECONDS = 3
+PAUSE_SECONDS = 5
 
 
 class StandIn:
-    """It only reads the stores' outboxes. The services publish the same events later, and the courier knows them."""
+    """Finds in the stores the events that the services would publish, and marks none as sent.
+
+    If the services do start, they publish the same events under the same ids, and nobody is told twice.
+    """
 
     def __init__(self, home: Home) -> None:
         self.home, self.courier = home, Courier(home.settings)
         self._read_through = 0
-        self._decided: Hashable = None
-        self._reminded: set[Hashable] = set()
+        self._shelves: dict[str, int] = {}
+        self._taken: set[str] = set()
 
-    def send(self) -> None:
-        if self._is_needed():
-            self.courier.store.beat("page")
-            self.courier.dispatch()
-
-    def gather(self) -> None:
-        if self._is_needed():
-            self._remind()
-            with suppress(*FAULTS):  # the page itself says what is wrong with the data or a profile
-                self._decide()
+    def work(self) -> None:
+        if not self.courier.book.channels() or self.courier.store.is_alive("service"):
+            return
+        self.courier.store.beat("page")
+        try:
             self._read_ledger()
-
-    def _is_needed(self) -> bool:
-        return bool(self.courier.book.channels()) and not self.courier.store.is_alive("service")
-
-    def _remind(self) -> None:
-        channels = frozenset((each.id, each.topics) for each in self.courier.book.channels())
-        for reminder in owed_reminders(self.home.settings, self.home.today()):
-            if (reminder.key(), channels) not in self._reminded:
-                self.courier.accept(DeadlineApproaching(**reminder.model_dump()), clock.now())
-                self._reminded.add((reminder.key(), channels))
-
-    def _decide(self) -> None:
-        """For those who are followed: each Friday, and whenever the data, the policy or a profile changes."""
-        if self.home.settings.sample:
-            return
-        followed = {channel.buyer for channel in self.courier.book.channels()}
-        buyers = [buyer for buyer in self.home.profiles()[0] if followed & {None, buyer.id}]
-        basis = self.home.basis()
-        mark = (basis.store, basis.rows, basis.policy_hash, week_ending(basis.day), tuple(buyers))
-        if mark == self._decided or not (buyers and basis.rows):
-            return
-        self.home.enrol()
-        first = situation(self.home, Request(buyers[0].id))
-        for case in (replace(first, buyer=buyer) for buyer in buyers):
-            with suppress(*FAULTS):
-                case.record(case.assess())
-        self._decided = mark
+            self._read_shelves()
+            self._take_current()
+        finally:  # a store that cannot be read does not hold up what is already waiting
+            self.courier.dispatch()
 
     def _read_ledger(self) -> None:
         while unsent := self.home.ledger().unsent(after=self._read_through):
@@ -72,24 +47,52 @@ class StandIn:
                     self.courier.accept(event, clock.now())
                 self._read_through = number
 
+    def _read_shelves(self) -> None:
+        """A buyer's folder changes when a memo is filed in it."""
+        settings = self.home.settings
+        wanted = {channel.buyer for channel in self.courier.book.channels() if "memo" in channel.topics}
+        for buyer in self.home.buyer_ids() if None in wanted else filter(None, wanted):
+            folder = buyer_folder(settings, buyer)
+            if folder.exists() and self._shelves.get(buyer) != (changed := folder.stat().st_mtime_ns):
+                for memo in list_memos(settings, buyer)[:1]:
+                    filed = datetime.fromtimestamp((settings.memos / memo.paths["pdf"]).stat().st_mtime, clock.TORONTO)
+                    event = MemoPublished.model_validate(memo.model_dump() | {"files": tuple(memo.paths.values())})
+                    self.courier.accept(event, filed)
+                self._shelves[buyer] = changed
+
+    def _take_current(self) -> None:
+        """These are found afresh each time, so only the new ones are passed on."""
+        found = {event.id: event for event in (*self._reminders(), *self._feed_news())}
+        for event in found.values():
+            if event.id not in self._taken and isinstance(event, News):
+                self.courier.accept(event, clock.now())
+        self._taken = set(found)
+
+    def _reminders(self) -> Iterator[Event]:
+        for reminder in owed_reminders(self.home.settings, clock.today()):
+            yield DeadlineApproaching(**reminder.model_dump())
+
+    def _feed_news(self) -> Iterator[Event]:
+        for number, subject, health in FeedBook(self.home.settings).unsent() if self.home.feeds() else ():
+            fields = {"store": self.home.store().id, "run": number, "sample": False, "health": health}
+            yield BY_SUBJECT[subject].model_validate(fields)
+
 
 @contextmanager
 def standing_in(home: Home) -> Iterator[None]:
-    """Two threads, so that deciding for many buyers holds up no message."""
     stand_in, stop = StandIn(home), threading.Event()
 
-    def repeat(work: Callable[[], None]) -> None:
+    def repeat() -> None:
         complaint = None
         while not stop.is_set():
             try:
-                work()
+                stand_in.work()
             except Exception as error:
                 if complaint != (complaint := blame(error)):
                     log.error("cannot send notifications", **complaint)
             stop.wait(PAUSE_SECONDS)
 
-    for work in (stand_in.gather, stand_in.send):
-        threading.Thread(target=repeat, args=(work,), daemon=True).start()
+    threading.Thread(target=repeat, daemon=True).start()
     try:
         yield
     finally:

@@ -8,7 +8,7 @@ from nats.aio.msg import Msg
 from prometheus_client import REGISTRY
 
 from hdis_services.decision.gauges import BuyerGauges
-from hdis_services.decision.step import decide
+from hdis_services.decision.step import after, decide
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.service import Service
@@ -27,7 +27,9 @@ def bind(bus: Bus, settings: Settings) -> Service:
     def record(event: RegretScored) -> None:
         if event.sample != settings.sample:
             raise ValueError("real and synthetic decisions cannot share a ledger")
-        ledger.record(follow(event, RegretScored, assessment=decide(event.assessment, event.policy)))
+        last = ledger.latest(event.assessment.buyer.id)
+        assessment = after(last[0].week.rules if last else None, decide(event.assessment, event.policy))
+        ledger.record(follow(event, RegretScored, assessment=assessment))
 
     @service.every(OUTBOX_SECONDS)
     async def send_unsent() -> None:

@@ -14,6 +14,7 @@ from hdis_shared.bus.service import Service
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.events import BUYERS, Event, LeverageScored, MonteCarloSimulated, follow
 from hdis_shared.model.buyer_view import for_buyer
+from hdis_shared.model.plan import plan
 
 SIMULATIONS = Counter("hdis_simulations", "Simulations run: one for each distinct market and model.")
 
@@ -42,7 +43,7 @@ def bind(bus: Bus, settings: Settings) -> Service:
 def _assess(event: LeverageScored, buyer: Buyer) -> Event:
     before = simulations_run()
     try:
-        assessment = simulate(for_buyer(event.market, buyer, event.policy), event.policy)
+        assessment = simulate(plan(for_buyer(event.market, buyer, event.policy), event.policy), event.policy)
     except UserError as error:
         log.warning("no decision for a buyer; `hdis decide --buyer ID` gives the reason", buyer=buyer.id)
         return failure(event, "montecarlo", str(error), buyer=buyer.id)

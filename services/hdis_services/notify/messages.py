@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from hdis_shared import events as e
+from hdis_shared.agreement.reminders import open_deadlines
 from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError
 from hdis_shared.base.settings import Settings
 from hdis_shared.model.deadlines import Reminder
 from hdis_shared.model.notifications import Attachment, Message
 from hdis_shared.stores.memos import list_memos, read_memo
-from hdis_shared.stores.properties import PropertyStore
 from hdis_shared.wording import notifications as words
 from hdis_shared.wording.deadlines import reminder_text
 
@@ -51,7 +51,7 @@ def _memo(event: e.MemoPublished, settings: Settings) -> Message | None:
 
 
 def _reminder(event: e.DeadlineApproaching, settings: Settings) -> Message | None:
-    days_left = event.days_left if event.sample else (event.due - clock.today()).days
+    days_left = (event.due - clock.today()).days
     if days_left < 0 or not _still_due(event, settings):
         return None
     return Message(*reminder_text(Reminder.model_validate(event.model_dump() | {"days_left": days_left})))
@@ -59,8 +59,7 @@ def _reminder(event: e.DeadlineApproaching, settings: Settings) -> Message | Non
 
 def _still_due(event: e.DeadlineApproaching, settings: Settings) -> bool:
     """The home may have been removed since, or the date moved or ticked off."""
-    try:
-        PropertyStore(settings).dossier(event.property)
-    except NotFoundError:
-        return False
-    return True
+    return any(
+        (home.token, deadline.name, deadline.due.day) == (event.property, event.deadline, event.due)
+        for home, deadline in open_deadlines(settings)
+    )

@@ -10,6 +10,8 @@ from hdis_shared.events.base import Event, Numbered
 from hdis_shared.model.data import FeedHealth
 from hdis_shared.model.decision import Action, Alert, GuardName
 from hdis_shared.model.market import Level
+from hdis_shared.model.prose import Sentences
+from hdis_shared.model.turn import TurnState
 
 
 class ForBuyer(Numbered):
@@ -35,13 +37,14 @@ class Call(ForBuyer):
     row: int
     table_action: Action = Field(description="The action before guards and staleness.")
     failed_guards: tuple[GuardName, ...]
-    reasons: tuple[str, ...]
+    reasons: Sentences
     confidence: Level
     as_of: date
     month: str
     segment: Segment
     area: Area
     policy_hash: str
+    turn: TurnState | None = Field(None, description="How far the market has turned. None under policy 1.")
 
 
 class DecisionChanged(Call, Recorded):

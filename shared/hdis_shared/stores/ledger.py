@@ -37,7 +37,6 @@ MIGRATIONS = [
         *append_only("departures"),
     ]
 ]
-_LATEST = "id IN (SELECT max(id) FROM entries GROUP BY buyer)"
 
 
 class Entry(NamedTuple):
@@ -107,11 +106,13 @@ class Ledger:
 
     def entries(self, buyer: str | None = None) -> list[Entry]:
         """Oldest first."""
-        return self._entries("?1 IS NULL OR buyer = ?1", buyer)
+        return self._entries("TRUE") if buyer is None else self._entries("buyer = ?", buyer)
 
     def latest(self, buyer: str | None = None) -> list[Entry]:
         """The newest entry of one buyer, or of each."""
-        return self._entries(f"{_LATEST} AND (?1 IS NULL OR buyer = ?1)", buyer)
+        if buyer is None:
+            return self._entries("id IN (SELECT max(id) FROM entries GROUP BY buyer)")
+        return self._entries("id = (SELECT max(id) FROM entries WHERE buyer = ?)", buyer)
 
     def size(self) -> int:
         """The newest entry's id."""
@@ -161,9 +162,9 @@ class Ledger:
         with self._db.write() as db:
             db.execute("DELETE FROM outbox WHERE id <= ?", (through,))
 
-    def _entries(self, where: str, buyer: str | None) -> list[Entry]:
+    def _entries(self, where: str, *values: str) -> list[Entry]:
         with self._db.read() as db:
-            rows = db.execute(f"SELECT id, changed, call, week, lamps FROM entries WHERE {where} ORDER BY id", (buyer,))
+            rows = db.execute(f"SELECT id, changed, call, week, lamps FROM entries WHERE {where} ORDER BY id", values)
             return [
                 Entry(
                     number, bool(changed), Call.model_validate_json(call), Week.model_validate_json(week), _lamps(lamps)

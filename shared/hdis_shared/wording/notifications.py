@@ -7,6 +7,7 @@ from hdis_shared import events as e
 from hdis_shared.model.memo import MemoRecord
 from hdis_shared.model.notifications import Channel, Failure, Health, Message, Sender, Topic
 from hdis_shared.stores.feeds import PUBLISHERS
+from hdis_shared.wording import call
 from hdis_shared.wording.formats import counted, day_name, listed, month_name
 from hdis_shared.wording.labels import ACTION_WORDS
 from hdis_shared.wording.notices import SYNTHETIC
@@ -21,8 +22,7 @@ TOPIC_WORDS: dict[Topic, str] = {
 }
 SENDER_WORDS: dict[Sender | None, str] = {
     "service": "Messages are being sent.",
-    "page": "Messages are being sent, but only while this page's program is running. It does not fetch new figures or "
-    "write the weekly memo by itself, so the call changes only when you add data or change your numbers.",
+    "page": "Messages are being sent by the program that shows the web page. If you stop it, they wait until it is back.",
     None: "Nothing is being sent at the moment. What is waiting is kept until sending starts.",
 }
 _MOST_LINES = 30
@@ -36,13 +36,14 @@ def call_changed(event: e.DecisionChanged) -> Message:
     else:
         title = f"The call is now {now}"
         change = f"On {day_name(event.as_of)} the call changed from {ACTION_WORDS[event.previous]} to {now}."
-    return Message(title, "\n\n".join([change, " ".join(event.reasons)]))
+    advice = [call.advice(event.action)] if event.turn in (None, "open", "waiting") else []
+    return Message(title, "\n\n".join([change, " ".join(event.reasons), *advice]))
 
 
 def alert_raised(event: e.AlertRaised) -> Message:
     return Message(
-        event.message.rstrip("."),
-        f"{event.message} This is from the figures for {month_name(event.month)}. An alert is one sign, not a call.",
+        event.message.partition(". ")[0].rstrip("."),
+        f"{event.message} This is from the figures for {month_name(event.month)}. It is not a call to buy.",
     )
 
 

@@ -9,6 +9,7 @@ from hdis.home import Home
 from hdis_services.notify import Courier, News
 from hdis_shared.base import clock
 from hdis_shared.model.property import Details, Property
+from hdis_shared.stores.feeds import FeedBook
 from hdis_shared.stores.properties import Dossier, PropertyStore
 from hdis_shared.wording.notifications import SENDER_WORDS
 from tests.support.nats_server import until
@@ -91,21 +92,26 @@ def test_the_page_says_who_is_sending(web, hook, monkeypatch):
         assert SENDER_WORDS["service"] in client.text(PAGE)
 
 
-def test_with_no_broker_the_page_tells_of_changes_stale_data_and_deadlines_and_the_service_repeats_none(web, hook):
+def test_with_no_broker_the_page_tells_of_everything_and_the_service_repeats_none(web, hook):
     def step(day):
         web.today, before = day, len(hook.received)
-        page.gather()
-        page.send()
+        web.decide()
+        page.work()
         page.courier.join()
         return " | ".join(hook.titles[before:])
 
     web.store()
     web.decide(DAYS["PREPARE"])  # before there was a channel
     web.today += timedelta(days=1)
-    notify.add(Home.from_env(), notify.Request(hook.url, topics=["call", "stale", "deadlines"]))
+    notify.add(Home.from_env(), notify.Request(hook.url, memo=True))
     page = stand_in.StandIn(Home.from_env())
     assert step(web.today) == ""
     assert "The call is now" in step(DAYS["BUY"]) and step(DAYS["BUY"]) == ""
+    web.file_memo()
+    assert step(DAYS["BUY"]).startswith("Memo") and hook.received[-1]["attachments"]
+    for _ in range(4):
+        FeedBook(web.settings).failed("crea", clock.now(), "timed out")
+    assert "CREA" in step(DAYS["BUY"])
     assert "stale" in step(DAYS["stale"])
     details = Details(price=5e5, closing=web.today + timedelta(days=3))
     PropertyStore(web.settings).add(Dossier(Property(id="x", buyer="default", token="ab", details=details)))

@@ -13,6 +13,7 @@ from hdis_services.notify import Courier
 from hdis_services.notify.courier import MOST_SINGLY
 from hdis_services.notify.gauges import NotifyGauges
 from hdis_shared import events
+from hdis_shared.base import clock
 from hdis_shared.base.settings import Settings
 from hdis_shared.model.data import FeedHealth
 from hdis_shared.model.property import Details, Property
@@ -49,8 +50,6 @@ def add(hook, **choices):
 
 def run(*news, at=None):
     """A new courier each time, as after a restart."""
-    from hdis_shared.base import clock
-
     courier = Courier(Settings.from_env())
     for event in news:
         courier.accept(event, at or clock.now())

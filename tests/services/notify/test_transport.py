@@ -1,5 +1,6 @@
 """What a URL may make Apprise do, and what comes back from a real HTTP or SMTP server."""
 
+import io
 import logging
 import ssl
 import subprocess
@@ -18,6 +19,16 @@ from tests.support.receivers import SECRET, Mailbox, Webhook
 
 HELLO = Message("Zoë <b>& 王</b>", "First <i>line</i> & more.\n\nSecond.")
 HERE = f"127.0.0.1:1/{SECRET}"
+
+
+@pytest.fixture
+def logged(caplog):
+    """All that reaches the root logger. `caplog` also listens to loggers that do not propagate."""
+    handler = logging.StreamHandler(io.StringIO())
+    logging.root.addHandler(handler)
+    with caplog.at_level(logging.DEBUG):
+        yield handler.stream
+    logging.root.removeHandler(handler)
 
 
 @pytest.mark.parametrize(
@@ -41,10 +52,10 @@ HERE = f"127.0.0.1:1/{SECRET}"
     ],
     ids=lambda url: url[:70],
 )
-def test_anything_but_one_plain_network_address_is_refused_without_being_quoted(url, caplog):
-    with caplog.at_level(logging.DEBUG), pytest.raises(UserError) as refusal:
+def test_anything_but_one_plain_network_address_is_refused_without_being_quoted(url, logged):
+    with pytest.raises(UserError) as refusal:
         check_url(url)
-    assert SECRET not in f"{refusal.value}{refusal.value.__cause__}{refusal.value.__context__}{caplog.text}"
+    assert SECRET not in f"{refusal.value}{refusal.value.__cause__}{refusal.value.__context__}{logged.getvalue()}"
 
 
 def test_a_second_address_after_a_comma_is_never_a_second_channel():
@@ -79,15 +90,15 @@ def test_ntfy_on_ones_own_server_gets_the_topic():
         assert (hook.received[0]["topic"], hook.titles) == (SECRET, [HELLO.title])
 
 
-def test_each_way_of_failing_is_told_apart_and_none_is_logged(monkeypatch, caplog, capsys):
-    with caplog.at_level(logging.DEBUG), Webhook() as hook:
+def test_each_way_of_failing_is_told_apart_and_none_is_logged(monkeypatch, logged, capsys):
+    with Webhook() as hook:
         hook.status = 500
         assert transport.send(hook.url, HELLO) == Failure(cause="refused", status=500)
         assert transport.send(Mailbox().url, HELLO) == Failure(cause="unreachable")
         hook.answering.clear()
         monkeypatch.setattr(transport, "LONGEST_SECONDS", 0.2)
         assert transport.send(hook.url, HELLO) == Failure(cause="slow")
-    assert SECRET not in caplog.text + "".join(capsys.readouterr())
+    assert SECRET not in logged.getvalue() + "".join(capsys.readouterr())
 
 
 def test_an_email_keeps_markup_as_text_and_carries_the_pdf():
