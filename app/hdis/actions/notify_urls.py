@@ -30,7 +30,8 @@ def email_url(address: str, password: str, server: str = "") -> str:
         raise FieldError("address", "Write it like name@example.com.")
     if not password:
         raise FieldError("password", "Enter the app password that your mail provider gave you.")
-    domain, options, port = parts[2].lower(), {"user": address, "pass": password, "to": address, "from": address}, ""
+    domain, options, port = parts[2].lower(), {"user": address, "to": address, "from": address}, ""
+    options["pass"] = password.replace("%", "%25")  # Apprise decodes it twice
     if server:
         host, number = _host_and_port(server)
         options, port = options | {"smtp": host, "mode": "ssl" if number == _IMPLICIT_TLS else "starttls"}, f":{number}"

@@ -22,7 +22,7 @@ TOPIC_WORDS: dict[Topic, str] = {
 }
 SENDER_WORDS: dict[Sender | None, str] = {
     "service": "Messages are being sent.",
-    "page": "Messages are being sent by the program that shows the web page. If you stop it, they wait until it is back.",
+    "page": "Messages are being sent by the program that shows the web page. While it is stopped, none go out.",
     None: "Nothing is being sent at the moment. What is waiting is kept until sending starts.",
 }
 _MOST_LINES = 30

@@ -4,7 +4,6 @@ import io
 import logging
 import ssl
 import subprocess
-from urllib.parse import quote
 
 import pytest
 from aiosmtpd.smtp import AuthResult
@@ -127,7 +126,7 @@ def test_the_email_form_logs_in_over_tls_with_any_password(tmp_path, program):
         url = email_url("me+home@example.invalid", password, f"127.0.0.1:{mailbox.port}")
         assert transport.send(url, HELLO) == Failure(cause="unreachable") and not logins  # nobody vouches for it
         assert transport.send(f"{url}&verify=no", HELLO) is None
-    assert logins == [("me+home@example.invalid", password)] and quote(password, safe="") in url
+    assert logins == [("me+home@example.invalid", password)]
     assert mailbox.received[0]["to"] == "me+home@example.invalid"
 
 

@@ -12,15 +12,18 @@ from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.events import PUBLIC, BuyerEvent
 from hdis_shared.model.data import SnapshotRef
+from hdis_shared.policy.loading import default_policy
 from hdis_shared.stores.ledger import MIGRATIONS, Ledger
-from tests.support.markets import POLICY, TRUE_BOTTOM, changed, sample_pipeline
+from tests.support.markets import TRUE_BOTTOM, changed, sample_pipeline
 
+POLICY = default_policy(1)
 SECRETS = {"name": "Private Name", "income": 187_654, "cash": 45_678, "price": 543_219, "monthly_debts": 9_876}
 
 
 @pytest.fixture(scope="module")
 def state():
-    return sample_pipeline().assess(Buyer(profile=Profile(**SECRETS)), TRUE_BOTTOM)
+    """Under policy 1, whose alerts follow the plateau score."""
+    return sample_pipeline().varied(policy=POLICY).assess(Buyer(profile=Profile(**SECRETS)), TRUE_BOTTOM)
 
 
 @pytest.fixture
