@@ -4,28 +4,28 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
-from hdis.actions.decide import looking_at
+from hdis.actions.decide import Situation, looking_at
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import printable
-from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import SEGMENTS
 
 T = TypeVar("T")
 
 
-def for_segments(args: argparse.Namespace, buyer: Buyer, work: Callable[[Buyer], T]) -> list[T]:
+def for_segments(args: argparse.Namespace, case: Situation, work: Callable[[Situation], T]) -> list[T]:
     """For the buyer as they are, or in each segment that has the data. Those that lack it are named."""
     if not args.all_segments:
-        return [work(buyer)]
+        return [work(case)]
     if args.segment:
         raise UserError("--segment and --all-segments contradict each other. Give one of them.")
     results, lacking = [], {}
     for segment in SEGMENTS:
         try:
-            results.append(work(looking_at(buyer, segment)))
+            results.append(work(replace(case, buyer=looking_at(case.buyer, segment))))
         except NotEnoughDataError as error:
             lacking[segment] = error
     if not results:

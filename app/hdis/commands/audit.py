@@ -21,14 +21,10 @@ def _positive(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
+    from hdis.actions.audit import audit
     from hdis.commands._segments import as_json, for_segments
-    from hdis.evidence.audit import run_audit
     from hdis.terminal.audit import as_text
 
-    case = situation_of(args)
-    case.prepare()
-    audits = for_segments(
-        args, case.buyer, lambda buyer: run_audit(case.pipeline, buyer, case.as_of, most_days=args.days, seed=args.seed)
-    )
+    audits = for_segments(args, situation_of(args), lambda case: audit(case, most_days=args.days, seed=args.seed))
     print(as_json(args, audits) if args.json else "\n\n".join(map(as_text, audits)))
-    return 0 if all(audit.passed for audit in audits) else 1
+    return 0 if all(each.passed for each in audits) else 1

@@ -61,8 +61,7 @@ def run_audit(pipeline: Pipeline, buyer: Buyer, until: date, *, most_days: int |
         revised += expected.get("data", {}).get("revised", False)
         spoiled += sum(future)
         for method in get_args(Method):
-            dataset = Dataset(spoil(rows, future, method, random))
-            blind = Pipeline(dataset, pipeline.policy, sample=pipeline.sample, feeds=pipeline.feeds)
+            blind = pipeline.varied(Dataset(spoil(rows, future, method, random)))
             if found := tuple(differences(expected, _decided(blind, buyer, day))):
                 leaks.append(Leak(day=day, method=method, differences=found))
     return Audit(
@@ -141,7 +140,7 @@ def _decided(pipeline: Pipeline, buyer: Buyer, day: date) -> dict[str, Any]:
     """The whole assessment, and every signal of every month behind it."""
     try:
         market = pipeline.brief_market(buyer, day)
-        state = assess_buyer(market, buyer, pipeline.policy)
+        state = assess_buyer(market, pipeline.place(buyer, day), pipeline.policy)
     except UserError as error:
         return {"error": str(error)}
     months = {

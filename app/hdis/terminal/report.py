@@ -14,4 +14,5 @@ def laid_out(tables: Iterable[Table]) -> Iterator[str]:
     for table in tables:
         yield from ("", table.title)
         yield from columns([table.header, *table.rows], table.align)
-        yield paragraph(table.note, "  ")
+        if table.note:
+            yield paragraph(table.note, "  ")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 from jax.experimental.compilation_cache import compilation_cache
-from jax.stages import Compiled, CompilerOptions
+from jax.stages import Compiled
 
 from hdis_services.montecarlo import kernel
 
@@ -20,7 +20,7 @@ from hdis_services.montecarlo import kernel
 jax.config.update("jax_cpu_enable_async_dispatch", False)  # type: ignore[no-untyped-call]
 
 # XLA stops at 256 bits unless asked. A processor without wider vectors ignores this, and results are the same.
-_OPTIONS: CompilerOptions = {"xla_cpu_prefer_vector_width": 512}
+_OPTIONS: dict[str, Any] = {"xla_cpu_prefer_vector_width": 512}
 _UNREADABLE, _UNWRITABLE = (f"Error {verb} persistent compilation cache" for verb in ("reading", "writing"))
 
 

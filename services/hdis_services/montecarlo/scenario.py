@@ -7,6 +7,7 @@ from hdis_shared.base.frozen import settle
 from hdis_shared.model.purchase import RiskModel
 from hdis_shared.model.signals import Momentum
 from hdis_shared.policy.schema import MonteCarloRules, Policy
+from hdis_shared.rulebook import rulebook
 
 
 class Hazard(NamedTuple):
@@ -64,6 +65,6 @@ def scenario_for(model: RiskModel, probability: float, momentum: Momentum, rules
 def perfect_plateau(model: RiskModel, momentum: Momentum, policy: Policy) -> Scenario:
     """Every sign lit, and the kindest slope that a BUY allows: what fails here fails on any plateau."""
     plateau = policy.plateau
-    steepest = max(plateau.slope_band, momentum.slope) if plateau.count_any_rise else plateau.slope_band
+    steepest = max(plateau.slope_band, momentum.slope) if rulebook(policy).counts_any_rise else plateau.slope_band
     slope = steepest if momentum.autocorrelation > 0 else policy.guards.slope_min
     return scenario_for(model, 1.0, momentum.model_copy(update={"slope": slope}), policy.montecarlo)

@@ -5,7 +5,7 @@ from hdis_shared.model.turn import SignName
 from hdis_shared.wording.formats import counted, listed
 
 TITLE = "Odds of a further fall"
-BASE_RATE = "This is how often it happened before. It is not a forecast, and it never changes the call."
+BASE_RATE = "This is the past, not a forecast, and it never changes the call."
 SIGN_NAMES: dict[SignName, str] = {"prices": "prices", "supply": "homes for sale", "rates": "interest rates"}
 _LIKE: dict[Likeness, str] = {
     "falling": "when prices had fallen and not yet turned",

@@ -5,7 +5,7 @@ from typing import get_args
 
 from hdis.evidence.backtest.hindsight import Hindsight
 from hdis.evidence.backtest.model import Coverage
-from hdis_services.montecarlo.step import quantiles
+from hdis_services.montecarlo import quantiles
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.purchase import RiskModel
 from hdis_shared.policy.schema import Policy

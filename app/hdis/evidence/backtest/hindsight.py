@@ -8,7 +8,7 @@ import numpy as np
 from hdis.evidence.backtest.model import Sequel, Trough
 from hdis.evidence.yardstick import HORIZON, MOVE
 from hdis.pipeline import Pipeline
-from hdis_services.signal.season import adjust
+from hdis_services.signal import adjust
 from hdis_shared.base.dates import month_label, month_of, month_start, parse_month
 from hdis_shared.base.frozen import settle
 from hdis_shared.data.dataset import Floats
@@ -27,6 +27,11 @@ class Hindsight:
         if at < 0 or at + months_later >= self.prices.size:
             return None
         return settle(self.prices[at + months_later] / self.prices[at] - 1)
+
+    def below_peak(self, month: str) -> float:
+        """For a month that has a price."""
+        at = parse_month(month) - self.first
+        return settle(self.prices[at] / self.prices[: at + 1].max() - 1)
 
     def sequel(self, month: str) -> Sequel:
         """A fall counts as soon as it happens; that a price held is known only after the whole horizon."""

@@ -8,11 +8,15 @@ from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.decision import Action, GuardName, is_buy
 from hdis_shared.model.purchase import RiskModel
-from hdis_shared.policy.schema import Component
+from hdis_shared.model.turn import SignName, TurnState
+from hdis_shared.policy.schema import Component, Rules
 
 Outcome = Literal["fell", "held", "open"]
 Window = Literal["caught", "missed", "open"]
-Strategy = Literal["policy", "no_guards", "any_rise", "first_up_month", "always_buy", "always_wait"]
+Strategy = Literal["policy", "turn", "no_guards", "any_rise", "first_up_month", "always_buy", "always_wait"]
+Rent = Literal["own", "market", "unknown", "owner"]  # what is paid while waiting; the last two count as nothing
+
+OWN_GUARDS: tuple[GuardName, ...] = ("financing", "short_stay")  # the buyer's numbers fail these, not the market
 
 
 class Sequel(Frozen):
@@ -29,7 +33,7 @@ class Month(Sequel):
     judged_on: date
     action: Action
     table_action: Action  # before guards
-    any_rise_action: Action  # had PME counted any rise
+    any_rise_action: Action  # had PME counted any rise, as it always does under policy 2
     row: int
     failed_guards: tuple[GuardName, ...]
     probability: float
@@ -38,6 +42,9 @@ class Month(Sequel):
     leverage: float
     rms: float
     revised: bool  # decided on prices published later
+    turn: TurnState | None = None  # None under policy 1, like `signs`
+    signs: dict[SignName, bool] | None = None
+    blocked_by: tuple[GuardName, ...] = ()  # the buyer's own guards, if nothing else stood in the way of a BUY
 
     @property
     def stopped(self) -> bool:
@@ -90,6 +97,55 @@ class Summary(Score):
     guards: dict[GuardName, Stopped]
     not_judged: dict[str, str]  # each month after the first that has no decision, and why
     notes: tuple[str, ...]
+    blocked_months: int = 0  # in which only the buyer's own guards stopped a BUY
+
+
+class Start(Frozen):
+    """Someone who began to look in one month. A way's cost is the price paid plus the rent until then, in dollars."""
+
+    month: str
+    after_a_fall: bool  # 5% or more below the peak
+    months: int  # after which they give up and buy: 36, or as many as the record has left
+    bought: str | None  # the first BUY in that time
+    months_waited: int
+    price_paid: int
+    rent_paid: int
+    followed: int
+    at_once: int
+    never: int  # waiting all the months, whatever the call
+
+
+class Against(Frozen):
+    """Following the call beside another way, in dollars."""
+
+    cost: int  # the other way's mean
+    extra: int  # what following cost beyond that; negative if it saved
+    dearer: int  # starts from which following cost more
+    cheaper: int
+    worst: int  # the most that it cost beyond the other way, or 0
+    worst_start: str | None
+
+
+class Totals(Frozen):
+    """Means over some starts."""
+
+    starts: int
+    cut_short: int  # those with fewer than 36 months after them
+    bought: int  # those that met a BUY
+    months_waited: float
+    rent_paid: int
+    followed: int
+    at_once: Against  # dearer than this is the mistake of waiting too long
+    never: Against  # and dearer than this, of buying too soon
+
+
+class Mistakes(Frozen):
+    rent: Rent
+    # Each is None if it has no start.
+    all: Totals | None
+    after_a_fall: Totals | None
+    near_the_peak: Totals | None
+    starts: tuple[Start, ...]
 
 
 class Coverage(Frozen):
@@ -133,7 +189,9 @@ class Backtest(Frozen):
     sample: bool
     policy_version: str
     policy_hash: str
+    rules: Rules
     summary: Summary
+    mistakes: Mistakes
     months: tuple[Month, ...]
     calibration: tuple[Coverage, ...] | None = None
     stability: Stability | None = None

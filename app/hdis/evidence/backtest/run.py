@@ -6,7 +6,8 @@ from typing import Literal
 
 from hdis.evidence.backtest.calibration import calibration
 from hdis.evidence.backtest.hindsight import Hindsight, hindsight
-from hdis.evidence.backtest.model import Backtest, Month, Sequel, Summary
+from hdis.evidence.backtest.mistakes import mistakes
+from hdis.evidence.backtest.model import OWN_GUARDS, Backtest, Month, Sequel, Summary
 from hdis.evidence.backtest.rivals import any_rise_actions, buys_by_strategy
 from hdis.evidence.backtest.score import Scorer, stopped_by_guards
 from hdis.evidence.backtest.sensitivity import sensitivity
@@ -16,7 +17,7 @@ from hdis.pipeline import Pipeline
 from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.decision import Action
+from hdis_shared.model.decision import Action, is_buy
 from hdis_shared.mortgage.rules import first_day
 from hdis_shared.wording.formats import month_name
 
@@ -40,7 +41,9 @@ def run_backtest(pipeline: Pipeline, buyer: Buyer, until: date, *, studies: Coll
         sample=pipeline.sample,
         policy_version=policy.version,
         policy_hash=policy.hash,
+        rules=policy.rules,
         summary=_summary(months, done, scorer, later),
+        mistakes=mistakes(done.states, later),
         months=months,
         calibration=calibration(done.states, later, policy) if "calibration" in studies else None,
         stability=stability(pipeline, buyer, until, done.actions) if "stability" in studies else None,
@@ -50,6 +53,7 @@ def run_backtest(pipeline: Pipeline, buyer: Buyer, until: date, *, studies: Coll
 
 def _month(state: Assessment, any_rise_action: Action, sequel: Sequel) -> Month:
     decision, plateau = need(state.decision), state.plateau
+    only_own = is_buy(decision.table_action) and set(decision.failed_guards) <= set(OWN_GUARDS)
     return Month(
         **dict(sequel),
         month=state.month,
@@ -65,6 +69,9 @@ def _month(state: Assessment, any_rise_action: Action, sequel: Sequel) -> Month:
         leverage=state.leverage.score,
         rms=need(state.regret).rms,
         revised=state.data.revised,
+        turn=state.turn.state if state.turn else None,
+        signs=state.turn.signs.held if state.turn else None,
+        blocked_by=decision.failed_guards if only_own else (),
     )
 
 
@@ -83,6 +90,7 @@ def _summary(months: Sequence[Month], done: Walk, scorer: Scorer, later: Hindsig
         guards=stopped_by_guards(months),
         not_judged=_not_judged(done),
         notes=tuple(_notes(months, done)),
+        blocked_months=sum(bool(month.blocked_by) for month in months),
     )
 
 

@@ -30,7 +30,7 @@ def stability(
 ) -> Stability:
     def rerun(seed: int) -> dict[str, Action]:
         noisy = Dataset(revise(pipeline.judge.dataset.observations, Random(seed)))
-        return walk(Pipeline(noisy, pipeline.policy, sample=pipeline.sample), buyer, until).actions
+        return walk(pipeline.varied(noisy), buyer, until).actions
 
     reruns = [rerun(seed) for seed in progress(range(trials), "Stability")]
     survival = {month: fmean(rerun[month] == action for rerun in reruns) for month, action in actions.items()}

@@ -3,17 +3,35 @@
 from collections.abc import Iterator, Sequence
 
 from hdis.evidence.backtest import findings
-from hdis.evidence.backtest.model import Backtest, Coverage, Month, Score, Stability, Summary, Tally, Variation
+from hdis.evidence.backtest.model import Backtest, Coverage, Month, Score, Stability, Start, Tally, Variation
 from hdis.evidence.report import Table
-from hdis.evidence.yardstick import HORIZON
+from hdis.evidence.yardstick import HORIZON, MOVE
+from hdis_shared.model.decision import MARKET_GUARDS
+from hdis_shared.model.turn import TurnState
 from hdis_shared.wording.formats import counted, dollars, percent
+from hdis_shared.wording.labels import ACTION_WORDS
 
-_TALLY = ("False bottoms", "Held", "Open")
+_TURNS: dict[TurnState, str] = {
+    "no_correction": "no fall",
+    "waiting": "not yet",
+    "first_month": "turning",
+    "open": "open",
+}
+_TALLY = ("False bottoms", "Held", "Too soon")
 
 
 def results(test: Backtest) -> Iterator[Table]:
-    yield _strategies(test.summary)
-    yield _guards(test.summary)
+    yield from costs(test)
+    yield from comparisons(test)
+    yield from studies(test)
+
+
+def comparisons(test: Backtest) -> Iterator[Table]:
+    yield _strategies(test)
+    yield _guards(test)
+
+
+def studies(test: Backtest) -> Iterator[Table]:
     if test.calibration is not None:
         yield _calibration(test.calibration)
     if test.stability is not None:
@@ -23,28 +41,58 @@ def results(test: Backtest) -> Iterator[Table]:
 
 
 def listings(test: Backtest) -> Iterator[Table]:
-    yield month_by_month(test.months)
+    yield _month_by_month(test)
+    if test.mistakes.starts:
+        yield _start_by_start(test.mistakes.starts)
 
 
-def month_by_month(months: Sequence[Month]) -> Table:
+def costs(test: Backtest) -> Iterator[Table]:
+    """None if the record is too short."""
+    found = test.mistakes
+    groups = {"After a fall": found.after_a_fall, "Near the peak": found.near_the_peak}
+    rows = [
+        [name, str(totals.starts), dollars(totals.followed), _gap(totals.at_once.extra), _gap(totals.never.extra)]
+        for name, totals in (groups | ({"Any month": found.all} if all(groups.values()) else {})).items()
+        if totals
+    ]
+    header = ("Starting", "Starts", "Following the call", "Against buying at once", "Against never buying")
+    if rows:
+        note = f"After a fall is {MOVE:.0%} or more below the peak. {findings.costing(test)}"
+        yield Table("What following the call cost, on average", note, header, "<>>>>", rows)
+
+
+def _gap(extra: int) -> str:
+    return f"{dollars(abs(extra))} {'more' if extra > 0 else 'less'}" if extra else "the same"
+
+
+def _start_by_start(starts: Sequence[Start]) -> Table:
+    def row(start: Start) -> list[str]:
+        paid = map(dollars, (start.price_paid, start.rent_paid))
+        gaps = (_gap(start.followed - rival) for rival in (start.at_once, start.never))
+        return [start.month, start.bought or f"gave up, month {start.months}", *paid, *gaps]
+
+    header = ("Start", "Bought", "Price", "Rent", "Against at once", "Against never")
+    note = "What someone paid who began to look in each month, and followed the call."
+    return Table("Start by start", note, header, "<<>>>>", list(map(row, starts)))
+
+
+def _month_by_month(test: Backtest) -> Table:
     def row(month: Month) -> list[str]:
         return [
             month.month + " r" * month.revised,
             "-" if month.price is None else dollars(month.price),
-            f"{month.probability:.2f}",
-            f"{month.leverage:.2f}",
-            month.action,
+            *([_TURNS[month.turn]] if month.turn else [f"{month.probability:.2f}", f"{month.leverage:.2f}"]),
+            ACTION_WORDS[month.action],
             _change(month.further_fall),
             findings.outcome(month),
-            ", ".join(month.failed_guards) if month.stopped else "",
+            findings.stopped_by(month),
         ]
 
-    note = (
-        f"P is the plateau score and L the buyer's leverage. Worst is the worst change in the next {HORIZON} months, "
-        f"so far.{' An r marks a month decided on revised prices.' * any(month.revised for month in months)}"
-    )
-    header = ("Month", "Price", "P", "L", "Action", "Worst", "Outcome", "The table's BUY stopped by")
-    return Table("Month by month", note, header, "<>>><><<", [row(month) for month in months])
+    market, align = (("Turn",), "<") if test.months[0].turn else (("Plateau", "Leverage"), ">>")
+    revised = " An r marks a month decided on revised prices." * bool(test.summary.revised_months)
+    note = f"Worst is the worst change in the next {HORIZON} months, so far.{revised}"
+    header = ("Month", "Price", *market, "Call", "Worst", "Then", "Buy stopped by")
+    return Table("Month by month", note, header, f"<>{align}<><<", list(map(row, test.months)))
 
 
 def _change(fraction: float | None) -> str:
@@ -60,19 +108,24 @@ def _missed(score: Score) -> str:
     return f"{score.missed_windows} of {scored}"
 
 
-def _strategies(summary: Summary) -> Table:
+def _strategies(test: Backtest) -> Table:
     rows = [
         [findings.STRATEGIES[name], *_tally(score), _change(score.worst_fall), _missed(score)]
-        for name, score in summary.strategies.items()
+        for name, score in test.summary.strategies.items()
+        if name != "any_rise" or test.rules == 1  # under later rules it is the call itself
     ]
-    header = ("Rule", "BUYs", *_TALLY, "Worst", "Missed windows")
-    return Table("Both errors, beside simpler rules", findings.SCORING, header, "<>>>>>>", rows)
+    header = ("Rule", "Buys", *_TALLY, "Worst", "Bottoms missed")
+    return Table("The call beside simpler rules", findings.SCORING, header, "<>>>>>>", rows)
 
 
-def _guards(summary: Summary) -> Table:
-    rows = [[name, *_tally(stopped), str(stopped.alone)] for name, stopped in summary.guards.items()]
-    note = "The table's BUYs that each guard failed, by what followed. Alone: no other guard failed that month."
-    return Table("What each guard stopped", note, ("Guard", "Stopped", *_TALLY, "Alone"), "<>>>>>", rows)
+def _guards(test: Backtest) -> Table:
+    """Under policy 2 the market's guards stand or fall with the turn, which `persistence` reports."""
+    names = findings.GUARD_NAMES
+    if test.months[0].turn:
+        names = {"persistence": "No turn", **{name: names[name] for name in names if name not in MARKET_GUARDS}}
+    rows = [[label, *_tally(test.summary.guards[name])] for name, label in names.items()]
+    note = "Months in which the scores alone said buy and a check stopped it, by what followed."
+    return Table("What each check stopped", note, ("Check", "Stopped", *_TALLY), "<>>>>", rows)
 
 
 def _calibration(coverages: Sequence[Coverage]) -> Table:
@@ -93,11 +146,11 @@ def _calibration(coverages: Sequence[Coverage]) -> Table:
 def _stability(steady: Stability) -> Table:
     fragile = sorted(steady.fragile_months.items(), key=lambda item: item[1])[:3]
     rows = [
-        ["Changes of action", f"{steady.changes}, or {steady.changes_per_year:.1f} a year"],
-        ["How long each BUY lasted", ", ".join(counted(n, "month") for n in steady.buy_spells) or "no BUY"],
-        ["The action survives the noise", f"{steady.survival:.1%}"],
-        ["A BUY stays a BUY", "no BUY" if steady.buy_survival is None else f"{steady.buy_survival:.1%}"],
-        ["BUY months made by noise", f"{steady.new_buys} over all trials"],
+        ["Changes of call", f"{steady.changes}, or {steady.changes_per_year:.1f} a year"],
+        ["How long each buy lasted", ", ".join(counted(n, "month") for n in steady.buy_spells) or "no buy"],
+        ["The call survives the noise", f"{steady.survival:.1%}"],
+        ["A buy stays a buy", "no buy" if steady.buy_survival is None else f"{steady.buy_survival:.1%}"],
+        ["Buy months made by noise", f"{steady.new_buys} over all trials"],
         ["Least steady months", ", ".join(f"{month} ({share:.0%})" for month, share in fragile) or "none changed"],
     ]
     note = (
@@ -118,8 +171,8 @@ def _sensitivity(variations: Sequence[Variation]) -> Table:
     refusals = "".join(f" Refused: {moved.refused}." for moved in shown if moved.refused)
     note = (
         f"Each of {len(variations) // 2} thresholds moved down and up by a fifth, one at a time. "
-        f"{len(variations) - len(shown)} of the moves changed no action and are left out. "
+        f"{len(variations) - len(shown)} of the moves changed no call and are left out. "
         f"This only reports: picking the best row would fit the policy to one past.{refusals}"
     )
-    header = ("Threshold", "From", "To", "Months changed", "BUYs", "False bottoms", "Missed windows")
+    header = ("Threshold", "From", "To", "Months changed", "Buys", "False bottoms", "Bottoms missed")
     return Table("Sensitivity", note, header, "<>>>>>>", [row(moved) for moved in shown])

@@ -29,7 +29,7 @@ def walk(pipeline: Pipeline, buyer: Buyer, until: date) -> Walk:
     for month, day in judging_days(pipeline, buyer, until):
         try:
             market = pipeline.brief_market(buyer, day)
-            state = assess_buyer(market, buyer, pipeline.policy, brief=True)
+            state = assess_buyer(market, pipeline.place(buyer, day), pipeline.policy, brief=True)
         except UserError as error:
             done.refused[month] = str(error)
             continue

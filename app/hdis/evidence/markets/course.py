@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from hdis.evidence.yardstick import HORIZON
-from hdis_services.signal.season import adjust
+from hdis_services.signal import adjust
 from hdis_shared.data.dataset import Floats, Ints
 from hdis_shared.model.market_history import MarketHistory
 from hdis_shared.model.rules.turn import Turns, read_turns

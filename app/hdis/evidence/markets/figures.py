@@ -5,11 +5,11 @@ from hdis.evidence.markets.model import Evidence, MarketScore, Rule
 from hdis.evidence.yardstick import MOVE
 from hdis_shared import charts
 from hdis_shared.base.dates import month_label, parse_month
-from hdis_shared.charts import Chart, Line, Mark, Markers
+from hdis_shared.charts import Chart, Line, Mark, Spell
 from hdis_shared.charts.scatter import Point, Scatter
 from hdis_shared.wording.formats import listed, month_name
 
-MARKETS_NOTE = "Each market's price, with its first month as 100. Green marks the months when the turn was open."
+MARKETS_NOTE = "Each market's price, with its first month as 100. Shading marks the months when the turn was open."
 _MARKS: dict[Rule, Mark] = {
     "turn": Mark("circle", charts.GREEN),
     "at_once": Mark("square", charts.AMBER),
@@ -44,14 +44,8 @@ def market_price(evidence: Evidence, market: MarketScore) -> Chart:
         title=_labelled(evidence, f"{market.name}: the price"),
         description=f"The turn was open from {spans}." if spans else "The turn was never open.",
         periods=months,
-        series=[
-            Line("Price", index, charts.BLUE),
-            Markers(
-                "Turn open",
-                [v if on else None for v, on in zip(index, opened, strict=True)],
-                Mark("circle", charts.GREEN),
-            ),
-        ],
+        series=[Line("Price", index, charts.BLUE)],
+        spells=[Spell("The turn was open", opened)],
         legend=False,
         width=310,
         height=140,

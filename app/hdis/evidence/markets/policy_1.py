@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from hdis.evidence.markets.course import Course
-from hdis_services.signal.season import adjust
+from hdis_services.signal import adjust
 from hdis_shared.data.dataset import Floats
 from hdis_shared.model.rules.turn import Flags
 from hdis_shared.policy.schema import SEASON_MONTHS, Component, Policy
@@ -67,7 +67,8 @@ def _growth(values: Floats, months: int) -> Floats:
 def _adjusted(values: Floats) -> Floats:
     """Each stretch that is long enough to show its seasons. The rest is unknown."""
     adjusted = np.full(values.size, np.nan)
-    for run in np.ma.clump_unmasked(np.ma.masked_invalid(values)):
-        if run.stop - run.start >= SEASON_MONTHS:
+    known = np.flatnonzero(~np.isnan(values))
+    for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
+        if run.size >= SEASON_MONTHS:
             adjusted[run] = adjust(values[run])
     return adjusted
