@@ -51,7 +51,7 @@ def stored_evidence(home: Home, pipeline: Pipeline, day: date, without: Sequence
     if not markets:
         raise NoBoardsError(
             "No other market is stored. Import CREA's MLS HPI workbook or zip, even if it was imported before: "
-            "it has the prices of about fifty boards. Or give `hdis evidence` a table with a market column."
+            "it has the prices of about fifty boards."
         )
     markets = _without(markets, without)
     return score_markets(markets, pipeline.policy, "sample" if sample else "boards", _late_rates(markets))

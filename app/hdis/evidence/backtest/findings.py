@@ -159,9 +159,17 @@ def warnings(test: Backtest) -> Iterator[str]:
         yield f"There is no decision for {month_ranges(map(parse_month, summary.not_judged))}."
 
 
-def caveats(test: Backtest) -> Iterator[str]:
-    summary = test.summary
+def doubts(test: Backtest) -> Iterator[str]:
     yield from warnings(test)
+    yield "A city has only a few falls in a lifetime, and neighbouring months share one. The next may differ."
+    if test.rules == 2:
+        yield "Near a bottom, waiting for the turn costs money: prices have risen a little by the time it shows."
+        yield "A turn can be false. It would have bought the US rally of late 2009, and prices then fell further."
+        yield "With no fall there is never a buy, so it says nothing useful about a market that only rises."
+
+
+def fine_print(test: Backtest) -> Iterator[str]:
+    summary = test.summary
     yield from summary.notes
     yield (
         f"What followed is read from one edition of the prices, the newest ({summary.outcome_vintage}). "
@@ -169,6 +177,11 @@ def caveats(test: Backtest) -> Iterator[str]:
     )
     for month, reason in summary.not_judged.items():
         yield f"No decision for {month_name(month)}. {reason}"
+
+
+def caveats(test: Backtest) -> Iterator[str]:
+    yield from doubts(test)
+    yield from fine_print(test)
 
 
 def outcome(month: Month) -> str:
