@@ -8,18 +8,22 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from hdis.home import Home
 from hdis.web import api, gate
 from hdis.web.cache import Cache
 from hdis.web.feature import find_features, menu_of
 from hdis.web.flash import Flashes
 from hdis.web.guard import LOCAL, Guard
+from hdis.web.keeper import Keeper
 from hdis.web.problems import explain_failures
 from hdis.web.sharing import Sharing
 from hdis_shared.base.settings import Settings
 from hdis_shared.wording.notices import SYNTHETIC
 
 
-def create_app(settings: Settings, hosts: Collection[str] = LOCAL, *, loopback: bool = True) -> FastAPI:
+def create_app(
+    settings: Settings, hosts: Collection[str] = LOCAL, *, loopback: bool = True, services: bool = False
+) -> FastAPI:
     about = "What the dashboard shows, as JSON. Changes are fractions, and money is in dollars."
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(
@@ -31,8 +35,8 @@ def create_app(settings: Settings, hosts: Collection[str] = LOCAL, *, loopback: 
     )
     features = find_features()
     app.state.settings, app.state.menu = settings, menu_of(features)
-    app.state.cache, app.state.flashes, app.state.writing = Cache(256), Flashes(), asyncio.Lock()
-    app.state.door = gate.Door()
+    app.state.cache, app.state.flashes, app.state.writing = Cache(512), Flashes(), asyncio.Lock()
+    app.state.door, app.state.keeper = gate.Door(), Keeper(Home(settings), app.state.cache, services=services)
     for feature in features:
         app.include_router(feature.router)
         if hasattr(feature, "api"):

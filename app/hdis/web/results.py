@@ -61,6 +61,15 @@ class Results:
     def today(self, buyer: Buyer) -> Assessment:
         return self._kept(("today", buyer), lambda: assess_buyer(self.ready(buyer), buyer, self.basis.policy))
 
+    def current(self, buyer: Buyer) -> Assessment:
+        """What a page shows: the recorded decision while nothing has overtaken it, and otherwise today's."""
+        record = self.home.ledger().newest(buyer.id)
+        return (
+            record.assessment
+            if record and not out_of_date(record, self.market(buyer), self.basis)
+            else self.today(buyer)
+        )
+
     def standing(self, buyer: Buyer) -> Standing:
         """The ledger's newest decision, or failing that today's, unrecorded."""
         record, now = self.home.ledger().newest(buyer.id), self.market(buyer)

@@ -1,24 +1,48 @@
 """Runs the page as a process."""
 
+import asyncio
 import errno
 import ipaddress
 import os
 import signal
 import socket
 import sys
+import threading
+from contextlib import suppress
 from types import FrameType
 
 import uvicorn
+from starlette.datastructures import State
 
+from hdis.actions.password import credentials_path
 from hdis.web.guard import hosts_from_env
+from hdis.web.settings import WebEnvironment
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
+from hdis_shared.bus.settings import BusEnvironment
 from hdis_shared.wording.notices import SYNTHETIC
+
+STOP_SECONDS = 8
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, state: State) -> None:
+        super().__init__(config)
+        self._state, self._signal = state, int(signal.SIGTERM)
+
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        _leave(sig, frame)
+        self.should_exit, self._signal = True, sig
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """A write is given time to finish. Open pages are not waited for, and nor is a backtest."""
+        state = self._state
+        for server in self.servers:
+            server.close()
+        state.keeper.fetcher.stop.set()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(state.writing.acquire(), STOP_SECONDS)
+        state.keeper.recording.acquire(timeout=STOP_SECONDS)
+        _leave(self._signal, None)
 
 
 def serve(settings: Settings, host: str, port: int) -> None:
@@ -28,17 +52,22 @@ def serve(settings: Settings, host: str, port: int) -> None:
     hosts, listener = hosts_from_env(), listen(host, port)
     from hdis.web.app import create_app  # after the port is ours, so that a taken one is reported at once
 
+    bound = ipaddress.ip_address(listener.getsockname()[0])
+    loopback = (WebEnvironment.read().published_on or bound).is_loopback
+    app = create_app(settings, hosts, loopback=loopback, services=bool(BusEnvironment.read().nats_url))
     # No access log: a what-if's address holds the buyer's numbers.
     config = uvicorn.Config(
-        create_app(settings, hosts, loopback=ipaddress.ip_address(listener.getsockname()[0]).is_loopback),
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        proxy_headers=False,
-        ws="none",
+        app, log_level="warning", access_log=False, server_header=False, proxy_headers=False, ws="none"
     )
-    _announce(settings, *listener.getsockname()[:2])
-    _Server(config).run([listener])
+    if not (loopback or credentials_path(settings).exists()):
+        print(
+            f"hdis: listening on {bound} with no password. Whoever can reach the page can read buyers' finances, and "
+            "nobody can change anything. `hdis password` puts both right.",
+            file=sys.stderr,
+        )
+    _announce(settings, bound, listener.getsockname()[1])
+    threading.Thread(target=app.state.keeper.run, daemon=True).start()
+    _Server(config, app.state).run([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -59,21 +88,15 @@ def listen(host: str, port: int) -> socket.socket:
         raise UserError(f"Port {port} {cure} another with --port or HDIS_WEB_PORT.") from error
 
 
-def _announce(settings: Settings, host: str, port: int) -> None:
-    address = ipaddress.ip_address(host)
-    if not address.is_loopback:
-        print(
-            f"hdis: listening on {host}. The page has no password: whoever can reach it can read buyers' finances. "
-            "It answers only to localhost and the names in HDIS_WEB_HOSTS.",
-            file=sys.stderr,
-        )
-    if address.is_unspecified:
-        host = "127.0.0.1" if address.version == 4 else "::1"
+def _announce(settings: Settings, address: ipaddress.IPv4Address | ipaddress.IPv6Address, port: int) -> None:
+    if address.version == 4:
+        host = "127.0.0.1" if address.is_unspecified else str(address)
+    else:
+        host = "[::1]" if address.is_unspecified else f"[{address}]"
     if settings.sample:
         print(SYNTHETIC)
-    print(f"The dashboard is at http://{host if address.version == 4 else f'[{host}]'}:{port}/", flush=True)
+    print(f"The page is at http://{host}:{port}/", flush=True)
 
 
 def _leave(number: int, _: FrameType | None) -> None:
-    """Nothing here writes, so there is no reason to wait for open pages, or for a backtest that is still running."""
     os._exit(130 if number == signal.SIGINT else 0)

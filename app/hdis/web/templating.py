@@ -2,16 +2,17 @@
 
 import importlib
 import pkgutil
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from types import SimpleNamespace
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from hdis.web import plain
 from hdis.web.form import Question
+from hdis.web.messages import for_page
 from hdis.web.posted import MOST_BYTES
 from hdis_shared import wording
 from hdis_shared.base.text import printable
@@ -27,10 +28,10 @@ def _drawn(chart: Chart | Grid, width: int, height: int) -> Markup:
     return Markup(sized.svg())
 
 
-def _message(message: str) -> Markup:
-    """Messages name commands in backticks."""
-    parts = re.split(r"`([^`]+)`", printable(message))
-    return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
+@pass_context
+def _message(context: Context, message: str) -> Markup:
+    visit = context.get("visit")
+    return for_page(message, visit.link, visit.request.url.path) if visit else for_page(message, str)
 
 
 def _environment() -> Environment:

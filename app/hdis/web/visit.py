@@ -13,10 +13,13 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from hdis.home import FAULTS, Home
 from hdis.web import flash
 from hdis.web.feature import Entry, Section
+from hdis.web.fetching import FetchState
 from hdis.web.headers import document_policy
+from hdis.web.keeper import Keeper
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
 from hdis_shared.base.errors import UserError
+from hdis_shared.base.text import digest
 from hdis_shared.buyers.files import ProfileFile
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Segment
@@ -43,8 +46,10 @@ class Visit:
         if request.method == "POST" and self.can_write:
             with suppress(UserError):  # a fault of the buyers folder is reported by whatever needs a buyer
                 self.home.enrol()
+        self.keeper: Keeper = request.app.state.keeper
         # Read before anything else: a change made while the page is built must still look new to it.
-        self.version = self.home.version()
+        self.fetching = FetchState() if self.touring else self.keeper.fetcher.state
+        self.version = self.home.version() + (digest(repr(self.fetching).encode())[:8] if self.fetching.running else "")
 
     @cached_property
     def roster(self) -> list[ProfileFile]:
@@ -119,6 +124,10 @@ class Visit:
         if flash.COOKIE in self.request.cookies:
             response.delete_cookie(flash.COOKIE)
         return response
+
+    def record(self) -> str:
+        """Record this buyer's decision after a write; the keeper sees to the others. Gives what went wrong, if any."""
+        return self.keeper.record_now(self.home, [self.buyer_id])
 
     def done(self, message: str, path: str, /, *, failed: bool = False, **query: object) -> Response:
         """The answer to a write: go to `path`, and say there what happened."""

@@ -8,7 +8,6 @@ from pydantic import TypeAdapter, ValidationError
 from hdis.actions import buyers
 from hdis.web.feature import Entry, page_router
 from hdis.web.posted import Form, Posted
-from hdis.web.recording import record_now
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.user_input import FieldError
@@ -44,7 +43,7 @@ def save(visit: Visitor, form: Posted) -> Response:
     except UserError as error:
         mistakes = error.by_field if isinstance(error, FieldError) else {"all": str(error)}
         return _form(visit, 422, buyers.numbers_of(visit.file), changes, mistakes)
-    return visit.done(f"Your numbers are saved. {record_now(visit, [visit.buyer_id])}", "/")
+    return visit.done(f"Your numbers are saved. {visit.record()}", "/")
 
 
 def _seen(form: Form) -> dict[str, str]:
