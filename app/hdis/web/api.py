@@ -13,8 +13,6 @@ from hdis.web.visit import Visitor
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.memo import MemoRecord
-from hdis_shared.stores.memos import list_memos
 
 _INTERNAL = {"last_month", "brief"}
 
@@ -70,12 +68,6 @@ def regret(visit: Visitor) -> Timeline:
 def whatif(visit: Visitor, question: Asked) -> Grid:
     """Every combination of the values given, space-separated or repeated. With none, nearby values in turn."""
     return question.answer(visit.results, visit.buyer)
-
-
-@router.get("/memos")
-def memos(visit: Visitor) -> list[MemoRecord]:
-    """Newest first. Each is served at `/memos/{week_ending}/{issue}/memo.html`, `.md` and `.pdf`."""
-    return list_memos(visit.home.settings, visit.buyer_id)
 
 
 @router.get("/backtest")

@@ -7,6 +7,7 @@ from hdis.web import plain
 from hdis.web.panels import describe
 from hdis_shared import charts
 from hdis_shared.charts import Band, Chart, Line, Mark, Markers
+from hdis_shared.data.series import SEGMENT_LABELS, Segment
 
 _MARKS = {
     "wait": Mark("circle", charts.GREY, hollow=True),
@@ -15,7 +16,9 @@ _MARKS = {
 }
 
 
-def regret_chart(points: Sequence[RegretPoint], band: float, *, weekly: bool = False) -> Chart:
+def regret_chart(points: Sequence[RegretPoint], band: float, segment: Segment | None) -> Chart:
+    """By month for one segment. With none it is by recorded week, in which the segment may have changed."""
+    weekly = segment is None
     periods = [str(point.week_ending) if weekly else point.month for point in points]
     balance = [point.regret.rms for point in points]
     actions = [
@@ -23,10 +26,12 @@ def regret_chart(points: Sequence[RegretPoint], band: float, *, weekly: bool = F
         for tone, mark in _MARKS.items()
     ]
     return Chart(
-        title=f"Regret balance by {'week' if weekly else 'month'}",
+        title=f"The balance of regret for {SEGMENT_LABELS[segment]}"
+        if segment
+        else "The balance of regret, as recorded",
         description=describe(periods, balance, "{:+z.2f}".format),
         periods=periods,
-        series=[Line("Regret balance", balance), *actions],
+        series=[Line("Balance", balance), *actions],
         guides=[Band(-band, band, "Even")],
         include=(-2 * band, 2 * band),
     )

@@ -14,8 +14,6 @@ from hdis.evidence.backtest.run import run_backtest
 from hdis.home import Basis, Home
 from hdis.pipeline import Pipeline, assess_buyer
 from hdis.web.cache import Cache
-from hdis_services.memo.compose import compose
-from hdis_services.memo.html import to_html
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Segment
@@ -56,10 +54,14 @@ class Results:
     def market(self, buyer: Buyer, segment: Segment | None = None) -> Assessment:
         """Today's market in the buyer's area, up to leverage: nothing is simulated."""
         buyer = looking_at(buyer, segment)
-        return self._kept(("view", buyer), lambda: for_buyer(self._market(buyer), buyer, self.basis.policy))
+        return self._kept(
+            ("view", buyer), lambda: for_buyer(self._market(buyer), self._placed(buyer), self.basis.policy)
+        )
 
     def today(self, buyer: Buyer) -> Assessment:
-        return self._kept(("today", buyer), lambda: assess_buyer(self.ready(buyer), buyer, self.basis.policy))
+        return self._kept(
+            ("today", buyer), lambda: assess_buyer(self.ready(buyer), self._placed(buyer), self.basis.policy)
+        )
 
     def current(self, buyer: Buyer) -> Assessment:
         """What a page shows: the recorded decision while nothing has overtaken it, and otherwise today's."""
@@ -99,12 +101,11 @@ class Results:
         where = segment or buyer.profile.segment, buyer.profile.area
         return self._kept(("status", self.home.version(), where), lambda: gather(self.home, *where))
 
-    def draft_memo(self, buyer: Buyer) -> str:
-        """Today's memo as HTML, worded by rules and filed nowhere."""
-        return to_html(compose(self.today(buyer), self.situation(buyer).weeks(), self.basis.policy))
-
     def _kept(self, key: Hashable, work: Callable[[], T]) -> T:
         return self._cache.get((self.home, self.basis, key), work)
+
+    def _placed(self, buyer: Buyer) -> Buyer:
+        return self.pipeline.place(buyer, self.basis.day)
 
     def _market(self, buyer: Buyer) -> Market:
         area = buyer.profile.area
