@@ -5,16 +5,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import Self
 
 from hdis.pipeline import Pipeline
-from hdis_services.ingest import inbox, sample
+from hdis_services.ingest import inbox, local_source, sample
 from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError, UserError, nearest
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
 from hdis_shared.buyers.enrolling import enrol
 from hdis_shared.buyers.files import DEFAULT, ProfileFile, load_buyers, profile_files
+from hdis_shared.buyers.placing import with_local
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.observations import Observation
@@ -35,6 +37,7 @@ class Basis:
 
     store: str
     rows: int
+    version: int  # grows with every import and undo
     day: date
     feeds: tuple[FeedHealth, ...]
     policy_hash: str
@@ -71,12 +74,13 @@ class Home:
         """Today's by default. How the feeds are doing says nothing about another day."""
         policy = policy or self.policy()
         store = None if self.settings.sample else self.store()
-        held = (store.id, store.size()) if store else ("", 0)
+        held = (store.id, store.size(), store.version()) if store else ("", 0, 0)
         return Basis(*held, as_of or self.today(), () if as_of else self.feeds(), policy.hash, policy)
 
     def pipeline(self, basis: Basis) -> Pipeline:
         dataset = Dataset(self.observations(basis.rows))
-        return Pipeline(dataset, basis.policy, sample=self.settings.sample, feeds=basis.feeds)
+        place = partial(with_local, local_source(self.settings))
+        return Pipeline(dataset, basis.policy, sample=self.settings.sample, feeds=basis.feeds, place=place)
 
     def profiles(self) -> tuple[list[Buyer], dict[str, str]]:
         """The good profiles, and what is wrong with each of the others."""
@@ -129,7 +133,7 @@ class Home:
 
     def _market(self) -> object:
         basis = self.basis()
-        return basis.store, basis.rows, basis.day, basis.feeds, basis.policy_hash
+        return basis.store, basis.rows, basis.version, basis.day, basis.feeds, basis.policy_hash
 
     def _properties(self) -> int:
         return PropertyStore(self.settings).changes()

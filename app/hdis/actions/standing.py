@@ -2,10 +2,9 @@
 
 from pydantic import Field
 
-from hdis.home import Basis
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.data import Data
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.data import Data, SnapshotRef
 from hdis_shared.model.decision import Action
 from hdis_shared.stores.ledger import Record
 
@@ -17,14 +16,11 @@ class Standing(Frozen):
     data_today: Data
     assessment: Assessment
 
-    @property
-    def superseded(self) -> bool:
-        return self.action_today != need(self.assessment.decision).action
 
-
-def out_of_date(record: Record, now: Assessment, basis: Basis) -> tuple[str, ...]:
+def out_of_date(record: Record, now: Assessment, snapshot: SnapshotRef) -> tuple[str, ...]:
+    """`now` is today's view of the market, and `snapshot` the observations behind it."""
     then = record.assessment
-    grown = not now.data.sample and (record.store, record.snapshot.rows) != (basis.store, basis.rows)
+    grown = record.snapshot != snapshot or then.local != now.local
     newer = grown or (then.month, then.data.reopened_on) != (now.month, now.data.reopened_on)
     changes = {
         "newer data has arrived": newer,

@@ -35,7 +35,7 @@ class Fetcher:
         try:
             results = fetch(self.home, insist=insist, on_progress=self._note, stop=self.stop)
             self.state = replace(self.state, older=True, progress={}, results=tuple(results))
-            if working := [result.feed for result in results if not result.error]:
+            if working := [result.feed for result in results if result.older and not result.error]:
                 fetch(self.home, working, older=True, on_progress=self._note, stop=self.stop)
             error = None
         except FAULTS as fault:

@@ -14,7 +14,7 @@ from hdis_shared.base.errors import NotEnoughDataError, NotFoundError, UserError
 from hdis_shared.base.text import printable
 from hdis_shared.data.series import SEGMENTS
 
-_TITLES = {404: "Not found", 409: "Something needs fixing", 422: "That cannot be used"}
+_TITLES = {404: "Not found", 405: "That cannot be done", 409: "Something needs fixing", 422: "That cannot be used"}
 
 
 def explain_failures(app: FastAPI) -> None:
@@ -29,14 +29,19 @@ def _respond(request: Request, error: Exception) -> Response:
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": "\n".join(map(printable, message.splitlines()))}, status)
     visit = Visit(request, request.query_params.get("buyer"))
-    if isinstance(error, NotEnoughDataError) and (page := _no_data(visit, message)):
+    if isinstance(error, NotEnoughDataError) and request.method == "GET" and (page := _no_data(visit, message)):
         return page
     last = None
     if status == 409:
         with suppress(*FAULTS):
             last = visit.home.ledger().newest(visit.buyer_id)
     return visit.render(
-        "problem", status, title=_TITLES[status], lines=message.splitlines(), last=last, fixable=status == 409
+        "problem",
+        status,
+        title=_TITLES[status],
+        lines=message.splitlines(),
+        last=last,
+        fixable=status == 409 and request.method == "GET",
     )
 
 
@@ -44,7 +49,11 @@ def _explain(error: Exception) -> tuple[int, str]:
     if isinstance(error, RequestValidationError):
         return 422, "\n".join(f"{e['loc'][-1]} is '{e.get('input')}'. {e['msg']}." for e in error.errors())
     if isinstance(error, HTTPException):
-        return 404, "There is nothing at this address. The dashboard is at /, and /openapi.json lists the JSON."
+        if error.status_code == 400:
+            return 422, f"The form could not be read, so nothing was changed. {error.detail}"
+        if error.status_code == 405:
+            return 405, "Nothing can be done in that way at this address. Go back, and use the page's own buttons."
+        return 404, "There is nothing at this address."
     if not isinstance(error, UserError):
         return 409, f"The home folder cannot be read ({error}). Check its permissions and that its disk has room."
     return {NotFoundError: 404, BadQuestionError: 422}.get(type(error), 409), str(error)
@@ -55,5 +64,7 @@ def _no_data(visit: Visit, message: str) -> Response | None:
     with suppress(*FAULTS):
         asked = visit.request.query_params.get("segment")
         status = visit.results.status(visit.buyer, next((s for s in SEGMENTS if s == asked), None))
-        return visit.render("no_data", status=status, message=message, last=visit.home.ledger().newest(visit.buyer_id))
+        return visit.render(
+            "first_run", status=status, message=message, last=visit.home.ledger().newest(visit.buyer_id)
+        )
     return None

@@ -16,10 +16,12 @@ from hdis.pipeline import Pipeline, assess_buyer
 from hdis.web.cache import Cache
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.observations import snapshot_of
 from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.buyer_view import for_buyer
 from hdis_shared.model.market import Market
+from hdis_shared.stores.ledger import Record
 
 T = TypeVar("T")
 
@@ -66,16 +68,12 @@ class Results:
     def current(self, buyer: Buyer) -> Assessment:
         """What a page shows: the recorded decision while nothing has overtaken it, and otherwise today's."""
         record = self.home.ledger().newest(buyer.id)
-        return (
-            record.assessment
-            if record and not out_of_date(record, self.market(buyer), self.basis)
-            else self.today(buyer)
-        )
+        return record.assessment if record and not self._overtaken(record, buyer) else self.today(buyer)
 
     def standing(self, buyer: Buyer) -> Standing:
         """The ledger's newest decision, or failing that today's, unrecorded."""
         record, now = self.home.ledger().newest(buyer.id), self.market(buyer)
-        behind = out_of_date(record, now, self.basis) if record else ()
+        behind = self._overtaken(record, buyer) if record else ()
         today = record.assessment if record and not behind else self.today(buyer)
         return Standing(
             recorded=record is not None,
@@ -103,6 +101,10 @@ class Results:
 
     def _kept(self, key: Hashable, work: Callable[[], T]) -> T:
         return self._cache.get((self.home, self.basis, key), work)
+
+    def _overtaken(self, record: Record, buyer: Buyer) -> tuple[str, ...]:
+        snapshot = self._kept("snapshot", lambda: snapshot_of(self.pipeline.dataset.observations))
+        return out_of_date(record, self.market(buyer), snapshot)
 
     def _placed(self, buyer: Buyer) -> Buyer:
         return self.pipeline.place(buyer, self.basis.day)

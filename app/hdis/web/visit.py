@@ -127,12 +127,15 @@ class Visit:
 
     def record(self) -> str:
         """Record this buyer's decision after a write; the keeper sees to the others. Gives what went wrong, if any."""
-        return self.keeper.record_now(self.home, [self.buyer_id])
+        return self.keeper.record_now(self.home, [self.whose.id]) if self.whose else ""
+
+    def go(self, path: str, /, **query: object) -> Response:
+        return RedirectResponse(self.link(path, **query), 303)
 
     def done(self, message: str, path: str, /, *, failed: bool = False, **query: object) -> Response:
         """The answer to a write: go to `path`, and say there what happened."""
-        response = RedirectResponse(self.link(path, **query), 303)
-        self.request.app.state.flashes.put(response, flash.Flash(message, "bad" if failed else "good"))
+        response = self.go(path, **query)
+        self.request.app.state.flashes.put(response, flash.Flash(message.strip(), "bad" if failed else "good"))
         return response
 
     def download(self, content: bytes, name: str, media_type: str) -> Response:

@@ -16,9 +16,7 @@ from hdis_shared.data.series import Segment
 router = page_router()
 NAV = [
     Entry("What if", "/whatif", "Your purchase", 30),
-    Entry("Memos", "/memos", "Keeping up", 10),
     Entry("Record", "/backtest", "Behind the call", 30),
-    Entry("Data", "/data", "Behind the call", 40),
 ]
 
 
@@ -54,12 +52,6 @@ def backtest(visit: Visitor, segment: Segment | None = None) -> Response:
 @router.get("/backtest/report")
 def backtest_report(visit: Visitor, segment: Segment | None = None) -> Response:
     return _document(render_html([visit.results.backtest(visit.buyer, segment)]))
-
-
-@router.get("/data")
-def data(visit: Visitor, segment: Segment | None = None) -> Response:
-    status = visit.results.status(visit.buyer_or_default(), segment)
-    return visit.render("data", status=status, warnings=visit.data_warnings(segment))
 
 
 def _document(html: str) -> Response:
