@@ -6,7 +6,6 @@ from hdis.actions.standing import Standing
 from hdis.actions.status import Status
 from hdis.actions.timeline import Timeline
 from hdis.actions.whatif import Grid
-from hdis.evidence.backtest.model import Backtest
 from hdis.web.feature import api_router
 from hdis.web.form import Asked
 from hdis.web.visit import Visitor
@@ -68,12 +67,6 @@ def regret(visit: Visitor) -> Timeline:
 def whatif(visit: Visitor, question: Asked) -> Grid:
     """Every combination of the values given, space-separated or repeated. With none, nearby values in turn."""
     return question.answer(visit.results, visit.buyer)
-
-
-@router.get("/backtest")
-def backtest(visit: Visitor, segment: Segment | None = None) -> Backtest:
-    """The decision for every past month, and what followed."""
-    return visit.results.backtest(visit.buyer, segment)
 
 
 @router.get("/status")

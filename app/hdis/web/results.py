@@ -9,8 +9,6 @@ from hdis.actions.decide import Situation, looking_at
 from hdis.actions.standing import Standing, out_of_date
 from hdis.actions.status import Status, gather
 from hdis.actions.timeline import RegretPoint, Timeline, timeline
-from hdis.evidence.backtest.model import Backtest
-from hdis.evidence.backtest.run import run_backtest
 from hdis.home import Basis, Home
 from hdis.pipeline import Pipeline, assess_buyer
 from hdis.web.cache import Cache
@@ -89,11 +87,6 @@ class Results:
 
     def explore(self, buyer: Buyer, axes: whatif.Axes) -> whatif.Grid:
         return whatif.explore(self.ready(buyer), buyer, axes, self.basis.policy)
-
-    def backtest(self, buyer: Buyer, segment: Segment | None = None) -> Backtest:
-        buyer = looking_at(buyer, segment)
-        self.ready(buyer)
-        return self.cached(run_backtest, self.pipeline, buyer, self.basis.day)
 
     def status(self, buyer: Buyer, segment: Segment | None = None) -> Status:
         where = segment or buyer.profile.segment, buyer.profile.area

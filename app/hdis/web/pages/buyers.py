@@ -51,7 +51,7 @@ def remove(visit: Visitor, form: Posted) -> Response:
         raise UserError("That buyer has been removed already.")
     kept = buyers.remove_buyer(visit.home, gone.id)
     said = f"Removed: {gone.label}. A copy of the numbers is in the buyers folder, as {kept}."
-    return visit.done(said, "/buyers", **({"buyer": None} if gone == visit.whose else {}))
+    return visit.done(said, "/buyers", buyer=visit.whose.id if visit.whose and visit.whose != gone else None)
 
 
 def _page(visit: Visit, code: int, page: int, **form: object) -> Response:

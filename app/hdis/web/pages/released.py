@@ -1,22 +1,15 @@
 """The pages a person reads."""
 
 from fastapi import Response
-from fastapi.responses import HTMLResponse
 
 from hdis.actions import whatif_axes
-from hdis.evidence.backtest import findings
-from hdis.evidence.backtest.figures import figures
-from hdis.evidence.backtest.html import render_html
 from hdis.web.feature import Entry, page_router
 from hdis.web.form import Asked, BadQuestionError, Question
-from hdis.web.headers import document_policy
 from hdis.web.visit import Visitor
-from hdis_shared.data.series import Segment
 
 router = page_router()
 NAV = [
     Entry("What if", "/whatif", "Your purchase", 30),
-    Entry("Record", "/backtest", "Behind the call", 30),
 ]
 
 
@@ -41,18 +34,3 @@ def whatif(visit: Visitor, question: Asked) -> Response:
         grid=grid,
         axes=whatif_axes,
     )
-
-
-@router.get("/backtest")
-def backtest(visit: Visitor, segment: Segment | None = None) -> Response:
-    test = visit.results.backtest(visit.buyer, segment)
-    return visit.render("backtest", test=test, figures=figures(test), findings=findings)
-
-
-@router.get("/backtest/report")
-def backtest_report(visit: Visitor, segment: Segment | None = None) -> Response:
-    return _document(render_html([visit.results.backtest(visit.buyer, segment)]))
-
-
-def _document(html: str) -> Response:
-    return HTMLResponse(html, headers=document_policy(html))
