@@ -10,8 +10,10 @@ from prometheus_client import REGISTRY
 from pydantic import ValidationError
 
 from hdis_services.ingest import sample
+from hdis_services.ingest.feeds.fetch import fetch_due
 from hdis_services.ingest.gauges import IngestGauges
 from hdis_services.ingest.inbox import sweep
+from hdis_services.ingest.local import local_source
 from hdis_services.ingest.settings import IngestEnvironment
 from hdis_services.ingest.step import all_freshness, fingerprint, run_date
 from hdis_shared import events
@@ -26,6 +28,7 @@ from hdis_shared.bus.service import Service
 from hdis_shared.bus.topology import INTERNAL_STREAM
 from hdis_shared.buyers.enrolling import enrol
 from hdis_shared.buyers.files import load_buyers
+from hdis_shared.buyers.placing import with_local
 from hdis_shared.data import observations
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.model.data import SnapshotRef
@@ -67,16 +70,22 @@ class _Ingest:
         # A half-finished first download, new or resumed, would be decided on as if that were all the data.
         unfilled = not self.store.size() or (bool(self.book.health()) and not self.store.last_run())
         self.backfilling = unfilled and not settings.offline
-        self.dataset, self.encoded = Dataset([]), observations.encode([])
+        self.dataset, self.encoded, self.version = Dataset([]), observations.encode([]), -1
         self.looking = asyncio.Lock()
         self.reported, self.enrol_error = 0, ""
 
     async def fetch(self) -> None:
-        from hdis_services.ingest.feeds.fetch import fetch_due
+        """What a decision needs comes first, so that the first call need not wait for years of old issues."""
+        for older in (False, True):
+            if not self.stopping.is_set():
+                await self._fetch(older=older)
 
+    async def _fetch(self, *, older: bool) -> None:
         try:
             policy = load_policy(self.settings.policy_file)
-            results = await asyncio.to_thread(fetch_due, self.settings, self.store, policy, stop=self.stopping)
+            results = await asyncio.to_thread(
+                fetch_due, self.settings, self.store, policy, now=clock.now, older=older, stop=self.stopping
+            )
         except UserError as error:
             log.error("cannot fetch", reason=str(error))
             results = []
@@ -125,10 +134,13 @@ class _Ingest:
         self._read_inbox(policy, day)
         if self.backfilling:
             return _Due([])
-        if self.store.size() != len(self.dataset.observations):
+        if (version := self.store.version()) != self.version:
             self.dataset = Dataset(self.store.observations())
             self.encoded = observations.encode(self.dataset.observations)
+            self.version = version
         snapshot = SnapshotRef(rows=len(self.dataset.observations), sha256=digest(self.encoded))
+        source = local_source(self.settings)
+        buyers = [with_local(source, buyer, day) for buyer in buyers]
         profiles, feeds = events.BUYERS.dump_json(buyers, exclude_defaults=True), self.book.health()
         self.gauges.refused_files, self.gauges.freshness = len(refused), all_freshness(self.dataset, day, policy)
         mark = fingerprint(self.dataset, snapshot, day, policy, profiles, refused, feeds)

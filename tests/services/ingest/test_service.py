@@ -8,6 +8,7 @@ from prometheus_client import REGISTRY
 from hdis_services.ingest import service
 from hdis_services.ingest.feeds import sources
 from hdis_shared.base import clock
+from hdis_shared.base.database import copy_database
 from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
@@ -16,9 +17,11 @@ from hdis_shared.bus.settings import BusSettings
 from hdis_shared.bus.topology import INTERNAL_STREAM, PUBLIC_STREAM
 from hdis_shared.events import BY_SUBJECT
 from hdis_shared.stores.feeds import FeedBook
+from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore
 from tests.support.markets import JUDGED, flat_market
 from tests.support.publishers import serving
+from tests.support.stack import write_profile
 
 
 @pytest.fixture
@@ -95,5 +98,36 @@ async def test_an_empty_store_fills_itself_before_its_first_run(bus, monkeypatch
         await look()
         assert await published(bus) == []
         await fetch()
-    [snapshot] = await published(bus)
+    snapshot = (await published(bus))[0]
     assert snapshot.snapshot.rows > 0 and [feed.breaker for feed in snapshot.feeds] == ["closed"] * 4
+
+
+def put_back_an_older_store(home, then):
+    """Copies the store, lets `then` move its run numbers on, and puts the copy back."""
+    path = home / "observations.sqlite"
+    copy_database(path, older := home / "older")
+    then()
+    copy_database(older, path)
+
+
+def decide_thrice(hdis):
+    for heat in (101, 102, 103):
+        write_profile(Settings.from_env(), heat=heat)
+        assert hdis("decide").code == 0
+
+
+async def test_after_an_older_store_is_put_back_the_next_run_is_newer_than_the_ledger(look_on, home, hdis, monkeypatch):
+    monkeypatch.setattr(clock, "today", lambda: JUDGED)
+    put_back_an_older_store(home, lambda: decide_thrice(hdis))
+    write_profile(Settings.from_env(), heat=104)
+    [(run, _)] = await look_on(JUDGED.isoformat())
+    assert run > Ledger(home / "ledger.sqlite").entries()[-1].call.run == 3
+
+
+def test_after_an_older_store_is_put_back_the_command_still_records(home, hdis, monkeypatch):
+    monkeypatch.setattr(clock, "today", lambda: JUDGED)
+    ObservationStore(home / "observations.sqlite").add_file("test.csv", "0", JUDGED, [], lambda _: flat_market())
+    put_back_an_older_store(home, lambda: decide_thrice(hdis))
+    write_profile(Settings.from_env(), heat=104)
+    assert hdis("decide").code == 0
+    assert Ledger(home / "ledger.sqlite").newest("default").assessment.buyer.profile.heat == 104
