@@ -81,7 +81,10 @@ def _rates(state: Assessment, policy: Policy) -> Panel:
         Line("Bank of Canada", state.history.policy_rate),
     ]
     chart = _chart(state, "Interest rates, as known when each month was judged", series, tick="{:zg}%".format)
-    return Panel(market.trends(state.signals)["rates"], figures, chart)
+    # The trend is the judged month's, and a newer mortgage rate may have moved the other way since.
+    newer = rates.for_costs is not None and rates.for_costs.period[:7] > state.month
+    trend = market.trends(state.signals)["rates"]
+    return Panel(f"as of {month_name(state.month)}, {trend}" if newer else trend, figures, chart)
 
 
 def _affordability(state: Assessment, policy: Policy) -> Panel:
