@@ -20,10 +20,11 @@ from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.buyer_view import for_buyer
 from hdis_shared.model.data import FeedHealth
 from hdis_shared.model.market import Market
+from hdis_shared.model.plan import plan
 from hdis_shared.policy.schema import Policy
 
 MARKET_STEPS = (classify_regime, assess_plateau, score_leverage)
-BUYER_STEPS = (simulate, score_regret, decide)
+BUYER_STEPS = (plan, simulate, score_regret, decide)
 
 
 def finish_market(market: Market, policy: Policy) -> Market:

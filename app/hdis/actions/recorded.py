@@ -7,7 +7,6 @@ from hdis.pipeline import Pipeline
 from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.base.settings import Settings
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.observations import snapshot_of
 from hdis_shared.stores.ledger import Entry, Ledger, Record
 from hdis_shared.stores.observations import ObservationStore
 
@@ -63,10 +62,10 @@ def record_of(ledger: Ledger, entry: Entry) -> Record:
 
 
 def pipeline_of(record: Record, store: ObservationStore) -> Pipeline:
-    """The store as it stood then: later imports only add rows after these."""
+    """The store as it stood then, whatever has been imported or withdrawn since."""
     with _intact("The observation store"):
-        rows = store.observations(first=record.snapshot.rows)
-    if snapshot_of(rows) != record.snapshot:
+        rows = store.as_read(record.snapshot)
+    if rows is None:
         cause = "They have been altered" if store.id == record.store else "It was made from another store"
         raise AlteredError(
             f"The stored observations are not the {record.snapshot.rows:,} that this decision read. {cause}. "

@@ -1,4 +1,4 @@
-"""The montecarlo step: what this buyer would pay, and what could then happen to the price."""
+"""The montecarlo step: what could happen to the price of the purchase that has been planned."""
 
 from pathlib import Path
 
@@ -7,7 +7,6 @@ from hdis_services.montecarlo.rent_vs_buy import rent_vs_buy
 from hdis_services.montecarlo.scenario import Scenario, dice_for, drift_for, perfect_plateau, scenario_for
 from hdis_shared.base.frozen import settle
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.plan import plan
 from hdis_shared.model.purchase import RiskModel
 from hdis_shared.model.simulation import MonteCarlo, Outcome
 from hdis_shared.mortgage.tenure import assume, stay_months
@@ -16,7 +15,7 @@ from hdis_shared.rulebook import rulebook
 
 
 def simulate(assessment: Assessment, policy: Policy) -> Assessment:
-    return plan(assessment, policy).write("montecarlo", lambda a: _risk(a, policy))
+    return assessment.write("montecarlo", lambda a: _risk(a, policy))
 
 
 def quantiles(assessment: Assessment, policy: Policy, model: RiskModel, month: int) -> tuple[float, float]:

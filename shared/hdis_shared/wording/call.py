@@ -2,31 +2,29 @@
 
 from collections.abc import Iterator
 
+from hdis_shared.base.dates import parse_month
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import MARKET_GUARDS, RANK, Action, GuardName, is_buy
 from hdis_shared.model.turn import Turn
 from hdis_shared.wording import reach, reasons, turn
-from hdis_shared.wording.clauses import sentence
+from hdis_shared.wording.clauses import months, sentence
 from hdis_shared.wording.formats import listed
 from hdis_shared.wording.labels import ACTION_WORDS
 from hdis_shared.wording.notices import SYNTHETIC, rules_changed, stale_warning
 
-_PRICES = "Prices stop falling, and hold."
-_SUPPLY = "Homes for sale stop piling up."
-_SALES = "Sales steady."
-_RATES = "Interest rates stop rising."
-_COSTS = "Mortgage payments ease against incomes."
 # By the name of the unmet condition. Several share a sentence, which is said once.
 _NEEDS = {
-    **dict.fromkeys(("slope_floor", "curvature", "slope_held", "price_held"), _PRICES),
+    **dict.fromkeys(("slope_floor", "curvature", "slope_held"), "Prices stop weakening."),
     "slope_ceiling": "Prices level off.",
-    **dict.fromkeys(("moi_change", "moi_year_change", "listings_year_change"), _SUPPLY),
-    **dict.fromkeys(("policy_change", "mortgage_change"), _RATES),
+    "price_held": "Prices regain their level of some months ago.",
+    "listings_year_change": "Homes for sale come down to last year's level.",
+    **dict.fromkeys(("moi_change", "moi_year_change"), "Unsold homes stop piling up."),
+    **dict.fromkeys(("policy_change", "mortgage_change"), "Interest rates stop rising."),
     "leverage": "Buyers gain more room to negotiate.",
     "streak": "The signs of a bottom last for longer.",
     "condo_plateau": "Condo prices steady first.",
-    **dict.fromkeys(("sales_change", "sales_deviation", "sales_year_change"), _SALES),
-    **dict.fromkeys(("affordability_z", "rent_less_payment"), _COSTS),
+    **dict.fromkeys(("sales_change", "sales_deviation", "sales_year_change"), "Sales steady."),
+    **dict.fromkeys(("affordability_z", "rent_less_payment"), "Mortgage payments ease against incomes."),
     "p25": "The risk of a fall comes within what you said you can bear.",
     "rms": "Buying gets cheaper, or safer, beside waiting.",
 }
@@ -92,13 +90,19 @@ def _stopped(state: Assessment) -> dict[GuardName, str]:
     }
 
 
-def what_would_change(state: Assessment) -> list[str]:
-    """For a buy, what would end it. Otherwise what has to happen: the data, the market, then the buyer's numbers."""
+def what_would_change(state: Assessment, *, signs_shown: bool = False) -> list[str]:
+    """For a buy, what would end it. Otherwise what has to happen: the data, the market, then the buyer's numbers.
+
+    `signs_shown` says that the three signs stand just above, so that those that fail are not listed again.
+    """
     decision = need(state.decision)
     if is_buy(decision.action):
         return ["Prices start falling again." if state.turn else "Prices slip, homes pile up, or rates rise."]
     data = ["The overdue market figures are brought up to date."] * ("data_health" in decision.failed_guards)
     cures = list(reach.cures(state))
+    if state.turn and state.turn.state == "waiting" and state.turn.earliest_month and signs_shown:
+        lasting = months(parse_month(state.turn.earliest_month) - parse_month(state.month))
+        return [*data, f"All three signs hold for {lasting} in a row.", *cures]
     if state.turn and not state.turn.open:
         return [*data, *turn.needs(state.turn), *cures]
     unmet = {condition.name for condition in decision.what_would_change} - ({"p25", "rms"} if cures else set())

@@ -17,3 +17,11 @@ def period_name(period: str) -> str:
     if rest[0].startswith("Q"):
         return f"{rest[0]} {year}"
     return month_name(period) if len(rest) == 1 else day_name(date.fromisoformat(period))
+
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def months(count: int) -> str:
+    """A small count is a word, so that it never runs into a figure beside it."""
+    return f"{_NUMBERS[count - 1] if 0 < count <= len(_NUMBERS) else count} month{'s' * (count != 1)}"

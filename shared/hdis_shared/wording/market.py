@@ -4,8 +4,7 @@ from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.market import Control
 from hdis_shared.model.signals import AffordabilityState, InventoryTrend, Momentum, Rates, Signals
 from hdis_shared.policy.schema import Component, Rules
-from hdis_shared.wording.clauses import period_name, sentence
-from hdis_shared.wording.formats import counted
+from hdis_shared.wording.clauses import months, period_name, sentence
 from hdis_shared.wording.local import against_asking, homes_in
 
 CONTROL_WORDS: dict[Control, str] = {
@@ -94,7 +93,7 @@ def mortgage_rate(rates: Rates) -> str:
         if dated.change
         else "the same as"
     )
-    return f"{said} ({period_name(dated.period)}), {moved} {counted(dated.months, 'month')} earlier."
+    return f"{said} ({period_name(dated.period)}), {moved} {months(dated.months)} earlier."
 
 
 def inventory(signals: Signals) -> str:

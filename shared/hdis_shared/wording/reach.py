@@ -11,12 +11,10 @@ from hdis_shared.wording.formats import counted, dollars, listed
 
 
 def warning(state: Assessment) -> str | None:
-    """Only when no market could give this buyer a buy. `cures` says what would."""
+    """Only when no market could give this buyer a buy, unless that is already the reason for the call."""
     reach = need(state.decision).reach
-    if reach is None or reach.leverage is not None:
+    if reach is None or reach.leverage is not None or (state.turn and state.turn.open and not state.data.stale):
         return None
-    if state.turn and state.turn.open:
-        return "It is your own numbers, not the market, that keep this from being a buy."
     return "On your present numbers, even a turn in the market would not make this a buy."
 
 
@@ -33,7 +31,7 @@ def summary(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> str:
     if state.turn is None:
         return _leverage_needed(reach, reach.leverage)
     if reach.slack_tolerance_pct is None:
-        return "Nothing in your numbers stands in the way of a BUY while the turn is open."
+        return "Nothing in the numbers you gave stands in the way of a BUY while the turn is open."
     return (
         "An open turn would give you a BUY, except while buyers still have the upper hand. Then the risk of a fall "
         f"counts, and you would have to be able to bear one of {reach.slack_tolerance_pct:g}%."
@@ -42,7 +40,8 @@ def summary(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> str:
 
 def _cures(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> Iterator[str]:
     purchase, financed = need(state.purchase), "financing" not in reach.blocking_guards
-    ways = [f"a price of {dollars(reach.price)} or less"] if reach.price else []
+    planned = "" if financed or state.buyer.profile.down_payment is None else " with this down payment"
+    ways = [f"a price of {dollars(reach.price)} or less{planned}"] if reach.price else []
     ways += [f"a rent of {dollars(reach.rent)} or more"] if reach.rent and financed else []
     if ways:
         yield f"It would take {', or '.join(ways)}."

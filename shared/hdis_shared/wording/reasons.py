@@ -1,5 +1,6 @@
 """Why the table or a guard answers as it does, as clauses. None holds an amount unless it is asked for."""
 
+import math
 from collections.abc import Iterator
 
 from hdis_shared.model.assessment import Assessment, need
@@ -75,11 +76,11 @@ def guard(name: GuardName, state: Assessment, *, amounts: bool = False) -> str:
 def _financing_faults(financing: Financing, amounts: bool) -> Iterator[str]:
     unmet = {condition.name: condition for condition in financing.conditions if not condition.met}
     if least := unmet.get("minimum_down"):
-        yield "your down payment is below the legal minimum" + f" of {dollars(least.threshold)}" * amounts
+        yield "your down payment is below the legal minimum" + f" of {dollars(math.ceil(least.threshold))}" * amounts
     if "insured_amortization" in unmet:
         yield "an insured mortgage cannot be repaid over that many years"
     if cash := unmet.get("cash"):
-        short = f"{dollars(max(1.0, cash.distance or 0))} " * amounts
+        short = f"{dollars(math.ceil(cash.distance or 0))} " * amounts
         yield f"you are {short}short of the cash to close"
     if financing.stress_test == "failed":
         yield "you would not qualify for the mortgage"

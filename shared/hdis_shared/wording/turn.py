@@ -4,8 +4,8 @@ from datetime import date
 from typing import NamedTuple
 
 from hdis_shared.model.turn import PriceSign, RateSign, SignName, SupplySign, Turn, TurnState
-from hdis_shared.wording.clauses import sentence
-from hdis_shared.wording.formats import capital, counted, day_name, listed, month_name
+from hdis_shared.wording.clauses import months, sentence
+from hdis_shared.wording.formats import capital, day_name, listed, month_name
 
 SIGN_LABELS: dict[SignName, str] = {"prices": "Prices", "supply": "Supply", "rates": "Rates"}
 SIGN_TESTS: dict[SignName, str] = {
@@ -84,12 +84,12 @@ def needs(turn: Turn) -> list[str]:
         return ["A buy call comes only after prices have fallen and then turned."]
     if turn.state == "first_month":
         return [f"All three signs still hold in {month_name(turn.earliest_month or '')}."]
-    regained = f"get back to their level of {counted(prices.months, 'month')} before"
+    regained = f"get back to their level of {months(prices.months)} before"
     steps = ["stop falling"] * (prices.slope < 0) + [regained] * (prices.change < 0)
     wanted = {
         "prices": f"Prices {listed(steps) or 'rise'}.",
         "supply": f"Homes for sale come down to last year's level (now {_gap(supply.change, 'more', 'fewer')}).",
-        "rates": f"The Bank of Canada's rate is no higher than {counted(rates.months, 'month')} before.",
+        "rates": f"The Bank of Canada's rate is no higher than {months(rates.months)} before.",
     }
     return [wanted[name] for name, holds in turn.signs.held.items() if not holds]
 
@@ -110,18 +110,16 @@ def _prices(sign: PriceSign, window: int) -> str:
     trend = f"{'Up' if sign.slope > 0 else 'Down'} {_size(sign.slope)} a month" if sign.slope else "Unchanged"
     level = f"{_gap(sign.change, 'higher', 'lower')} than" if sign.change else "the same as"
     joiner = "but" if sign.slope * sign.change < 0 else "and"
-    return f"{trend} over the last {counted(window, 'month')}, {joiner} {level} {counted(sign.months, 'month')} ago."
+    return f"{trend} over the last {months(window)}, {joiner} {level} {months(sign.months)} ago."
 
 
 def _supply(sign: SupplySign) -> str:
     change = f"{_gap(sign.change, 'more', 'fewer')} than" if sign.change else "the same as"
-    return (
-        f"{sign.listings:,.0f} for sale on average over the last {counted(sign.months, 'month')}, {change} a year ago."
-    )
+    return f"{sign.listings:,.0f} for sale on average over the last {months(sign.months)}, {change} a year ago."
 
 
 def _rates(sign: RateSign) -> str:
-    ago = f"{counted(sign.months, 'month')} ago"
+    ago = f"{months(sign.months)} ago"
     if sign.rate_before is None:
         return f"{sign.rate:.2f}% now. The rate of {ago} is not stored."
     if not sign.change:
