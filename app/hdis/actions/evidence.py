@@ -1,17 +1,21 @@
 """The turn's record on many markets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from hdis.evidence.markets.histories import Histories, histories
 from hdis.evidence.markets.model import Evidence
 from hdis.evidence.markets.score import score_markets
-from hdis.evidence.markets.stored import boards, own_markets
+from hdis.evidence.markets.stored import board_markets, own_markets
 from hdis.evidence.markets.table import MOST_MARKETS, read_table
 from hdis.home import Home
 from hdis.pipeline import Pipeline
+from hdis_services.ingest import read_boards
 from hdis_shared.base.dates import month_label
 from hdis_shared.base.errors import NotEnoughDataError, UserError, nearest
 from hdis_shared.base.text import digest, valid_text
@@ -35,19 +39,31 @@ class Request:
 
 def evidence(home: Home, request: Request) -> Evidence:
     policy = load_policy(request.policy) if request.policy else home.policy()
+
+    @cache
+    def pipeline() -> Pipeline:
+        """A table of markets needs nothing from the home's store."""
+        return home.pipeline(home.basis(policy=policy))
+
     if not request.files:
-        basis = home.basis(policy=policy)
-        return stored_evidence(home, home.pipeline(basis), basis.day, request.without)
+        return stored_evidence(home, pipeline(), home.today(), request.without)
     if home.settings.sample:
         raise UserError("--sample and a file contradict each other. Give one of them.")
-    markets, notes = _from_files(request.files)
+
+    def read(data: bytes) -> Histories:
+        if boards := read_boards(data):
+            markets = list(board_markets(boards, pipeline(), home.today()))
+            return Histories(markets, list(_late_rates(markets)))
+        return histories(read_table(data))
+
+    markets, notes = _from_files(request.files, read)
     return score_markets(_without(markets, request.without), policy, "files", notes)
 
 
 def stored_evidence(home: Home, pipeline: Pipeline, day: date, without: Sequence[str] = ()) -> Evidence:
     """On the home's boards, or on the sample's own segments."""
     sample = home.settings.sample
-    markets = list(own_markets(pipeline, day)) if sample else boards(home, pipeline.judge.dataset, day)
+    markets = list(own_markets(pipeline, day) if sample else board_markets(home.store().boards(), pipeline, day))
     if not markets:
         raise NoBoardsError(
             "No other market is stored. Import CREA's MLS HPI workbook or zip, even if it was imported before: "
@@ -57,7 +73,7 @@ def stored_evidence(home: Home, pipeline: Pipeline, day: date, without: Sequence
     return score_markets(markets, pipeline.policy, "sample" if sample else "boards", _late_rates(markets))
 
 
-def _from_files(files: Sequence[Path]) -> Histories:
+def _from_files(files: Sequence[Path], read: Callable[[bytes], Histories]) -> Histories:
     markets: dict[str, MarketHistory] = {}
     notes, seen = [], set()
     for path in files:
@@ -66,7 +82,7 @@ def _from_files(files: Sequence[Path]) -> Histories:
             if (key := digest(data := load(path))) in seen:
                 notes.append(f"{name} is the same as a file before it, and is counted once.")
                 continue
-            found = histories(read_table(data))
+            found = read(data)
         except UnreadableError as error:
             raise error.naming(str(path)) from error
         seen.add(key)
@@ -91,7 +107,8 @@ def _without(markets: list[MarketHistory], names: Sequence[str]) -> list[MarketH
 
 
 def _late_rates(markets: Sequence[MarketHistory]) -> Iterator[str]:
-    oldest = min(markets, key=lambda market: market.first)
-    if oldest.policy_rate is not None and (missing := int((oldest.policy_rate >= -100).argmax())) > 12:
+    """Months with no rate cannot be starts, which would silently drop a whole fall."""
+    oldest = min(markets, key=lambda market: market.first, default=None)
+    if oldest and oldest.policy_rate is not None and (missing := int(np.isnan(oldest.policy_rate).argmin())) > 12:
         since = month_name(month_label(oldest.first + missing))
         yield f"The policy rate is stored only from {since}, so earlier falls are not scored. Fetching adds the rest."

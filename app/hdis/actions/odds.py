@@ -4,7 +4,7 @@ from datetime import date
 
 from hdis.evidence.markets.course import Course
 from hdis.evidence.markets.odds import count_odds, likeness
-from hdis.evidence.markets.stored import own_market, own_markets
+from hdis.evidence.markets.stored import board_markets, own_market, own_markets
 from hdis.home import Home
 from hdis.pipeline import Pipeline
 from hdis_shared.data.series import Area, Segment
@@ -26,4 +26,6 @@ def _past(
 ) -> tuple[Source, list[MarketHistory]]:
     if home.settings.sample:
         return "sample", list(own_markets(pipeline, day))
+    if boards := list(board_markets(home.store().boards(), pipeline, day)):
+        return "boards", boards
     return "own", [own_market(pipeline, segment, area, day)]

@@ -15,7 +15,7 @@ def register(commands: Commands) -> None:
         nargs="*",
         type=Path,
         metavar="FILE",
-        help="CSV or xlsx: market, date and benchmark_price_sa, and if known active_listings and policy_rate",
+        help="CREA's workbook, or a table of market, date, benchmark_price_sa, active_listings and policy_rate",
     )
     parser.add_argument("--without", action="append", default=[], metavar="MARKET", help="leave one out; repeatable")
     parser.add_argument("--policy", type=Path, metavar="FILE", help="policy overrides, in place of the home's")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hdis.evidence.markets.histories import some
 from hdis.evidence.markets.model import Evidence, Rule, RuleScore
 from hdis.evidence.yardstick import MOVE, PATIENCE
-from hdis_shared.wording.formats import counted, listed
+from hdis_shared.wording.formats import counted
 from hdis_shared.wording.odds import SIGN_NAMES
 
 LEAD = "Someone starts looking after prices have fallen. Should they buy at once, or wait for the turn?"
@@ -65,13 +65,14 @@ def _falls(turn: RuleScore, at_once: RuleScore) -> str:
 
 
 def _weight(evidence: Evidence) -> str:
-    said = f"The {counted(evidence.starts, 'starting month')} overlap" if evidence.starts > 1 else "There is one start"
-    said += f", and come from {counted(evidence.falls, 'separate fall')}."
+    falls = counted(evidence.falls, "separate fall")
+    said = f"This rests on {counted(evidence.starts, 'starting month')}, but they overlap and come from only {falls}."
     if evidence.falls == len(evidence.downturns):
         return said
-    years = (" to ".join(dict.fromkeys((span.first[:4], span.last[:4]))) for span in evidence.downturns)
-    when = f" ({listed(dict.fromkeys(years))})" if len(evidence.downturns) <= 4 else ""
-    return f"{said} Markets fall together: those make only {counted(len(evidence.downturns), 'period')}{when}."
+    if len(evidence.downturns) > 1:
+        return f"{said} Markets fall together, so even that overstates the evidence."
+    years = dict.fromkeys(month[:4] for span in evidence.downturns for month in (span.first, span.last))
+    return f"{said} Those all came together, in {' to '.join(years)}."
 
 
 def caveats(evidence: Evidence) -> Iterator[str]:

@@ -99,8 +99,6 @@ class _Columns:
 
     def _header_place(self) -> int:
         for place, row in enumerate(self._sheet.rows[:HEADER_WITHIN]):
-            if any(slug(cell).startswith("composite_benchmark") for cell in row.cells):
-                raise UnreadableError("this is CREA's workbook. Import it, then run `hdis evidence` with no file.")
             if _is_header(row.cells):
                 return place
         raise UnreadableError(f"there is no header that we know. Add one such as '{HEADER}'.", self._sheet.name)

@@ -39,7 +39,10 @@ def odds(evidence: Evidence) -> Table:
         return [_STATES[found.like], figure(found), middle, f"{found.months:,}", f"{found.spells:,}"]
 
     header = ("The month", f"Fell {MOVE:.0%}", "Middle half of markets", "Months", "Separate spells")
-    note = f"How often a fall of over {MOVE:.0%} came within two years of a month in each state. {BASE_RATE}"
+    note = (
+        f"How often a fall of over {MOVE:.0%} came within two years of a month in each state. Every open month counts "
+        f"here, while someone who has been waiting buys in the first, so the two tables differ. {BASE_RATE}"
+    )
     return Table("The odds of a further fall", note, header, "<>>>>", list(map(row, evidence.odds.values())))
 
 
