@@ -7,7 +7,8 @@ from pydantic import Field
 
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.local import Local
-from hdis_shared.model.property import Finding, InsuranceQuote
+from hdis_shared.model.property import DatedQuote, Finding, InsuranceQuote
+from hdis_shared.model.quotes import RankedQuote, Ranking
 from hdis_shared.model.sales import Valuation
 
 Adviser = Literal["value", "loan", "insurance", "inspection", "money", "deadlines"]
@@ -69,6 +70,12 @@ class Offer(Frozen):
 class ValueAdvice(Advice):
     valuation: Valuation
     offer: Offer
+
+
+class LoanAdvice(Advice):
+    ranking: Ranking
+    in_use: RankedQuote
+    earlier: tuple[DatedQuote, ...]
 
 
 class RatedCover(InsuranceQuote):

@@ -8,6 +8,7 @@ from pydantic import Field
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.places import HomeType
 from hdis_shared.model.deadlines import DeadlineName, Moment
+from hdis_shared.model.quotes import LoanQuote
 from hdis_shared.model.sales import Dwelling
 
 Section = Literal["details", "comparables", "loan", "insurance", "inspection", "certificate", "checklist"]
@@ -46,6 +47,11 @@ class Details(Dwelling):
     lender: str | None = None
     insurer: str | None = None
     notes: str | None = None
+
+
+class DatedQuote(Frozen):
+    quote: LoanQuote
+    entered: date
 
 
 class InsuranceQuote(Frozen):
@@ -111,7 +117,9 @@ class Property(Frozen):
     buyer: str
     token: str  # stands for it wherever its name must not show
     details: Details
-    insurance_quotes: tuple[InsuranceQuote, ...] = ()  # oldest first; an insurer's newest replaces its others
+    # Oldest first. A newer quote from the same source replaces an older one, which is kept.
+    loan_quotes: tuple[DatedQuote, ...] = ()
+    insurance_quotes: tuple[InsuranceQuote, ...] = ()
     findings: tuple[Finding, ...] = ()
     certificate: Certificate = Certificate()
     done: dict[str, date] = Field(default_factory=dict)  # the tasks ticked, and when

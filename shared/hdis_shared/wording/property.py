@@ -64,6 +64,8 @@ MISSING: dict[Missing, str] = {
     "income": "Your income is not known, so the lenders' stress test was not checked.",
     "cash": "Your cash is not known, so we could not check that it is enough.",
 }
+_BEARS_ON_CLOSING = {"deposit", "tax_adjustment", "condo_adjustment"}
+_BEARS_ON_CLOSING |= {"down_payment", "closing_costs", "in_toronto", "first_time_buyer"}
 _FIGURES = {
     "loan": "the loan",
     "insurance_premium": "the mortgage insurance premium",
@@ -152,10 +154,15 @@ def loan_line(money: Money) -> str:
     return f"You borrow {show(money.loan)}{rate} over {money.amortization_years} years{premium}."
 
 
-def money_notes(money: Money) -> Iterator[str]:
-    yield from (MISSING[name] for name in money.missing)
-    if money.assumed:
-        yield f"Assumed: {'; '.join(money.assumed.values())}."
+def money_notes(money: Money, *, closing_only: bool = False) -> Iterator[str]:
+    """What is missing, then what is assumed."""
+
+    def wanted(key: str) -> bool:
+        return key in _BEARS_ON_CLOSING or not closing_only
+
+    yield from (MISSING[name] for name in money.missing if wanted(name))
+    if assumed := [words for key, words in money.assumed.items() if wanted(key)]:
+        yield f"Assumed: {'; '.join(assumed)}."
 
 
 def moved(each: Moved) -> str:

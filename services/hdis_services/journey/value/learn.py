@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from hdis_services.journey.value.table import Benchmark, Table, in_order, table_of
+from hdis_services.journey.value.table import Table, in_order, table_of
 from hdis_services.journey.value.trial import score, value_all
 from hdis_shared.base.errors import UserError
 from hdis_shared.model.sales import Lesson, Likeness, Sale
@@ -41,10 +41,10 @@ def _fit(homes: Table, sales: Table, weights: Likeness) -> Likeness:
     return weights
 
 
-def learn(sales: Sequence[Sale], old: Likeness, today: date, benchmark: Benchmark | None = None) -> Lesson:
+def learn(sales: Sequence[Sale], old: Likeness, today: date) -> Lesson:
     """Fits to the third quarter of the sales by date, and checks on the last."""
     sales = in_order(sales)
-    table = table_of(sales, benchmark)
+    table = table_of(sales)
     middle, late = np.quantile(table.day, [0.5, 0.75]) if sales else (0, 0)
     fitting, checking = table[(table.day >= middle) & (table.day < late)], table[table.day >= late]
     fitting = fitting[:: len(fitting) // _MOST_FITTED + 1]

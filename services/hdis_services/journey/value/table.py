@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hdis_shared.model.sales import Dwelling, Sale
+from hdis_shared.model.sales import Sale
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-Benchmark = Callable[[Dwelling, date], float]  # the log of the benchmark price of such a home on a day
+Benchmark = Callable[[date], float]  # the log of the benchmark price on a day
 _KM_PER_DEGREE = 111.2
 _STREETS = {"street": "st", "avenue": "ave", "road": "rd", "drive": "dr", "boulevard": "blvd", "crescent": "cres"}
 _STREETS |= {"court": "crt", "ct": "crt", "east": "e", "west": "w", "north": "n", "south": "s"}
@@ -69,7 +69,7 @@ def table_of(sales: Sequence[Sale], benchmark: Benchmark | None = None) -> Table
         row=np.arange(len(sales)),
         day=np.array([sale.date.toordinal() for sale in sales], dtype=float),
         log_price=np.log(column("price")),
-        benchmark=np.array([benchmark(sale, sale.date) if benchmark else np.nan for sale in sales]),
+        benchmark=np.array([benchmark(sale.date) if benchmark else np.nan for sale in sales]),
         north=latitude * _KM_PER_DEGREE,
         east=column("longitude") * _KM_PER_DEGREE * np.cos(np.radians(known[0] if known.size else 0)),
         size=np.log(column("floor_area")),

@@ -8,7 +8,7 @@ import numpy as np
 
 from hdis_services.journey.value.adjust import MOST_COMPARABLES, appraise
 from hdis_services.journey.value.likeness import FEWEST, POOL, nearest, unlikeness
-from hdis_services.journey.value.table import Benchmark, Floats, Ints, Table, in_order, table_of
+from hdis_services.journey.value.table import Floats, Ints, Table, in_order, table_of
 from hdis_shared.base.errors import UserError
 from hdis_shared.model.sales import Estimate, Likeness, Sale, Score, Trial
 from hdis_shared.wording.formats import day_name
@@ -63,9 +63,9 @@ def score(results: Floats) -> Score:
     )
 
 
-def try_out(sales: Sequence[Sale], start: date, weights: Likeness, benchmark: Benchmark | None = None) -> Trial:
+def try_out(sales: Sequence[Sale], start: date, weights: Likeness) -> Trial:
     sales = in_order(sales)
-    table = table_of(sales, benchmark)
+    table = table_of(sales)
     later = table[table.day >= start.toordinal()]
     results = value_all(later, table, weights)
     if not len(results):

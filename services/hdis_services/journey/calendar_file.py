@@ -1,0 +1,36 @@
+"""A property's deadlines as an iCalendar file."""
+
+from datetime import UTC, datetime, timedelta
+
+from hdis_shared.model.review import Review
+from hdis_shared.wording.deadlines import AGREEMENT_RULES, TO_DO, deadline_reason
+from hdis_shared.wording.notices import SYNTHETIC
+from hdis_shared.wording.property import title
+
+
+def calendar_of(review: Review) -> bytes:
+    """Each deadline keeps its UID, so that importing the file again moves its event instead of adding another."""
+    from icalendar import Alarm, Calendar, Event
+
+    calendar = Calendar()
+    calendar.add("prodid", "-//GTA-HDIS//Deadlines//EN")
+    calendar.add("version", "2.0")
+    for deadline in review.schedule:
+        event, due = Event(), deadline.due.value
+        event.add("uid", f"{review.token}-{deadline.name}@gta-hdis")
+        event.add("dtstamp", review.history[-1].at.astimezone(UTC))
+        event.add("sequence", len(review.history))
+        event.add("summary", f"{'Sample: ' * review.sample}{TO_DO[deadline.name]}: {title(review)}")
+        notes = [SYNTHETIC * review.sample, deadline_reason(deadline), AGREEMENT_RULES, review.details.notes]
+        event.add("description", "\n".join(filter(None, notes)))
+        event.add("dtstart", due.astimezone(UTC) if isinstance(due, datetime) else due)
+        if not isinstance(due, datetime):
+            event.add("dtend", due + timedelta(days=1))
+        for days in () if deadline.done else (3, 1):
+            alarm = Alarm()
+            alarm.add("action", "DISPLAY")
+            alarm.add("description", TO_DO[deadline.name])
+            alarm.add("trigger", timedelta(days=-days, hours=0 if deadline.due.at else 9))  # not at midnight
+            event.add_component(alarm)
+        calendar.add_component(event)
+    return bytes(calendar.to_ical())
