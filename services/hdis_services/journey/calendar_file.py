@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from hdis_shared.base.errors import UserError
 from hdis_shared.model.review import Review
 from hdis_shared.wording.deadlines import AGREEMENT_RULES, TO_DO, deadline_reason
 from hdis_shared.wording.notices import SYNTHETIC
@@ -12,6 +13,8 @@ def calendar_of(review: Review) -> bytes:
     """Each deadline keeps its UID, so that importing the file again moves its event instead of adding another."""
     from icalendar import Alarm, Calendar, Event
 
+    if not review.schedule:
+        raise UserError("It has no deadline yet. Enter the day that the offer is accepted, or the closing day.")
     calendar = Calendar()
     calendar.add("prodid", "-//GTA-HDIS//Deadlines//EN")
     calendar.add("version", "2.0")

@@ -11,7 +11,7 @@ from hdis_services.journey.value.reading import MOST_SALES, without_repeats
 from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.base.user_input import FieldError
 from hdis_shared.model.advice import Adviser
-from hdis_shared.model.property import DatedQuote, Finding, InsuranceQuote, Property, Section
+from hdis_shared.model.property import Certificate, DatedQuote, Finding, InsuranceQuote, Property, Section
 from hdis_shared.model.quotes import LoanQuote
 from hdis_shared.model.review import Review
 from hdis_shared.model.sales import Sale
@@ -116,10 +116,11 @@ def drop_quotes(section: Section, name: str) -> Edit:
     return _of_state(section, changes)
 
 
-def add_findings(findings: Sequence[Finding]) -> Edit:
+def add_findings(findings: Sequence[Finding], answers: Certificate | None = None) -> Edit:
     def changes(state: Property, today: date) -> dict[str, object]:
         dated = [each.model_copy(update={"entered": today, "price_then": state.details.price}) for each in findings]
-        return {"findings": _within_limit(state.findings, dated)}
+        answered = _answered(state, answers.model_dump(exclude_none=True), today) if answers else state.certificate
+        return {"findings": _within_limit(state.findings, dated), "certificate": answered}
 
     return _of_state("inspection", changes, "inspection")
 
@@ -137,10 +138,16 @@ def settle_finding(number: int, *, settled: bool | None) -> Edit:
 
 def answer_certificate(typed: Typed) -> Edit:
     def changes(state: Property, today: date) -> dict[str, object]:
-        dated = {"entered": today, "price_then": state.certificate.price_then or state.details.price}
-        return {"certificate": state.certificate.model_copy(update=parse_fields(CERTIFICATE, typed) | dated)}
+        return {"certificate": _answered(state, parse_fields(CERTIFICATE, typed), today)}
 
     return _of_state("certificate", changes, "inspection")
+
+
+def _answered(state: Property, answers: Typed, today: date) -> Certificate:
+    old = state.certificate
+    if (new := old.model_copy(update=answers)) == old:
+        return old
+    return new.model_copy(update={"entered": today, "price_then": old.price_then or state.details.price})
 
 
 def tick(names: Sequence[str], *, done: bool = True) -> Edit:

@@ -17,7 +17,7 @@ from hdis_shared.mortgage.money import ZERO, cents, given
 from hdis_shared.mortgage.pricing import Going
 from hdis_shared.mortgage.readiness import RESERVE_MONTHS
 from hdis_shared.mortgage.rules import first_day
-from hdis_shared.mortgage.schedule import PAYMENTS_A_YEAR
+from hdis_shared.mortgage.schedule import PER_YEAR
 from hdis_shared.mortgage.statement import cost_of
 from hdis_shared.policy.schema import BuyerDefaults
 from hdis_shared.wording.property_risks import risk
@@ -61,7 +61,7 @@ class Purchase:
         """`premium` is a year's home insurance, and `repairs` the top of the repair budget."""
         details, cost = self.details, self.cost(quote)
         rated = bool(quote or self.market or profile_for(details, self.profile).mortgage_rate is not None)
-        payment = cents(cents(quote.payment) * PAYMENTS_A_YEAR[quote.terms.frequency] / 12) if quote else cost.payment
+        payment = cents(cents(quote.payment) * PER_YEAR[quote.terms.frequency] / 12) if quote else cost.payment
         monthly = Monthly(
             **cost.model_dump(include={"property_tax", "heat", "condo_fee"}),
             payment=payment if rated or not cost.loan else None,

@@ -83,7 +83,8 @@ def offer_sheet(review: Review) -> bytes:
         else "financing and an inspection"
     )
     terms = [
-        f"At {dollars(review.price)} you need {dollars(money.cash_to_close)} in cash{monthly}. {words.loan_line(money)}",
+        f"At {dollars(review.price)} you need {dollars(money.cash_to_close)} in cash{monthly}.",
+        words.loan_line(money),
         f"A usual deposit is about {dollars(round(review.price * USUAL_DEPOSIT, -3))}, within 24 hours of acceptance.",
         f"Ask for three to five business days for {conditions}.",
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hdis_shared.model.advice import CostedFinding, InspectionAdvice, InsuranceAdvice, Offer, RatedCover
+from hdis_shared.model.property import DatedQuote, InsuranceQuote
 from hdis_shared.model.sales import Feature, Lesson, Likeness, Sale, Trial, Valuation
 from hdis_shared.wording.formats import capital, counted, day_name, dollars, listed
 from hdis_shared.wording.local import against_asking, homes_in
@@ -130,6 +131,23 @@ def lesson_line(lesson: Lesson) -> str:
 def cover_gaps(quote: RatedCover) -> str:
     unstated = f"{len(quote.unknown)} not stated" if quote.unknown else ""
     return "; ".join(filter(None, (listed(LABELS[key].lower() for key in quote.gaps), unstated))) or "none"
+
+
+def deductible(quote: InsuranceQuote) -> str:
+    return "not stated" if quote.deductible is None else dollars(quote.deductible)
+
+
+def earlier_cover(quote: InsuranceQuote) -> str:
+    when = f" on {day_name(quote.entered)}" if quote.entered else ""
+    return f"Replaced: {quote.insurer} quoted {dollars(quote.premium)} a year{when}."
+
+
+def earlier_loan(dated: DatedQuote) -> str:
+    quote = dated.quote
+    rate = f"prime {quote.rate:+g}" if quote.variable else f"{quote.rate:g}%"
+    return (
+        f"Replaced: {quote.lender} quoted {rate} for {counted(quote.term_years, 'year')} on {day_name(dated.entered)}."
+    )
 
 
 def insurance_line(advice: InsuranceAdvice) -> str:

@@ -1,6 +1,6 @@
 """One property in words: its checklist, its money, and what a change did."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from hdis_shared.data.places import PLACES
@@ -14,6 +14,7 @@ from hdis_shared.wording.property_fields import HOME_KINDS, LABELS
 
 NOT_ADVICE = "An estimate to support your decision. It is not legal, lending, insurance or inspection advice."
 NO_RISKS = "No risk is open in what you have entered."
+UNCHANGED = "Nothing changed: it was already so."
 ALL_DONE = "Nothing is left to do. Welcome home."
 TASKS: dict[str, str] = {
     "numbers": "Enter your income and cash",
@@ -183,14 +184,16 @@ def changed(change: Change) -> str:
     return f"{_SECTIONS[change.section]}."
 
 
-def saved(change: Change, most: int | None = None) -> str:
+def saved(change: Change | None, most: int = 4) -> str:
     """What to say after a write."""
+    if change is None:
+        return UNCHANGED
     told = [moved(each) for each in change.moved]
-    rest = ["The rest is under the changes, below."] if most and len(told) > most else []
+    rest = ["The rest is under the changes, below."] if len(told) > most else []
     return " ".join(["Saved.", *told[:most], *rest])
 
 
-def side_by_side(reviews: list[Review]) -> list[tuple[str, list[str]]]:
+def side_by_side(reviews: Sequence[Review]) -> list[tuple[str, list[str]]]:
     """A label, and a cell for each property."""
 
     def amount(value: float | None) -> str:
@@ -209,13 +212,13 @@ def side_by_side(reviews: list[Review]) -> list[tuple[str, list[str]]]:
         serious = sum(risk.serious for risk in review.open_risks)
         return f"{len(review.open_risks) or 'none'}{f', {serious} serious' * bool(serious)}"
 
-    rows = {
+    rows: dict[str, Callable[[Review], str]] = {
         "Stage": lambda review: capital(review.stage),
         "Price": lambda review: dollars(review.price),
         "Price against value": against_value,
         "Monthly cost": monthly,
         "Cash to close, in all": lambda review: amount(review.cash_to_close),
-        "Repairs, at most": lambda review: amount(review.inspection and review.inspection.repairs_high),
+        "Repairs, at most": lambda review: amount(review.inspection.repairs_high if review.inspection else None),
         "Open risks": risks,
     }
     return [(label, [cell(review) for review in reviews]) for label, cell in rows.items()]
