@@ -56,7 +56,7 @@ def of_home(
     if not (sales and in_the_gta(sales)):
         return around
     wanted, day = profile_for(details, around.profile), valuation_day(details, around.today)
-    segment = details.segment or next((sale.segment for sale in sales if sale.segment), wanted.segment)
+    segment = details.segment or next((sale.segment for sale in sales if sale.segment), None) or wanted.segment
     kinds = (wanted.home_type,) if wanted.home_type in types_of(segment) and wanted.home_type else types_of(segment)
     months = local_source(home.settings)([wanted.place or wanted.area], kinds, day, EVERY_MONTH)
     benchmark = benchmark_on(pipeline.dataset, segment, wanted.area, day)

@@ -62,7 +62,7 @@ def offer_sheet(review: Review) -> bytes:
         raise UserError(review.failed.get("value", "An offer sheet needs a value. Add comparable sales first."))
     valuation, offer, money = review.value.valuation, review.value.offer, _money(review)
     figures = [
-        ("Estimated value", advice.about(valuation), f"Four times in five, {advice.value_range(valuation)}."),
+        ("Estimated value", advice.about(valuation), advice.value_range(valuation)),
         ("Open at", dollars(offer.opening), advice.opening_reason(offer)),
         ("Walk away above", dollars(offer.walk_away), advice.walk_away_reason(offer)),
     ]

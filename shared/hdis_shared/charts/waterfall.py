@@ -52,7 +52,7 @@ class Waterfall:
 def value_waterfall(valuation: Valuation) -> Waterfall:
     return Waterfall(
         title="From what the comparables sold for to this home's value",
-        description=f"They sold for {dollars(valuation.sold_for)}. Adjusted: {advice.adjustments(valuation.adjustments)}.",
+        description=f"From {dollars(valuation.sold_for)}: {advice.adjustments(valuation.adjustments)}.",
         start=("They sold for", valuation.sold_for),
         steps=advice.value_steps(valuation),
         end="This home",

@@ -46,14 +46,13 @@ def about(valuation: Valuation) -> str:
 
 
 def value_range(valuation: Valuation) -> str:
-    return f"{dollars(valuation.low)} to {dollars(valuation.high)}"
+    return f"The range, meant to hold the price four times in five, is {_between(valuation.low, valuation.high)}."
 
 
 def value_line(valuation: Valuation) -> str:
     return (
         f"On {day_name(valuation.as_of)} it is worth about {about(valuation)}, going by "
-        f"{counted(len(valuation.comparables), 'comparable sale')}. Four times in five, the price falls in a range "
-        f"like {value_range(valuation)}."
+        f"{counted(len(valuation.comparables), 'comparable sale')}. {value_range(valuation)}"
     )
 
 

@@ -34,7 +34,7 @@ def advise_inspection(
         ranges.append((*ROUGH_COSTS[r"\bkitec"], True))
     owed = certificate.special_assessment or 0
     claim = sum((low + high) / 2 for low, high, serious in ranges if serious) + owed
-    before = max(entry.price_then or price for entry in (certificate, *findings[:1]))
+    before = max(then or price for then in (certificate.price_then, *(f.price_then for f in findings[:1])))
     conceded = credit + max(before - price, 0)
     answers = certificate.model_dump(exclude_none=True)
     return InspectionAdvice(

@@ -32,8 +32,9 @@ def _results(homes: Table, pool: Table, gaps: Floats) -> Floats:
     """For each home: its row, price, estimate, low and high, and its value by price per square foot."""
     found = appraise(homes, pool, gaps)
     top = slice(None), slice(MOST_COMPARABLES)
-    per_foot = np.ma.masked_invalid(np.where(np.isfinite(gaps[top]), pool.log_price[top] - pool.size[top], np.nan))
-    simple = np.exp(np.ma.median(per_foot, axis=1).filled(np.nan) + homes.size)
+    per_foot = np.where(np.isfinite(gaps[top]), pool.log_price[top] - pool.size[top], np.nan)
+    sized, simple = ~np.isnan(per_foot).all(axis=1), np.full(len(homes), np.nan)
+    simple[sized] = np.exp(np.nanmedian(per_foot[sized], axis=1) + homes.size[sized])
     return np.column_stack([homes.row, np.exp(homes.log_price), found.estimate, found.low, found.high, simple])
 
 
