@@ -11,7 +11,7 @@ import numpy as np
 from hdis.evidence.markets.histories import Histories, histories
 from hdis.evidence.markets.model import Evidence
 from hdis.evidence.markets.score import score_markets
-from hdis.evidence.markets.stored import board_markets, own_markets
+from hdis.evidence.markets.stored import LATE_START, board_markets, stored_boards
 from hdis.evidence.markets.table import MOST_MARKETS, read_table
 from hdis.home import Home
 from hdis.pipeline import Pipeline
@@ -61,16 +61,15 @@ def evidence(home: Home, request: Request) -> Evidence:
 
 
 def stored_evidence(home: Home, pipeline: Pipeline, day: date, without: Sequence[str] = ()) -> Evidence:
-    """On the home's boards, or on the sample's own segments."""
-    sample = home.settings.sample
-    markets = list(own_markets(pipeline, day) if sample else board_markets(home.store().boards(), pipeline, day))
+    """On the home's boards, or on synthetic ones for the sample."""
+    markets = stored_boards(home, pipeline, day)
     if not markets:
         raise NoBoardsError(
             "No other market is stored. Import CREA's MLS HPI workbook or zip, even if it was imported before: "
             "it has the prices of about fifty boards."
         )
     markets = _without(markets, without)
-    return score_markets(markets, pipeline.policy, "sample" if sample else "boards", _late_rates(markets))
+    return score_markets(markets, pipeline.policy, "sample" if home.settings.sample else "boards", _late_rates(markets))
 
 
 def _from_files(files: Sequence[Path], read: Callable[[bytes], Histories]) -> Histories:
@@ -109,6 +108,7 @@ def _without(markets: list[MarketHistory], names: Sequence[str]) -> list[MarketH
 def _late_rates(markets: Sequence[MarketHistory]) -> Iterator[str]:
     """Months with no rate cannot be starts, which would silently drop a whole fall."""
     oldest = min(markets, key=lambda market: market.first, default=None)
-    if oldest and oldest.policy_rate is not None and (missing := int(np.isnan(oldest.policy_rate).argmin())) > 12:
+    missing = int(np.isnan(oldest.policy_rate).argmin()) if oldest and oldest.policy_rate is not None else 0
+    if oldest and missing > LATE_START:
         since = month_name(month_label(oldest.first + missing))
         yield f"The policy rate is stored only from {since}, so earlier falls are not scored. Fetching adds the rest."

@@ -63,6 +63,6 @@ def _where(odds: Odds) -> str:
         "boards": counted(odds.markets, "Canadian market"),
         "files": counted(odds.markets, "market"),
         "own": "this market's own history",
-        "sample": "the synthetic sample",
+        "sample": counted(odds.markets, "synthetic market"),
     }
     return places[odds.source]

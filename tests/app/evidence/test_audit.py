@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from hdis.evidence.audit import run_audit
-from hdis_services.signal import inventory, judge, season
+from hdis_services.signal import adjust, measures
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Prices, Track
 from hdis_shared.data.series import PRICES
+from hdis_shared.policy.loading import default_policy
 from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.record import LAST_DAY, as_vintage, pipeline_on, small_market, store, without_prices
 
@@ -64,27 +65,46 @@ def test_a_later_vintage_does_not_move_the_day_a_month_was_judged():
 
 
 def test_catches_seasonal_factors_fitted_on_the_whole_history(monkeypatch):
+    honest = measures.MEASURES[1]
+
     def leaky(views, policy):
         sales = views["sales"]
         whole = sales.track.view(FOREVER, date.max, date.max).values
-        factors = (whole / season.adjust(whole))[: sales.values.size]
-        return inventory.inventory(views | {"sales": sales._replace(values=sales.values / factors)}, policy)
+        factors = (whole / adjust(whole))[: sales.values.size]
+        return honest.inventory(views | {"sales": sales._replace(values=sales.values / factors)}, policy)
 
-    monkeypatch.setattr(judge, "inventory", leaky)
-    result = audit()
+    monkeypatch.setitem(measures.MEASURES, 1, honest._replace(inventory=leaky))
+    result = run_audit(pipeline_on(ROWS).varied(policy=default_policy(1)), Buyer(), LAST_DAY, most_days=2)
     assert {leak.method for leak in result.leaks} == {"scaled", "deleted"}
     assert "signals.inventory.sales_change" in changed(result)
 
 
+def test_catches_a_turn_measured_against_a_later_price(monkeypatch):
+    honest = measures.MEASURES[2]
+
+    def leaky(inputs, price, policy):
+        last = inputs.edition.track.rows[-1].value
+        return honest.turn(inputs, price, policy).model_copy(update={"fall_from_peak": price[-1] / last - 1})
+
+    monkeypatch.setitem(measures.MEASURES, 2, honest._replace(turn=leaky))
+    assert "signals.turn.fall_from_peak" in changed(audit())
+
+
+def test_catches_costs_at_a_mortgage_rate_that_was_not_out(monkeypatch):
+    leaky = measures.MEASURES[2]._replace(rate_for_costs=lambda rate, _: rate.track.view(FOREVER, date.max, date.max))
+    monkeypatch.setitem(measures.MEASURES, 2, leaky)
+    assert "purchase.mortgage_rate" in changed(audit())
+
+
 def test_catches_a_z_score_against_the_whole_history(monkeypatch):
-    honest = judge.affordability
+    honest = measures.affordability
 
     def leaky(inputs, price, policy):
         summary, burden = honest(inputs, price, policy)
         whole = [row.value for row in inputs.edition.track.rows]
         return summary.model_copy(update={"price_to_income_z": (price[-1] - np.mean(whole)) / np.std(whole)}), burden
 
-    monkeypatch.setattr(judge, "affordability", leaky)
+    monkeypatch.setattr(measures, "affordability", leaky)
     result = audit(without_prices(ROWS) + as_vintage(ROWS, LAST_DAY))
     assert result.revised_days == len(result.days)
     assert "signals.affordability.price_to_income_z" in changed(result)

@@ -11,7 +11,7 @@ from hdis.evidence.backtest.run import run_backtest
 from hdis.pipeline import Pipeline
 from hdis.terminal.backtest import as_text
 from hdis_services.ingest import sample
-from hdis_services.montecarlo.step import compilations
+from hdis_services.montecarlo import compilations
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.series import PRICES
@@ -24,8 +24,8 @@ from tests.support.record import LAST_DAY, as_vintage, pipeline_on, small_market
 ROWS = small_market()
 
 
-def backtest(rows, until=LAST_DAY, **profile):
-    return run_backtest(pipeline_on(rows), Buyer(profile=Profile(**profile)), until)
+def backtest(rows, until=LAST_DAY, rules=2, **profile):
+    return run_backtest(Pipeline(Dataset(rows), default_policy(rules)), Buyer(profile=Profile(**profile)), until)
 
 
 @pytest.fixture(scope="module")
@@ -39,9 +39,22 @@ def on_sample():
     return run_backtest(pipeline, Buyer(), sample.LAST_DATE)
 
 
-def test_the_gta_record_stops_the_false_bottom_of_2024_that_the_table_falls_for(hdis, real_data):
+def test_the_gta_record_buys_in_2019_and_never_from_the_peak_on(hdis, real_data, tmp_path):
     hdis("import", real_data / "gta")
-    record = json.loads(hdis("backtest", "--json").out)
+    (eager := tmp_path / "eager.toml").write_text("loss_aversion = 1\nfomo_sensitivity = 3\nrisk_tolerance_pct = 100")
+    months = json.loads(hdis("backtest", "--segment", "all", "--json").out)["months"]
+    assert sum(is_buy(m["action"]) for m in months if "2019-07" <= m["month"] <= "2019-12") >= 3
+    assert all(m["turn"] == "open" for m in months if is_buy(m["action"]))
+    records = json.loads(hdis("backtest", "--all-segments", "--profile", eager, "--json").out)
+    late = [m for record in records for m in record["months"] if m["month"] >= "2021-05"]
+    assert len(late) == 4 * 59
+    assert not any(is_buy(m["action"]) or m["turn"] == "open" for m in late)
+
+
+def test_policy_1_stops_the_false_bottom_of_2024_that_its_table_falls_for(hdis, real_data, tmp_path):
+    hdis("import", real_data / "gta")
+    (first := tmp_path / "first.toml").write_text("rules = 1")
+    record = json.loads(hdis("backtest", "--json", "--policy", first).out)
     summary, months = record["summary"], record["months"]
     assert summary["months"] == len(months) >= 48
     fooled = [m for m in months if m["month"].startswith("2024") and is_buy(m["table_action"])]
@@ -52,6 +65,7 @@ def test_the_gta_record_stops_the_false_bottom_of_2024_that_the_table_falls_for(
         assert {"supply", "price_held"} <= set(month["failed_guards"])
     assert summary["buys"] == summary["false_bottoms"] == 0
     assert summary["strategies"]["no_guards"]["false_bottoms"] == summary["guards"]["supply"]["false_bottoms"] >= 5
+    assert {m["turn"] for m in months} == {None}
     assert not any(trough["lasting"] for trough in summary["troughs"])
 
 
@@ -59,24 +73,26 @@ def test_on_the_sample_it_finds_the_true_bottom_and_not_the_false_one(on_sample)
     summary = on_sample.summary
     assert list(summary.windows.values()) == ["caught"]
     assert summary.first_buy >= "2024-06"
-    assert summary.false_bottoms == 0 < summary.strategies["no_guards"].false_bottoms
+    assert summary.false_bottoms == 0 < summary.strategies["first_up_month"].false_bottoms
+    assert summary.strategies["turn"].buys == sum(month.turn == "open" for month in on_sample.months) > 0
     assert summary.strategies["always_wait"].missed_windows == 1
     assert summary.strategies["always_buy"].open == summary.open_months
 
 
 def test_the_sample_is_labelled_everywhere(on_sample, small):
-    assert as_text(on_sample).startswith(SYNTHETIC)
+    assert as_text([on_sample], full=True).startswith(SYNTHETIC)
     assert SYNTHETIC in render_html([on_sample])
-    assert SYNTHETIC not in as_text(small) + render_html([small])
+    assert SYNTHETIC not in as_text([small], full=True) + render_html([small])
 
 
 def test_months_before_the_mortgage_rules_say_what_stood_in(on_sample):
     assert any("mortgage rules on record start on 2021-06-01" in note for note in on_sample.summary.notes)
 
 
-@pytest.mark.parametrize(("name", "allowed"), [("steady fall", range(2)), ("flat bottom", range(14, 21))])
-def test_seeded_markets(name, allowed):
-    assert seeded_markets.with_a_buy(seeded_markets.SCENARIOS[name]) in allowed
+@pytest.mark.parametrize("name", ["steady fall", "flat bottom", "gentle V", "sharp V"])
+def test_seeded_markets(name):
+    scenario = seeded_markets.SCENARIOS[name]
+    assert seeded_markets.measure(scenario, range(1, 5)).meets(scenario)
 
 
 def test_each_month_is_what_decide_says_on_its_day(small):
@@ -117,7 +133,7 @@ def test_decisions_read_their_own_vintage_and_outcomes_the_newest(small):
     assert record.summary.outcome_vintage == "2023-02/2023-03-18"
     assert [m.further_fall for m in record.months] == [m.further_fall for m in small.months]
     assert record.months[0].rms != small.months[0].rms
-    assert "2022-03 r" in as_text(record)
+    assert "2022-03 r" in as_text([record], full=True)
 
 
 def test_an_unadjusted_price_is_adjusted_before_it_is_scored():
@@ -130,7 +146,7 @@ def test_a_month_with_no_decision_is_named(series):
     record = backtest([row for row in ROWS if (row.series, row.period) != (series, date(2023, 1, 1))])
     assert all(month.price for month in record.months)
     assert list(record.summary.not_judged) == ["2023-01", "2023-02"]
-    assert "No decision for February 2023" in as_text(record)
+    assert "No decision for February 2023" in as_text([record], full=True)
 
 
 class Tags(HTMLParser):
@@ -145,20 +161,28 @@ class Tags(HTMLParser):
 
 
 def test_the_report_stands_alone_and_keeps_text_as_text(small):
-    hostile = small.model_copy(update={"buyer": Buyer(id="<script>alert(1)</script>\x1b[2J")})
+    hostile = small.model_copy(update={"buyer": Buyer(profile=Profile(name="<script>alert(1)</script>\x1b[2J"))})
     page = render_html([small, hostile])
     tags = Tags(page)
     assert tags.names.count("svg") == 8
     assert "script" not in tags.names
     assert all(link.startswith(("#", "data:")) for link in tags.links)
     assert "&lt;script&gt;" in page
-    assert "\x1b" not in as_text(hostile)
+    assert "\x1b" not in as_text([hostile], full=True)
+
+
+@pytest.mark.parametrize("rules", [1, 2])
+def test_the_terminal_is_short_unless_asked_and_has_no_code_names(rules):
+    record = backtest(ROWS, rules=rules)
+    assert len(as_text([record]).splitlines()) <= 30
+    assert not re.search(r"BUY|WAIT|PME|\w_\w", as_text([record], full=True))
+    assert "<svg" in render_html([record])
 
 
 def test_one_month_is_enough_for_every_output():
     studies = ("calibration", "stability")
     record = run_backtest(pipeline_on(ROWS), Buyer(), date(2022, 1, 18), studies=studies)
-    assert "1 month," in as_text(record)
+    assert "1 month," in as_text([record], full=True)
     assert "Stability" in render_html([record])
 
 
@@ -178,7 +202,7 @@ def test_the_studies_are_opt_in(hdis):
     text = hdis(*flags, "--calibration", "--stability", "--sensitivity").out
     assert "Below P10" in text
     assert f"{stability.TRIALS} seeded reruns" in text
-    assert f"Each of {len(sensitivity.THRESHOLDS)} thresholds" in text
+    assert f"Each of {len(sensitivity.THRESHOLDS[2])} thresholds" in text
 
 
 @pytest.mark.parametrize(

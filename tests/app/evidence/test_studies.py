@@ -12,14 +12,14 @@ from hdis.evidence.backtest.score import Scorer, bought
 from hdis.evidence.backtest.sensitivity import THRESHOLDS, moves, sensitivity
 from hdis.evidence.backtest.walk import walk
 from hdis.pipeline import Pipeline
-from hdis_services.montecarlo.step import quantiles
+from hdis_services.montecarlo import quantiles
 from hdis_shared.base.dates import parse_month
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.policy.loading import default_policy, override
 from tests.benchmarks import seeded_markets
 from tests.support.record import LAST_DAY, pipeline_on, small_market
 
-POLICY = default_policy()
+POLICY, FIRST = default_policy(2), default_policy(1)
 
 
 @pytest.fixture(scope="module")
@@ -70,26 +70,27 @@ def test_without_noise_every_action_survives(pipeline, done, monkeypatch):
     assert (result.survival, result.buy_survival, result.new_buys, result.fragile_months) == (1, 1, 0, {})
 
 
-def test_every_threshold_moves_both_ways_to_a_valid_policy():
-    moved = list(moves(POLICY))
-    assert [move.key for move in moved[::2]] == list(THRESHOLDS)
+@pytest.mark.parametrize("policy", [FIRST, POLICY])
+def test_every_threshold_moves_both_ways_to_a_valid_policy_that_reads_it(policy):
+    moved = list(moves(policy))
+    assert [move.key for move in moved[::2]] == list(THRESHOLDS[policy.rules])
     for down, up in zip(moved[::2], moved[1::2], strict=True):
         assert down.value < down.default < up.value
         section, name = down.key.split(".")
-        assert len({override(POLICY, {section: {name: m.value}}).hash for m in (down, up)} | {POLICY.hash}) == 3
-    values = {key: [m.value for m in moved if m.key == key] for key in THRESHOLDS}
-    assert values["decision.min_leverage"] == [0.48, 0.72]
-    assert values["plateau.sales_change_min"] == [-0.06, -0.04]
-    assert values["guards.streak_months"] == [1, 3]
+        both = [override(policy, {section: {name: move.value}}) for move in (down, up)]
+        assert len({each.hash for each in (*both, policy)}) == 3
+        assert both[0].unread == ()
+
+
+def test_a_threshold_moves_by_a_fifth_and_a_whole_number_by_at_least_one():
+    keys = ["decision.min_leverage", "turn.confirm_months", "turn.rate_rise_max"]
+    assert [move.value for move in moves(POLICY, keys)] == [0.48, 0.72, 1, 3, -0.25, 0.25]
 
 
 def test_sensitivity_reruns_the_signals_too(pipeline, done, scorer):
-    patient = Pipeline(pipeline.judge.dataset, override(POLICY, {"guards": {"held_months": 10}}))
-    shorter, longer = sensitivity(patient, Buyer(), LAST_DAY, done.actions, scorer, ["guards.held_months"])
-    # Eight months before the BUYs the fall had ended; twelve months before, it had not.
-    assert (shorter.value, shorter.months_changed) == (8, 0)
-    assert (longer.value, longer.months_changed, longer.score.buys) == (12, shorter.score.buys, 0)
-    assert shorter.score.buys > 0
+    sooner, later = sensitivity(pipeline, Buyer(), LAST_DAY, done.actions, scorer, ["turn.confirm_months"])
+    buys = len(bought(done.actions))
+    assert [(moved.months_changed, moved.score.buys) for moved in (sooner, later)] == [(1, buys + 1), (1, buys - 1)]
 
 
 def test_a_move_that_makes_the_policy_invalid_is_reported(pipeline, done, scorer):
@@ -99,12 +100,13 @@ def test_a_move_that_makes_the_policy_invalid_is_reported(pipeline, done, scorer
     assert up.score is not None
 
 
-def test_the_any_rise_rival_is_the_policy_with_that_switch_on():
-    sharp = seeded_markets.market(seeded_markets.SCENARIOS["sharp V"], 1)
-    lenient = Pipeline(sharp.judge.dataset, override(POLICY, {"plateau": {"count_any_rise": True}}))
+def test_the_any_rise_rival_is_policy_1_with_that_switch_on(done):
+    sharp = seeded_markets.market(seeded_markets.SCENARIOS["sharp V"], 1, rules=1)
+    lenient = sharp.varied(policy=override(FIRST, {"plateau": {"count_any_rise": True}}))
     strict = walk(sharp, Buyer(), seeded_markets.END)
     expected = list(walk(lenient, Buyer(), seeded_markets.END).actions.values())
-    assert any_rise_actions(strict, POLICY) == expected != list(strict.actions.values())
+    assert any_rise_actions(strict, FIRST) == expected != list(strict.actions.values())
+    assert any_rise_actions(done, POLICY) == list(done.actions.values())
 
 
 def test_the_first_up_month_is_the_first_rise_after_a_fall(done):

@@ -72,7 +72,7 @@ def _weight(evidence: Evidence) -> str:
     if len(evidence.downturns) > 1:
         return f"{said} Markets fall together, so even that overstates the evidence."
     years = dict.fromkeys(month[:4] for span in evidence.downturns for month in (span.first, span.last))
-    return f"{said} Those all came together, in {' to '.join(years)}."
+    return f"{said} They all lie in one period, {' to '.join(years)}."
 
 
 def caveats(evidence: Evidence) -> Iterator[str]:
@@ -84,7 +84,7 @@ def caveats(evidence: Evidence) -> Iterator[str]:
     if unfinished := evidence.rules["turn"].unfinished:
         yield f"For {counted(unfinished, 'purchase')} at the turn, two years have not passed. A fall may yet come."
     if evidence.sample:
-        yield "The sample was shaped to show the rule at work, so it is a demonstration and not evidence."
+        yield "These markets are made up, so this is a demonstration and not evidence."
     else:
         yield HINDSIGHT
         yield "Prices are as last revised, and are read in their own month. A buyer sees a first estimate, weeks later."

@@ -1,42 +1,47 @@
-"""The markets that a home holds: CREA's boards, and the segments of its own area."""
+"""The markets that a home holds: CREA's boards, and the buyer's own."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import date
 
 import numpy as np
 
+from hdis.evidence.markets.sample import sample_boards
+from hdis.home import Home
 from hdis.pipeline import Pipeline
 from hdis_shared.base.dates import month_of
-from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.boards import Board
 from hdis_shared.data.dataset import Dataset, Floats
-from hdis_shared.data.series import PRICES, SEGMENT_LABELS, SEGMENTS, Area, Segment
+from hdis_shared.data.series import PRICES, SEGMENT_LABELS, Area, Segment
 from hdis_shared.model.market_history import MarketHistory
 from hdis_shared.policy.schema import SEASON_MONTHS
-from hdis_shared.wording.formats import capital
 
-_LATE_START = 12  # listings that begin more months than this after the prices would leave too little to score
+LATE_START = 12  # months after the first price; a series that begins later hides whole falls
 
 
 def own_market(pipeline: Pipeline, segment: Segment, area: Area, day: date) -> MarketHistory:
-    """From what a decision on that day reads. Raises NotEnoughDataError if there would be none."""
+    """From what a decision on that day reads. Raises NotEnoughDataError if there would be none.
+
+    One market has no falls to spare, so a series that begins late is left out, and its sign skipped.
+    """
     inputs = pipeline.judge.current(segment, area, day).inputs
-    months, listed = inputs.price.months, inputs.views["active_listings"]
-    market = MarketHistory(
-        name=capital(SEGMENT_LABELS[segment]),
+    months = inputs.price.months
+
+    def monthly(series: str) -> Floats | None:
+        view = inputs.views[series]
+        return view.carried(months) if view.months[0] <= months[0] + LATE_START else None
+
+    return MarketHistory(
+        name=SEGMENT_LABELS[segment],
         first=int(months[0]),
         price=inputs.price.values,
         adjusted=inputs.edition.series == PRICES[0],
-        listings=listed.carried(months) if listed.months[0] <= months[0] + _LATE_START else None,
+        listings=monthly("active_listings"),
+        policy_rate=monthly("policy_rate"),
     )
-    return _with_rates(market, pipeline.dataset, day)
 
 
-def own_markets(pipeline: Pipeline, day: date) -> Iterator[MarketHistory]:
-    for segment in SEGMENTS:
-        with suppress(NotEnoughDataError):
-            yield own_market(pipeline, segment, "gta", day)
+def stored_boards(home: Home, pipeline: Pipeline, day: date) -> list[MarketHistory]:
+    return list(board_markets(sample_boards() if home.settings.sample else home.store().boards(), pipeline, day))
 
 
 def board_markets(boards: Iterable[Board], pipeline: Pipeline, day: date) -> Iterator[MarketHistory]:
