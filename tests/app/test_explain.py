@@ -5,11 +5,13 @@ from datetime import date
 import pytest
 
 from hdis.actions.explain import explain
+from hdis.terminal.explain import as_text
 from hdis_shared.base import clock
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import period_label
 from hdis_shared.model.decision import GUARDS
 from hdis_shared.wording.notices import SYNTHETIC
+from tests.support.markets import TRUE_BOTTOM, sample_pipeline
 from tests.support.record import LAST_DAY, as_vintage, pipeline_on, small_market, store
 
 ROWS = small_market()
@@ -41,13 +43,20 @@ def test_the_rows_it_lists_are_enough_to_give_the_same_signals():
 
 
 def test_the_text_goes_from_the_action_down_to_the_rows(hdis):
-    text = flat(hdis("explain", "--sample", "--as-of", "2022-11-20").out)
-    assert text.startswith(f"{SYNTHETIC} PREPARE")
-    landmarks = ["is the first to match", "Guards lower that to PREPARE", *(f"{guard}: " for guard in GUARDS)]
-    landmarks += ["30 of 30 points", "a stand-in for price cuts", "Of waiting: $", "Released Vintage File"]
+    text = flat(hdis("explain", "--sample", "--as-of", "2024-09-20").out)
+    assert text.startswith(f"{SYNTHETIC} Prepare")
+    landmarks = ["The three signs", "is the first to match", "lower that to", *(f"[{guard}]: " for guard in GUARDS)]
+    landmarks += ["30 of 30 points", "a stand-in for price cuts", "Waiting too long", "Released Vintage File"]
     places = [text.index(landmark) for landmark in landmarks]
     assert places == sorted(places)
-    assert "supply: FAILS" in text
+    assert "[supply]: FAILS" in text
+
+
+def test_it_names_the_conditions_of_the_rules_in_force():
+    new, old = (explain(p.assess(Buyer(), TRUE_BOTTOM), p) for p in (sample_pipeline(2), sample_pipeline(1)))
+    assert {"turn_supply", "moi_year_change"} <= new.reads.keys() - old.reads.keys()
+    assert {"sales_deviation", "moi_change"} <= old.reads.keys() - new.reads.keys()
+    assert "The three signs" not in as_text(old)
 
 
 def test_all_rows_lists_the_oldest_too(hdis):
@@ -61,7 +70,7 @@ def test_stale_data_comes_first(hdis):
     store(ROWS)
     text = hdis("explain", "--as-of", "2023-09-01").out
     assert text.startswith("Stale data")
-    assert "no more than WAIT" in text
+    assert "no more than WAIT" in flat(text)
 
 
 def test_a_recorded_entry_is_traced_on_the_rows_it_read(hdis, monkeypatch):

@@ -11,13 +11,16 @@ from hdis_services.signal.step import compute_signals
 from hdis_shared import events
 from hdis_shared.bus.topology import ROUTES
 from hdis_shared.model.buyer_view import for_buyer
+from hdis_shared.model.plan import plan
 from tests.support.markets import BOLD, POLICY, TRUE_BOTTOM, sample_pipeline
 from tests.support.nats_server import ROOT
 
 
 def test_the_bus_runs_the_steps_in_the_pipelines_order():
-    after = {name: [n for n, r in ROUTES.items() if route.reads in r.writes] for name, route in ROUTES.items()}
-    in_process = [step.__module__.split(".")[1] for step in (compute_signals, *MARKET_STEPS, *BUYER_STEPS)]
+    routes = {name: route for name, route in ROUTES.items() if name not in ("journey", "notify")}
+    after = {name: [n for n, r in routes.items() if set(route.reads) & set(r.writes)] for name, route in routes.items()}
+    steps = (compute_signals, *MARKET_STEPS, *BUYER_STEPS)
+    in_process = [step.__module__.split(".")[1] for step in steps if step is not plan]  # montecarlo plans too
     assert list(TopologicalSorter(after).static_order()) == ["ingest", *in_process, "memo"]
 
 
@@ -34,7 +37,7 @@ def test_each_step_is_repeatable_and_writes_only_its_own_section():
     market, sections = written(MARKET_STEPS, compute_signals(sample_pipeline().judge, "gta", TRUE_BOTTOM))
     assert sections == [{"regime"}, {"plateau"}, {"leverage"}]
     _, sections = written(BUYER_STEPS, for_buyer(market, BOLD, POLICY))
-    assert sections == [{"purchase", "montecarlo"}, {"regret"}, {"decision"}]
+    assert sections == [{"purchase"}, {"montecarlo"}, {"regret"}, {"decision"}]
 
 
 def test_events_are_frozen_and_ignore_unknown_fields():

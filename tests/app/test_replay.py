@@ -109,11 +109,43 @@ def test_a_lost_store_fails(hdis, home, decide):
 
 def test_a_changed_rule_shows_as_a_difference(hdis, decide, monkeypatch):
     decide(DAYS[2])
-    monkeypatch.setattr("hdis_services.plateau.step.detected", lambda met: False)
+    monkeypatch.setattr("hdis_services.plateau.step.probability", lambda met, rules: 0.0)
     result = hdis("replay", "--json")
     [replay] = json.loads(result.out)
-    assert (result.code, replay["action"], replay["replayed_action"]) == (1, "BUY_HIGH_CONVICTION", "PREPARE")
+    assert (result.code, replay["action"], replay["replayed_action"]) == (1, "BUY_HIGH_CONVICTION", "WAIT")
     assert replay["differences"][0]["path"] == "decision.action"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "assessment = json_set(assessment, '$.decision.guards[0].reason', 'x', '$.decision.gates[0].label', 'x')",
+        "assessment = json_set(assessment, '$.decision.reach.summary', 'x', '$.purchase.assumed.price', 'x')",
+        "assessment = json_set(assessment, '$.data.notes', json('[\"x\"]'), '$.last_month.decision.reasons', json('[]'))",
+        "call = json_set(call, '$.reasons', json('[\"x\"]'))",
+        "assessment = json_remove(assessment, '$.leverage.range_source', '$.history.turn', '$.purchase.principal')",
+        "week = json_remove(week, '$.monthly_cost', '$.signals.rates.for_costs')",
+    ],
+)
+def test_other_wording_and_fields_newer_than_the_entry_make_no_difference(hdis, home, decide, change):
+    decide(DAYS[0])
+    tamper(home / "ledger.sqlite", "entries", change)
+    assert hdis("replay").code == 0
+
+
+def test_the_first_decision_after_the_rules_change_says_so_and_each_replays_by_its_own(hdis, home, decide):
+    (home / "policy.toml").write_text("rules = 1")
+    decide(DAYS[0])
+    (home / "policy.toml").unlink()
+    first, again = (json.loads(hdis("decide", "--json").out) for _ in range(2))
+    assert first == again and first["previous_rules"] == 1
+    decide(DAYS[1])
+    ledger = Ledger(home / "ledger.sqlite")
+    states = [ledger.record_of(entry.id).assessment for entry in ledger.entries()]
+    assert [(state.rules, state.previous_rules) for state in states] == [(1, None), (2, 1), (2, None)]
+    assert not [event for _, event in ledger.unsent() if event.subject == "alert.raised"]
+    assert hdis("replay", "--all").code == 0
+    assert [line["turn"] for line in json.loads(hdis("history", "--json").out)] == [None, "waiting", "waiting"]
 
 
 def test_it_uses_the_recorded_feeds_and_sample_flag(hdis):

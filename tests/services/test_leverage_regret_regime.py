@@ -1,15 +1,15 @@
 import pytest
-from hdis_shared.model.rules.negotiation import negotiating_range
 
 from hdis_services.leverage.step import leverage
 from hdis_services.regime.rules import regime_by_rules
 from hdis_shared.model.rules.regret import position, stress_weight, weigh_regret
-from tests.support.markets import BOLD, POLICY, TRUE_BOTTOM, changed, sample_pipeline
+from hdis_shared.rulebook import rulebook
+from tests.support.markets import BOLD, POLICY_1, TRUE_BOTTOM, changed, sample_pipeline
 
 
 @pytest.fixture(scope="module")
 def state():
-    return sample_pipeline().assess(BOLD, TRUE_BOTTOM)
+    return sample_pipeline(1).assess(BOLD, TRUE_BOTTOM)
 
 
 @pytest.mark.parametrize(
@@ -26,13 +26,13 @@ def state():
 )
 def test_leverage(state, moi, cuts, ratio, days, score, control, stand_in):
     supply = changed(state.signals.inventory, moi=moi, price_cut_pct=cuts, sale_to_list_pct=ratio, days_on_market=days)
-    result = leverage(changed(state.signals, inventory=supply), POLICY.leverage)
+    result = leverage(changed(state.signals, inventory=supply), POLICY_1)
     assert (result.score, result.control, result.stand_in) == (score, control, stand_in)
 
 
 @pytest.mark.parametrize(("score", "expected"), [(0.72, (0.06, 0.08, 0.10)), (0.40, (0, 0, 0.02)), (0.1, (0, 0, 0))])
-def test_negotiating_range(score, expected):
-    assert negotiating_range(score, POLICY.leverage) == expected
+def test_policy_1s_negotiating_range(score, expected):
+    assert rulebook(POLICY_1).negotiating_range(score, 97, 3)[:3] == expected
 
 
 @pytest.mark.parametrize(
@@ -49,17 +49,18 @@ def test_regret_examples(state, probability, score, p25, aversion, fomo, rms):
     purchase = changed(
         state.purchase, price=600_000, rent=2650, monthly_cost=3600, loss_aversion=aversion, fomo_sensitivity=fomo
     )
-    assert weigh_regret(purchase, probability, score, p25, POLICY).rms == pytest.approx(rms, abs=0.0005)
+    discount = rulebook(POLICY_1).negotiating_range(score, None, None).middle
+    assert weigh_regret(purchase, probability, discount, p25, POLICY_1).rms == pytest.approx(rms, abs=0.0005)
 
 
 def test_stress_weight_and_bands():
-    assert [stress_weight(gds, POLICY.regret) for gds in (None, 0.1, 0.32, 0.355, 0.39, 0.9)] == [1, 1, 1, 1.5, 2, 2]
-    bands = [position(rms, POLICY.regret) for rms in (-0.2, -0.19, 0.19, 0.2)]
+    assert [stress_weight(gds, POLICY_1.regret) for gds in (None, 0.1, 0.32, 0.355, 0.39, 0.9)] == [1, 1, 1, 1.5, 2, 2]
+    bands = [position(rms, POLICY_1.regret) for rms in (-0.2, -0.19, 0.19, 0.2)]
     assert bands == ["late_decline", "decision_zone", "decision_zone", "post_plateau"]
 
 
 def test_an_unknown_rent_never_favours_buying(state):
-    known, unknown = (weigh_regret(changed(state.purchase, rent=r), 0.7, 0.7, -0.05, POLICY) for r in (500, None))
+    known, unknown = (weigh_regret(changed(state.purchase, rent=r), 0.7, 0.075, -0.05, POLICY_1) for r in (500, None))
     assert unknown.rms < known.rms
 
 
@@ -92,5 +93,5 @@ UP = {"momentum__trend": "up", "momentum__slope": 0.01, "inventory__trend": "dec
     ],
 )
 def test_each_regime_and_stage_is_reached(state, changes, regime, stage):
-    found = regime_by_rules(changed(state.signals, **FALLING | changes), POLICY.regime)
+    found = regime_by_rules(changed(state.signals, **FALLING | changes), POLICY_1.regime)
     assert (found.regime, found.cycle_stage, found.source) == (regime, stage, "rules")

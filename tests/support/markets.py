@@ -12,7 +12,7 @@ from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.policy.loading import default_policy
 
-POLICY = default_policy()
+POLICY, POLICY_1 = default_policy(), default_policy(1)
 FIRST, LAST = parse_month("2017-01"), parse_month("2024-06")
 JUDGED = date(2024, 7, 18)
 BOLD = Buyer(profile=Profile(risk_tolerance_pct=15, loss_aversion=1.2, fomo_sensitivity=2.5))
@@ -59,13 +59,18 @@ def flat_market(last=LAST, **changes):
     return add([], rows)
 
 
+def last_months(base, *values):
+    """A series that is `base` until it ends in `values`."""
+    return lambda month: values[month - LAST - 1] if LAST - len(values) < month <= LAST else base
+
+
 def assess(observations, as_of=JUDGED, buyer=BOLD, policy=POLICY):
     return Pipeline(Dataset(observations), policy).assess(buyer, as_of)
 
 
 @cache
-def sample_pipeline():
-    return Pipeline(Dataset(sample_observations(["gta"])), POLICY, sample=True)
+def sample_pipeline(rules=2):
+    return Pipeline(Dataset(sample_observations(["gta"])), default_policy(rules), sample=True)
 
 
 def changed(model, **changes):

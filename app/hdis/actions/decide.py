@@ -1,7 +1,7 @@
 """One buyer's decision on one day: working it out, and recording it."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 from hdis.home import Home
@@ -9,8 +9,6 @@ from hdis.pipeline import Pipeline, assess_buyer
 from hdis_services.decision import after
 from hdis_services.ingest import sample
 from hdis_services.montecarlo import prepare
-from hdis_shared.base.dates import week_ending
-from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.buyers.files import load_buyer
 from hdis_shared.buyers.profile import Buyer
@@ -20,7 +18,6 @@ from hdis_shared.data.series import Area, Segment
 from hdis_shared.events import BuyerEvent
 from hdis_shared.llm.config import ModelConfig
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.week import WEEKS_CARRIED, Week
 from hdis_shared.policy.loading import load_policy
 from hdis_shared.policy.schema import Policy
 
@@ -77,19 +74,6 @@ class Situation:
         if self.buyer.profile.segment not in market.unavailable:  # an error need not wait for JAX
             self.prepare()
         return assess_buyer(market, self.pipeline.place(self.buyer, self.as_of), self.policy)
-
-    def weeks(self) -> list[Week]:
-        """The four weeks before this one: from the ledger if it knows the buyer, else worked out for each Friday."""
-        if self.live and self.home.ledger().latest(self.buyer.id):
-            return self.home.ledger().weeks(self.buyer.id, self.as_of)
-        weeks = []
-        for back in range(WEEKS_CARRIED, 0, -1):
-            try:
-                friday = week_ending(self.as_of) - timedelta(weeks=back)
-                weeks.append(Week.of(self.pipeline.assess(self.buyer, friday)))
-            except UserError:
-                continue  # the history does not reach back that far
-        return weeks
 
     def record(self, assessment: Assessment) -> Assessment:
         """Put a live decision in the ledger, unless it is there already. The decision service sends its events.

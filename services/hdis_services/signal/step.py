@@ -5,6 +5,7 @@ from datetime import date
 
 from hdis_services.signal.judge import Judge
 from hdis_services.signal.provenance import describe
+from hdis_services.signal.turn import blind_spot
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.series import SEGMENTS, Area, Segment
 from hdis_shared.model.data import FeedHealth
@@ -36,8 +37,10 @@ def compute_signals(
         month, source = current.inputs.month, current.inputs.area
         earlier = range(month - judge.policy.history.judged_months + 1, month)
         past = (judge.earlier(segment, source, m, as_of) for m in earlier)
+        data = describe(current.inputs, judge.dataset, segment, area, as_of, sample, feeds)
+        notes = (*data.notes, *blind_spot(current.inputs, current.signals.turn, judge.policy))
         signals[segment] = SegmentSignals(
-            data=describe(current.inputs, judge.dataset, segment, area, as_of, sample, feeds),
+            data=data.model_copy(update={"notes": notes}),
             months=tuple(judgement.signals for judgement in (*past, current) if judgement),
         )
     return Market(as_of=as_of, area=area, signals=signals, unavailable=unavailable)

@@ -62,3 +62,14 @@ def _signs(turns: Turns, price: Floats, listings: Floats, rate: Floats, rules: T
             months=rules.rate_months,
         ),
     )
+
+
+def blind_spot(inputs: Inputs, found: Turn | None, policy: Policy) -> list[str]:
+    """A note for when too few listings are stored to see a turn that was confirmed earlier and would still be open."""
+    if found is None or found.state in {"open", "no_correction"}:
+        return []
+    rules, stored = need(policy.turn), inputs.views["active_listings"].months.size
+    enough = 12 + rules.window_months + rules.confirm_months + rules.open_months - 2
+    if stored >= enough:
+        return []
+    return [f"Only {stored} months of listings are stored. With fewer than {enough}, an earlier turn can be missed."]

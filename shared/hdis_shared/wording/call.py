@@ -45,7 +45,7 @@ def advice(action: Action, market: Turn | None = None) -> str:
     if is_buy(action):
         return "An offer on the right home is reasonable, though prices can still fall."
     if market and market.state == "no_correction":
-        return "Timing gives you no reason to hurry."
+        return "This is no signal to buy, and no warning against it."
     if action == "PREPARE" or (market and market.state == "first_month"):
         return "Get ready, but make no offer yet."
     return "Make no offer for now."

@@ -1,17 +1,33 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hdis_services.signal import Judge
 from hdis_services.signal.season import adjust
 from hdis_shared.base.errors import NotEnoughDataError
-from tests.support.markets import BOLD, FIRST, JUDGED, LAST, LEVELS, add, assess, changed, flat_market, readings
+from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.series import ACTIVITY
+from tests.support.markets import (
+    BOLD,
+    FIRST,
+    JUDGED,
+    LAST,
+    LEVELS,
+    POLICY,
+    POLICY_1,
+    add,
+    assess,
+    changed,
+    flat_market,
+    last_months,
+    readings,
+)
 
+by_policy_1 = partial(assess, policy=POLICY_1)
 seasons = st.lists(st.floats(-0.4, 0.4), min_size=12, max_size=12).map(lambda logs: np.exp(logs - np.mean(logs)))
-
-
-def last_months(base, *values):
-    return lambda month: values[month - LAST - 1] if LAST - len(values) < month <= LAST else base
 
 
 @settings(max_examples=15)
@@ -20,8 +36,8 @@ def test_a_fixed_season_changes_no_signal_and_no_action(price, sales, listings, 
     def seasonal(series, season):
         return lambda month: LEVELS[series] * season[month % 12]
 
-    plain = assess(flat_market())
-    seasoned = assess(
+    plain = by_policy_1(flat_market())
+    seasoned = by_policy_1(
         flat_market(
             benchmark_price_sa=None,
             benchmark_price=seasonal("benchmark_price_sa", price),
@@ -45,7 +61,7 @@ def test_adjustment_matches_a_plain_restatement(months):
 
 
 def test_momentum():
-    price = assess(flat_market(benchmark_price_sa=last_months(600_000, 588_000, 582_120, 582_120, 587_941.2)))
+    price = by_policy_1(flat_market(benchmark_price_sa=last_months(600_000, 588_000, 582_120, 582_120, 587_941.2)))
     momentum = price.signals.momentum
     assert (momentum.month_change, momentum.slope, momentum.curvature) == pytest.approx((0.01, 0, 0.01))
     assert (momentum.fall_from_peak, momentum.worst_fall) == pytest.approx((-0.020098, -0.0298))
@@ -62,7 +78,7 @@ def test_momentum():
     ],
 )
 def test_price_trends(prices, trend):
-    assert assess(flat_market(benchmark_price_sa=last_months(600_000, *prices))).signals.momentum.trend == trend
+    assert by_policy_1(flat_market(benchmark_price_sa=last_months(600_000, *prices))).signals.momentum.trend == trend
 
 
 @pytest.mark.parametrize(
@@ -75,13 +91,13 @@ def test_price_trends(prices, trend):
     ],
 )
 def test_inventory_trends(listings, trend, change):
-    supply = assess(flat_market(active_listings=last_months(5000, *listings))).signals.inventory
+    supply = by_policy_1(flat_market(active_listings=last_months(5000, *listings))).signals.inventory
     assert (supply.trend, supply.moi_change) == (trend, pytest.approx(change))
     assert supply.listings_year_change == pytest.approx(sum((5000, 5000, *listings)[-3:]) / 15_000 - 1)
 
 
 def test_a_month_without_sales_gives_finite_signals():
-    assert assess(flat_market(sales=last_months(1000, 0))).signals.inventory.moi == pytest.approx(5000)
+    assert by_policy_1(flat_market(sales=last_months(1000, 0))).signals.inventory.moi == pytest.approx(5000)
 
 
 def test_a_lagging_mortgage_rate_is_read_over_its_own_last_three_months():
@@ -90,9 +106,9 @@ def test_a_lagging_mortgage_rate_is_read_over_its_own_last_three_months():
 
 
 def test_either_mortgage_series_rising_counts_and_they_are_never_spliced():
-    rates = assess(flat_market(posted_rate=last_months(6.0, 6.2))).signals.rates
+    rates = by_policy_1(flat_market(posted_rate=last_months(6.0, 6.2))).signals.rates
     assert (rates.mortgage_rate, rates.mortgage_change, rates.trend) == (4.0, 0.2, "rising")
-    alone = assess(flat_market(mortgage_rate=None, posted_rate=6.0))
+    alone = by_policy_1(flat_market(mortgage_rate=None, posted_rate=6.0))
     assert alone.signals.rates.mortgage_rate == 6.0 and "posted mortgage rate stands in" in alone.data.notes[0]
 
 
@@ -125,7 +141,7 @@ def test_absent_optional_series_stay_null_and_score_nothing():
 )
 def test_a_needed_series_that_is_absent_or_short_gives_no_decision(changes, message):
     with pytest.raises(NotEnoughDataError, match=f"{message}.*hdis fetch"):
-        assess(flat_market(**changes))
+        by_policy_1(flat_market(**changes))
 
 
 def test_an_old_gap_is_reported():
@@ -140,3 +156,16 @@ def test_an_area_uses_its_own_activity_with_the_gta_price_and_says_so():
     state = assess(stored, JUDGED, changed(BOLD, profile__area="peel"))
     assert (state.signals.inventory.moi, state.signals.momentum.price) == (2, 600_000)
     assert state.signals.inventory.sale_to_list_pct is None and "GTA-wide benchmark" in state.data.notes[0]
+
+
+@pytest.mark.parametrize("policy", [POLICY, POLICY_1])
+@pytest.mark.parametrize("months", [0, 5])
+def test_an_area_with_too_little_activity_is_judged_on_the_gtas(policy, months):
+    own = [r for series in ACTIVITY for r in readings(series, 20, first=LAST - months + 1, area="toronto")]
+    stored = add(flat_market(), own)
+    state, whole = assess(stored, JUDGED, changed(BOLD, profile__area="toronto"), policy), assess(stored, policy=policy)
+    assert (state.area, state.data.stand_in_area, whole.data.stand_in_area) == ("toronto", "gta", None)
+    assert (state.signals, state.history) == (whole.signals, whole.history)
+    assert state.purchase.cash_to_close > whole.purchase.cash_to_close  # the City's tax is still due
+    assert len(state.data.notes) == len(whole.data.notes) + 1
+    assert list(Judge(Dataset(stored), policy).calendar("condo", "toronto")) == list(range(FIRST, LAST + 1))

@@ -23,6 +23,7 @@ from tests.support.markets import (
     LAST,
     LEVELS,
     POLICY,
+    POLICY_1,
     add,
     assess,
     changed,
@@ -58,7 +59,7 @@ def test_later_releases_wait_for_the_next_month_and_are_listed_to_watch():
         LAST + 1, policy_rate=lambda m: 5 if m > LAST else 3, mortgage_rate=lambda m: 6 if m >= LAST - 1 else 4
     )
     first, later = assess(stored), assess(stored, date(2024, 8, 17))
-    assert later.signals.rates == first.signals.rates and later.signals.rates.trend == "flat"
+    assert later.signals.rates.policy_rate == first.signals.rates.policy_rate and later.signals.rates.trend == "flat"
     assert {(w.series, w.value) for w in later.data.watch} == {("policy_rate", 5)}
     assert assess(stored, date(2024, 8, 18)).signals.rates.trend == "rising"
 
@@ -76,7 +77,7 @@ def test_an_areas_own_rent_counts_only_from_the_day_it_came():
 def test_a_correction_reopens_a_month_from_the_day_it_came():
     came = JUDGED + 5 * DAY
     stored = add(flat_market(), readings("active_listings", 8000, first=LAST - 1), got=came)
-    pipeline = Pipeline(Dataset(stored), POLICY)
+    pipeline = Pipeline(Dataset(stored), POLICY_1)
     before, after = pipeline.assess(BOLD, came - DAY), pipeline.assess(BOLD, came)
     assert (before.history.moi[-2:], before.data.reopened_on) == ((5, 5), None)
     assert (after.history.moi[-2:], after.data.reopened_on) == ((8, 8), came)

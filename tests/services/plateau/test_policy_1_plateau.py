@@ -6,7 +6,7 @@ from hdis_services.plateau.components import checks, components
 from hdis_services.plateau.step import segment_plateau
 from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.policy.loading import override
-from tests.support.markets import FALSE_BOTTOM, POLICY, TRUE_BOTTOM, changed, sample_pipeline
+from tests.support.markets import FALSE_BOTTOM, POLICY_1, TRUE_BOTTOM, changed, sample_pipeline
 
 POINTS = {"PME": 30, "IS": 25, "SS": 15, "RPN": 15, "AR": 15}
 ALL_MET = {
@@ -32,7 +32,7 @@ BREAK = {
 
 @pytest.fixture(scope="module")
 def signals():
-    return changed(sample_pipeline().market("gta", TRUE_BOTTOM).signals["condo"].months[-1], **ALL_MET)
+    return changed(sample_pipeline(1).market("gta", TRUE_BOTTOM).signals["condo"].months[-1], **ALL_MET)
 
 
 def without(signals, *names):
@@ -42,7 +42,7 @@ def without(signals, *names):
 def run(*months):
     """Consecutive months; None is one that could not be judged."""
     dated = [changed(s, month=month_label(parse_month("2024-01") + i)) for i, s in enumerate(months) if s]
-    return segment_plateau(dated, POLICY)
+    return segment_plateau(dated, POLICY_1)
 
 
 @pytest.mark.parametrize("on", list(product((0, 1), repeat=5)), ids=lambda on: "".join(map(str, on)))
@@ -73,11 +73,11 @@ def test_all_32_combinations(signals, on):
     ],
 )
 def test_boundaries(signals, component, changes, met):
-    assert components(checks(changed(signals, **changes), POLICY.plateau))[component] == met
+    assert components(checks(changed(signals, **changes), POLICY_1))[component] == met
 
 
 def test_counting_any_rise_is_a_policy_switch(signals):
-    rules = override(POLICY, {"plateau": {"count_any_rise": True}}).plateau
+    rules = override(POLICY_1, {"plateau": {"count_any_rise": True}})
     met = [components(checks(changed(signals, momentum__slope=slope), rules))["PME"] for slope in (0.02, -0.02)]
     assert met == [1, 0]
 
@@ -106,10 +106,10 @@ def test_quality(signals):
 
 
 def test_condos_hold_the_focus_until_they_plateau():
-    falling = sample_pipeline().market("gta", FALSE_BOTTOM.replace(year=2022, month=6)).plateau
+    falling = sample_pipeline(1).market("gta", FALSE_BOTTOM.replace(year=2022, month=6)).plateau
     assert (falling.focus, falling.segments["freehold"].current.phase) == ("condo", "falling")
-    days = list(sample_pipeline().judge.calendar("condo", "gta").values())[-24:]
-    later = [sample_pipeline().market("gta", day).plateau for day in days]
+    days = list(sample_pipeline(1).judge.calendar("condo", "gta").values())[-24:]
+    later = [sample_pipeline(1).market("gta", day).plateau for day in days]
     moved = [p for p in later if p.focus != "condo"]
     assert moved and all(
         p.segments[p.focus].current.probability > p.segments["condo"].current.probability for p in moved
@@ -117,7 +117,7 @@ def test_condos_hold_the_focus_until_they_plateau():
 
 
 def test_trend_labels_agree_with_the_components():
-    market = sample_pipeline().market("gta", FALSE_BOTTOM.replace(year=2024, month=3))
+    market = sample_pipeline(1).market("gta", FALSE_BOTTOM.replace(year=2024, month=3))
     for signals, month in zip(market.signals["condo"].months, market.plateau.segments["condo"].months, strict=True):
         assert (signals.rates.trend != "rising") == month.components["RPN"]
         assert (signals.inventory.trend in ("flat", "declining")) == month.components["IS"]

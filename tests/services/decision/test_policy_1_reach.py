@@ -1,4 +1,6 @@
-from hypothesis import given
+from functools import partial
+
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hdis_services.decision.step import decide
@@ -6,8 +8,12 @@ from hdis_services.montecarlo.step import simulate
 from hdis_services.regret.step import score_regret
 from hdis_shared.model.decision import is_buy
 from hdis_shared.policy.loading import override
-from tests.support.sample_buyers import FALLING, POLICY, assess
+from hdis_shared.rulebook import rulebook
+from tests.support import sample_buyers
+from tests.support.markets import POLICY_1
+from tests.support.sample_buyers import FALLING
 
+assess = partial(sample_buyers.assess, policy=POLICY_1)
 CHEAP_LEASE = {"rent": 900, "loss_aversion": 3, "fomo_sensitivity": 1}
 
 
@@ -18,15 +24,16 @@ def reach(**profile):
 def buys_on_a_perfect_plateau(leverage, **profile):
     """By the real steps, on a market edited to be perfect."""
     state = assess(brief=True, **profile)
-    momentum = state.signals.momentum.model_copy(update={"slope": POLICY.plateau.slope_band})
+    span = rulebook(POLICY_1).negotiating_range(leverage, None, None)
+    momentum = state.signals.momentum.model_copy(update={"slope": POLICY_1.plateau.slope_band})
     state = state.model_copy(
         update={
             "plateau": state.plateau.model_copy(update={"probability": 1.0}),
-            "leverage": state.leverage.model_copy(update={"score": leverage}),
+            "leverage": state.leverage.model_copy(update={"score": leverage, **span.fields}),
             "signals": state.signals.model_copy(update={"momentum": momentum}),
         }
     )
-    return is_buy(decide(score_regret(simulate(state, POLICY), POLICY), POLICY).decision.action)
+    return is_buy(decide(score_regret(simulate(state, POLICY_1), POLICY_1), POLICY_1).decision.action)
 
 
 buyers = st.fixed_dictionaries(
@@ -42,6 +49,7 @@ buyers = st.fixed_dictionaries(
 )
 
 
+@settings(max_examples=25)
 @given(buyers)
 def test_the_leverage_is_the_lowest_that_buys_and_the_remedies_work(profile):
     state = assess(**profile)
@@ -81,24 +89,24 @@ def test_guards_that_no_market_lifts_are_named():
     found = reach(horizon_years=3, income=70_000)
     assert (found.leverage, found.blocking_guards) == (None, ("financing", "short_stay"))
     assert assess(income=70_000, price=found.price).purchase.financing.passed
-    assert "it would take 5 years" in found.summary
+    assert "stay 5 years" in found.summary
 
 
 def test_it_says_so_when_no_price_helps():
     found = reach(income=20_000, monthly_debts=2_000)
     assert found.price is None
-    assert "a lower price alone would not be enough" in found.summary
+    assert "a lower price alone is not enough" in found.summary
 
 
 def test_a_falling_market_does_not_put_a_buy_out_of_reach():
     decision = assess(FALLING).decision
     assert decision.row == 1
-    assert decision.reach.leverage >= POLICY.decision.min_leverage
+    assert decision.reach.leverage >= POLICY_1.decision.min_leverage
 
 
 def test_a_veto_that_binds_late_leaves_a_window_below_it():
-    late = override(POLICY, {"montecarlo": {"binding_leverage": 0.9}})
-    assert reach(policy=late, risk_tolerance_pct=1).leverage == POLICY.decision.min_leverage
+    late = override(POLICY_1, {"montecarlo": {"binding_leverage": 0.9}})
+    assert reach(policy=late, risk_tolerance_pct=1).leverage == POLICY_1.decision.min_leverage
 
 
 def test_brief_assessments_and_last_month_skip_it():

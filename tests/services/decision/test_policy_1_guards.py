@@ -6,18 +6,18 @@ from hdis.pipeline import assess_buyer
 from hdis_services.decision.step import decide
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.model.decision import RANK, is_buy
-from tests.support.markets import BOLD, FALSE_BOTTOM, POLICY, TRUE_BOTTOM, changed, sample_pipeline
+from tests.support.markets import BOLD, FALSE_BOTTOM, POLICY_1, TRUE_BOTTOM, changed, sample_pipeline
 
 
 @pytest.fixture(scope="module")
 def buy():
-    state = sample_pipeline().assess(BOLD, TRUE_BOTTOM)
+    state = sample_pipeline(1).assess(BOLD, TRUE_BOTTOM)
     assert is_buy(state.decision.action)
     return state
 
 
 def redecide(state, **changes):
-    return decide(changed(state, **changes), POLICY).decision
+    return decide(changed(state, **changes), POLICY_1).decision
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_guard_lowers_a_buy_just_past_its_boundary(buy, guard, passing, failin
     ],
 )
 def test_financing(money, fails):
-    decision = sample_pipeline().assess(Buyer(profile=changed(BOLD.profile, **money)), TRUE_BOTTOM).decision
+    decision = sample_pipeline(1).assess(Buyer(profile=changed(BOLD.profile, **money)), TRUE_BOTTOM).decision
     assert decision.failed_guards == (("financing",) if fails else ())
     assert is_buy(decision.action) != fails
 
@@ -65,7 +65,7 @@ def test_failing_guards_are_named_whatever_the_action_and_raise_nothing(buy):
 
 
 def test_what_would_change_gives_value_threshold_and_distance():
-    state = sample_pipeline().assess(BOLD, FALSE_BOTTOM)
+    state = sample_pipeline(1).assess(BOLD, FALSE_BOTTOM)
     [supply] = [c for c in state.decision.what_would_change if c.name == "listings_year_change"]
     assert is_buy(state.decision.table_action) and state.decision.action == "PREPARE"
     assert supply.value == supply.distance == state.signals.inventory.listings_year_change > supply.threshold == 0
@@ -95,7 +95,7 @@ def test_a_new_action_is_not_held_with_high_confidence(buy):
 
 
 def test_last_months_action_is_the_one_given_last_month():
-    pipeline = sample_pipeline()
+    pipeline = sample_pipeline(1)
     days = list(pipeline.judge.calendar("condo", "gta").values())[-30:]
     decisions = [pipeline.assess(BOLD, day).decision for day in days]
     assert [d.last_month_action for d in decisions[1:]] == [d.action for d in decisions[:-1]]
@@ -103,10 +103,10 @@ def test_last_months_action_is_the_one_given_last_month():
 
 @given(st.floats(1, 3), st.floats(1, 3), st.floats(0, 20), st.floats(0, 2), st.floats(0, 1))
 def test_a_more_cautious_buyer_is_never_told_to_be_bolder(aversion, fomo, tolerance, more_averse, tighter):
-    market = sample_pipeline().market("gta", TRUE_BOTTOM, ["condo"])
+    market = sample_pipeline(1).market("gta", TRUE_BOTTOM, ["condo"])
 
     def rank(aversion, tolerance):
         profile = Profile(loss_aversion=aversion, fomo_sensitivity=fomo, risk_tolerance_pct=tolerance)
-        return RANK[assess_buyer(market, Buyer(profile=profile), POLICY, brief=True).decision.action]
+        return RANK[assess_buyer(market, Buyer(profile=profile), POLICY_1, brief=True).decision.action]
 
     assert rank(min(3, aversion + more_averse), tolerance * tighter) <= rank(aversion, tolerance)
