@@ -121,7 +121,7 @@ def test_a_changed_rule_shows_as_a_difference(hdis, decide, monkeypatch):
     [
         "assessment = json_set(assessment, '$.decision.guards[0].reason', 'x', '$.decision.gates[0].label', 'x')",
         "assessment = json_set(assessment, '$.decision.reach.summary', 'x', '$.purchase.assumed.price', 'x')",
-        "assessment = json_set(assessment, '$.data.notes', json('[\"x\"]'), '$.last_month.decision.reasons', json('[]'))",
+        "assessment = json_set(assessment, '$.data.notes', json('[\"x\"]'), '$.decision.reasons', json('[]'))",
         "call = json_set(call, '$.reasons', json('[\"x\"]'))",
         "assessment = json_remove(assessment, '$.leverage.range_source', '$.history.turn', '$.purchase.principal')",
         "week = json_remove(week, '$.monthly_cost', '$.signals.rates.for_costs')",

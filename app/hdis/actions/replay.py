@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import reduce
-from typing import Any
 
 from pydantic import computed_field
 
@@ -19,12 +17,11 @@ from hdis_shared.events import Call, follow
 from hdis_shared.events.announce import told
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action
+from hdis_shared.model.market import Quality, Regime
 from hdis_shared.model.prose import facts
 from hdis_shared.model.week import Week
 from hdis_shared.stores.ledger import Entry, Ledger
 from hdis_shared.stores.observations import ObservationStore
-
-_WRITTEN_BY_MODEL = ("regime", "plateau.quality")
 
 
 class Replay(Frozen):
@@ -72,7 +69,7 @@ def compare(recorded: Assessment, again: Assessment) -> tuple[list[Difference], 
     Wording is not compared, and neither is a field that is newer than the entry.
     """
     then, now = facts(recorded, recorded), facts(again, recorded)
-    skipped = tuple(_model_written(then))
+    skipped = tuple(_model_written(recorded))
     found = [
         difference
         for difference in differences(then, now)
@@ -82,15 +79,15 @@ def compare(recorded: Assessment, again: Assessment) -> tuple[list[Difference], 
     return sorted(found, key=lambda difference: not difference.path.startswith("decision.")), shown
 
 
-def _model_written(state: dict[str, Any], prefix: str = "") -> Iterator[str]:
-    for path in _WRITTEN_BY_MODEL:
-        section = reduce(dict.__getitem__, path.split("."), state)
-        if section["source"] == "model":
+def _model_written(state: Assessment, prefix: str = "") -> Iterator[str]:
+    labels: dict[str, Regime | Quality] = {"regime": state.regime, "plateau.quality": state.plateau.quality}
+    for path, label in labels.items():
+        if label.source == "model":
             yield prefix + path
-        elif section["reason"] is not None:
+        elif label.reason is not None:
             yield f"{prefix}{path}.reason"
-    if state["last_month"]:
-        yield from _model_written(state["last_month"], "last_month.")
+    if state.last_month:
+        yield from _model_written(state.last_month, "last_month.")
 
 
 def _against_history(entry: Entry, again: Assessment) -> Iterator[Difference]:

@@ -111,7 +111,7 @@ def test_the_adjusted_price_wins():
 
 def test_history_is_each_month_as_it_was_judged_then():
     pipeline = sample_pipeline()
-    months = pipeline.market("gta", date(2024, 12, 20)).signals["condo"].months
+    months = pipeline.market("gta", date(2024, 12, 18)).signals["condo"].months
     fresh = Pipeline(pipeline.judge.dataset, POLICY)
     assert len(months) == 24
     assert all(fresh.judge.current("condo", "gta", then.judged_on).signals == then for then in months)

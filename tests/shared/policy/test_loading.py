@@ -110,7 +110,7 @@ def test_the_keys_listed_as_unread_change_nothing():
     assert set(varied.policy.unread) == set(UNREAD[2])
     buyer = Buyer(profile=Profile(risk_model="stress"))
     for day in (FALSE_BOTTOM, TRUE_BOTTOM, date(2025, 12, 18)):
-        plain, other = sample_pipeline().assess(buyer, day), varied.assess(buyer, day)
+        plain, other = (each.assess(buyer, day) for each in (sample_pipeline(), varied))
         assert {d.path.removeprefix("last_month.") for d in compare(plain, other)[0]} == {"policy_hash"}
 
 
