@@ -14,6 +14,7 @@ from fastapi.testclient import TestClient
 
 from hdis.cli import main
 from hdis.web.app import create_app
+from hdis.web.feature import find_features, menu_of
 from hdis.web.server import listen
 from hdis_services.ingest import sample
 from hdis_services.memo.archive import publish
@@ -25,7 +26,7 @@ from hdis_shared.stores.observations import ObservationStore
 
 DAYS = {
     "WAIT": date(2023, 7, 19),
-    "PREPARE": date(2022, 11, 19),  # the false bottom: the table says BUY and the guards stop it
+    "PREPARE": date(2023, 1, 19),  # the false bottom
     "BUY": date(2025, 2, 19),
     "stale": sample.LAST_DATE + timedelta(days=90),
 }
@@ -72,6 +73,10 @@ class Client(TestClient):
 
     def text(self, path, **query):
         return text_of(self.get(path, params=query or None))
+
+
+def menu_paths():
+    return [entry.path for section in menu_of(find_features()).values() for entry in section]
 
 
 def text_of(response):

@@ -1,7 +1,7 @@
 """Who has signed in, and how long someone who got the password wrong must wait."""
 
 import math
-import time
+from time import monotonic
 
 from itsdangerous import TimestampSigner
 from starlette.requests import Request
@@ -48,11 +48,11 @@ class Throttle:
     def seconds_left(self, address: str) -> int:
         count, last = self._failures.get(address, (0, 0.0))
         wait = min(2 ** min(count - FREE_TRIES + 1, 16), LONGEST_WAIT) if count >= FREE_TRIES else 0
-        return max(0, math.ceil(last + wait - time.monotonic()))
+        return max(0, math.ceil(last + wait - monotonic()))
 
     def failed(self, address: str) -> None:
         count, _ = self._failures.pop(address, (0, 0.0))
-        self._failures[address] = count + 1, time.monotonic()
+        self._failures[address] = count + 1, monotonic()
         if len(self._failures) > _ADDRESSES_KEPT:
             del self._failures[next(iter(self._failures))]
 
