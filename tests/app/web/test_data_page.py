@@ -36,7 +36,7 @@ def test_a_partial_home_says_what_it_lacks_and_offers_the_short_form(empty, web)
 
 
 def test_a_dropped_file_changes_the_recorded_call_and_undo_takes_it_back(empty, web):
-    empty.store(lambda row: row.released <= empty.today and row.series != "mortgage_rate")
+    empty.store(lambda row: row.released <= empty.today)
     before = rate(web)
     files = [("files", ("rate.csv", RATE)), ("files", ("<b>notes.csv", b"nothing,here\n1,2\n"))]
     page = web.post("/data/import", files=files)
