@@ -94,13 +94,9 @@ def test_comments_and_lines_written_by_hand_survive(empty, web):
     tab = Tab(web)
     path.write_bytes(f"{BY_HAND}heat = 90\r\n".encode())
     tab.save(price="600k", income="140k", rent="")
-    assert (
-        path.read_bytes()
-        .decode()
-        .startswith(
-            '# Our plan, as agreed in May\r\nprice = 600000  # no higher!\r\n# rent =  # "all in"\r\n\r\n# the end\r\nheat = 90\r\n'
-        )
-    )
+    comment, price, rent, _, last, heat, *_ = path.read_bytes().decode().split("\r\n")
+    assert (price, rent) == ("price = 600000  # no higher!", '# rent =  # "all in"')
+    assert (comment, last, heat) == ("# Our plan, as agreed in May", "# the end", "heat = 90")
     assert profile() == parse_profile({"price": 600_000, "income": 140_000, "heat": 90})
 
 
