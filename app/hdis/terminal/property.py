@@ -76,8 +76,15 @@ def _everything(review: Review) -> Iterator[str]:
 
 
 def changed_text(review: Review, change: Change | None, notes: Iterable[str]) -> str:
-    said = ["Saved.", *bullets(map(words.moved, change.moved))] if change else [words.UNCHANGED]
-    lines = [*[SYNTHETIC] * review.sample, *said, *map(paragraph, notes), paragraph(_next(review)), *_risks(review)]
+    said, *moved = words.saved(change)
+    lines = [
+        *[SYNTHETIC] * review.sample,
+        said,
+        *bullets(moved),
+        *map(paragraph, notes),
+        paragraph(_next(review)),
+        *_risks(review),
+    ]
     return "\n".join(lines)
 
 

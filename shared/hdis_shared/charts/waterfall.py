@@ -9,6 +9,7 @@ from hdis_shared.model.sales import Valuation
 from hdis_shared.wording import advice
 from hdis_shared.wording.formats import dollars
 
+_ROW = 26
 _BAR = 0.56  # of a row's height
 
 
@@ -21,8 +22,10 @@ class Waterfall:
     start: tuple[str, float]
     steps: Sequence[tuple[str, float]]
     end: str
+    width: float = 560
 
-    def svg(self, width: float = 560, height: float = 240, font: str = FONT) -> str:
+    def svg(self) -> str:
+        width, pitch = self.width, _ROW
         levels = list(accumulate((amount for _, amount in self.steps), initial=self.start[1]))
         rows = [
             (self.start[0], dollars(levels[0]), levels[0], levels[0]),
@@ -34,8 +37,8 @@ class Waterfall:
         ]
         left = max(text_width(row[0]) for row in rows) + 14
         room = max(width - left - max(text_width(row[1]) for row in rows) - 18, 1)
-        scale, pitch = room / (max(levels) - min(levels) or 1), height / len(rows)
-        root = document(self.title, self.description, width, height, font)
+        scale = room / (max(levels) - min(levels) or 1)
+        root = document(self.title, self.description, width, pitch * len(rows), FONT)
         for number, (name, amount, before, after) in enumerate(rows):
             y, total = (number + 0.5) * pitch, number in {0, len(rows) - 1}
             x0, x1 = (left + (level - min(levels)) * scale for level in (before, after))

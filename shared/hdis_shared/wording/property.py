@@ -14,7 +14,6 @@ from hdis_shared.wording.property_fields import HOME_KINDS, LABELS
 
 NOT_ADVICE = "An estimate to support your decision. It is not legal, lending, insurance or inspection advice."
 NO_RISKS = "No risk is open in what you have entered."
-UNCHANGED = "Nothing changed: it was already so."
 ALL_DONE = "Nothing is left to do. Welcome home."
 TASKS: dict[str, str] = {
     "numbers": "Enter your income and cash",
@@ -142,6 +141,19 @@ def cash_to_bring(money: Money) -> tuple[str, float]:
     return "Cash to bring" if money.cash_to_bring >= 0 else "Cash that comes back to you", abs(money.cash_to_bring)
 
 
+def cash_line(money: Money) -> str:
+    """What stands beside the cash to bring."""
+    when = (
+        f"On closing, after your deposit of {dollars(money.deposit)}."
+        if money.deposit
+        else "By closing, your deposit included."
+    )
+    if money.monthly_cost is None:
+        return f"{when} {MISSING['mortgage_rate']}"
+    uninsured = ", before home insurance" * ("insurance" in money.missing)
+    return f"{when} Then {dollars(money.monthly_cost)} a month{uninsured}."
+
+
 def monthly_lines(money: Money) -> list[tuple[str, str, bool]]:
     lines = [(_MONTHLY[key], cents(amount), False) for key, amount in money.monthly if amount]
     return [*lines, ("Each month", "not known" if money.monthly_cost is None else cents(money.monthly_cost), True)]
@@ -184,13 +196,9 @@ def changed(change: Change) -> str:
     return f"{_SECTIONS[change.section]}."
 
 
-def saved(change: Change | None, most: int = 4) -> str:
+def saved(change: Change | None) -> list[str]:
     """What to say after a write."""
-    if change is None:
-        return UNCHANGED
-    told = [moved(each) for each in change.moved]
-    rest = ["The rest is under the changes, below."] if len(told) > most else []
-    return " ".join(["Saved.", *told[:most], *rest])
+    return ["Saved.", *map(moved, change.moved)] if change else ["Nothing changed: it was already so."]
 
 
 def side_by_side(reviews: Sequence[Review]) -> list[tuple[str, list[str]]]:
