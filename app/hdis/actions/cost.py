@@ -1,57 +1,105 @@
-"""The full cost of one purchase, and the highest price its buyer qualifies for."""
+"""The full cost of one purchase, the ways to pay it, and how it compares with not buying."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import date
+from decimal import Decimal
 
+from hdis.actions.decide import Request
+from hdis.actions.typed_purchase import Market, Typed, refuse_if_forbidden, stored_market, whose
+from hdis.home import Home
 from hdis_shared.base.errors import UserError
-from hdis_shared.buyers.parsing import parse_down, with_values
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.user_input import parse_number, quoted
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.cost import Cost
-from hdis_shared.mortgage.costs import longest_insured_years, minimum_down
-from hdis_shared.mortgage.money import show
-from hdis_shared.mortgage.pricing import Going, Priced, Pricer
-from hdis_shared.mortgage.rules import Rules, rules_on
+from hdis_shared.model.purchase import Purchase
+from hdis_shared.model.quotes import Frequency
+from hdis_shared.mortgage.money import ZERO, cents
+from hdis_shared.mortgage.moving import Overlap
+from hdis_shared.mortgage.plan import purchase_at
+from hdis_shared.mortgage.pricing import Going, Pricer
+from hdis_shared.mortgage.quote_parsing import parse_frequency, parse_rate
+from hdis_shared.mortgage.rules import rules_on
+from hdis_shared.mortgage.schedule import PER_YEAR, Loan
 from hdis_shared.mortgage.statement import cost_of
-from hdis_shared.policy.schema import BuyerDefaults
+from hdis_shared.mortgage.tenure import Assumptions, assume
+from hdis_shared.policy.schema import Policy
+
+OPTIONS = ("frequency", "prime", "bridge_days")  # typed like a profile's keys, and never kept in one
 
 
-def read_flags(profile: Profile, typed: Mapping[str, object]) -> Profile:
-    profile = with_values(profile, {key: value for key, value in typed.items() if key != "down_payment"})
-    if "down_payment" not in typed or profile.price is None:
-        return profile
-    # Any amount is let through, so that one that is too small is refused with the minimum.
-    return profile.model_copy(update={"down_payment": parse_down(typed["down_payment"], profile.price)})
+class PaymentPlan(Frozen):
+    """One way to pay, with the rate held for the whole loan."""
+
+    frequency: Frequency
+    payment: float
+    months: int  # until it is repaid
+    interest: float
 
 
-def work_out(profile: Profile, as_of: date, defaults: BuyerDefaults) -> Cost:
-    if profile.price is None or profile.mortgage_rate is None:
-        missing = {"--price 650000": profile.price, "--rate 4.5": profile.mortgage_rate}
-        example = " ".join(flag for flag, value in missing.items() if value is None)
-        raise UserError(f"A cost needs a price and a rate. Add yours, like this: {example}")
-    if not profile.down_fits:
-        raise UserError(f"The down payment is more than the price. Give at most {show(profile.price)}.")
-    rules, going = rules_on(as_of), Going(profile.price, profile.mortgage_rate)
-    _refuse_if_forbidden(Pricer(profile, going, rules, defaults).as_planned(), rules, as_of)
-    return cost_of(profile, going, as_of, defaults)
+class CostReport(Cost):
+    frequency: Frequency  # the one asked for. `payment` is always the monthly one
+    frequency_payment: float
+    payment_plans: tuple[PaymentPlan, ...]
+    break_even_yearly_change: float | None
+    flat_gap: float | None
+    sample: bool = False  # any market figure in it is synthetic
 
 
-def _refuse_if_forbidden(offer: Priced, rules: Rules, as_of: date) -> None:
-    deal = offer.deal
-    if deal.down < (least := minimum_down(deal.price, rules)):
-        share = f" For {deal.down:.0f} percent, write {deal.down:.0f}%." if 1 <= deal.down <= 100 else ""
-        raise UserError(
-            f"The minimum down payment on {show(deal.price)} is {show(least)} under the rules of {as_of}, "
-            f"and {show(deal.down)} is less. Put more down or lower the price.{share}"
-        )
-    if offer.financing.terms == "failed":
-        rule, longest = rules.insured_amortization, longest_insured_years(deal, rules)
-        both = (
-            "--first-time and --new-home"
-            if rule.long_for == "first_time_and_new_home"
-            else "--first-time or --new-home"
-        )
-        longer = f" With {both}, {rule.long_years} years are allowed." if rule.long_years > longest else ""
-        raise UserError(
-            f"Under the rules of {as_of}, this insured loan can run {longest} years at most, not {deal.years}. "
-            f"Shorten it, or put {rules.down_payment.uninsured_share:.0%} down.{longer}"
-        )
+@dataclass(frozen=True)
+class Costing:
+    report: CostReport
+    purchase: Purchase  # as a decision would weigh it
+    outlook: Assumptions
+    profile: Profile  # with what was typed
+
+
+def _bridge_days(value: object) -> int:
+    days = parse_number(str(value).lower().removesuffix("days"))
+    if not (days.is_integer() and 1 <= days <= 365):
+        raise UserError(f"{quoted(value)} is not possible. Give whole days from 1 to 365.")
+    return int(days)
+
+
+def work_out(profile: Profile, typed: Mapping[str, object], market: Market, day: date, policy: Policy) -> Costing:
+    """`typed` holds profile keys and `OPTIONS`. What the rules forbid is a failed condition here."""
+    fields = Typed(typed)
+    frequency = fields.take("frequency", parse_frequency) or "monthly"
+    overlap = Overlap(fields.take("bridge_days", _bridge_days) or Overlap().days, fields.take("prime", parse_rate))
+    profile, going = fields.purchase(profile, market)
+    cost = cost_of(profile, going, day, policy.buyer, overlap)
+    purchase = purchase_at(profile, going, day, policy, brief=True)
+    plans = {
+        each: _plan(Loan(cents(cost.loan), cost.mortgage_rate, cost.amortization_years, each)) for each in PER_YEAR
+    }
+    report = CostReport(
+        **dict(cost),
+        frequency=frequency,
+        frequency_payment=plans[frequency].payment,
+        payment_plans=tuple(plans.values()) if cost.loan else (),
+        break_even_yearly_change=purchase.break_even_yearly_change,
+        flat_gap=purchase.flat_gap,
+    )
+    return Costing(report, purchase, assume(profile, policy.rent_vs_buy), profile)
+
+
+def _plan(loan: Loan) -> PaymentPlan:
+    interest: list[Decimal] = [each.interest for each in loan.instalments()]
+    return PaymentPlan(
+        frequency=loan.frequency,
+        payment=float(loan.payment),
+        months=round(12 * len(interest) / loan.per_year),
+        interest=float(sum(interest, ZERO)),
+    )
+
+
+def cost(home: Home, request: Request, typed: Mapping[str, object]) -> Costing:
+    """A purchase that the rules forbid is refused, with the limit."""
+    day, policy = request.as_of or home.today(), home.policy()
+    costing = work_out(
+        whose(home, request).profile, typed, stored_market(home, request, ("price", "mortgage_rate")), day, policy
+    )
+    going, rules = Going(costing.report.price, costing.report.mortgage_rate), rules_on(day)
+    refuse_if_forbidden(Pricer(costing.profile, going, rules, policy.buyer).as_planned(), rules, day)
+    return replace(costing, report=costing.report.model_copy(update={"sample": home.settings.sample}))

@@ -5,7 +5,7 @@ Forms, flags and the comments in a saved file are all built from `KEYS`. It impo
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from hdis_shared.base.user_input import Period
 from hdis_shared.data.places import HOME_TYPE_LABELS
@@ -38,7 +38,7 @@ class Key:
     concerns: Concern = "everyone"
     essential: bool = False  # one of the few worth asking first
     period: Period | None = None  # what an amount is for, or what a plain number counts
-    choices: Mapping[str, str] = field(default_factory=dict)  # value: its label
+    choices: Mapping[Any, str] = field(default_factory=dict)  # value: its label
     # Sizes outside these are slips of unit, such as 0.045 for 4.5% or 650 for $650,000. Zero is left to Profile.
     least: float = 0
     most: float = float("inf")
@@ -63,18 +63,18 @@ KEYS: dict[str, Key] = {
     "home_type": Key(
         "Type of home", "With a place, it gives the typical price there.",
         "choice", "home", f"the type of home: {', '.join(HOME_TYPE_LABELS)}", essential=True,
-        choices={**HOME_TYPE_LABELS}),
+        choices=HOME_TYPE_LABELS),
     "price": Key(
         "Price", "About what you would pay. Left out, it is the market's typical price.",
         "dollars", "home", "the price in dollars, like 650000", essential=True, least=10_000),
     "segment": Key(
         "Market to follow", "A type of home sets this for you. Left out, it is condo apartments.",
         "choice", "home", f"the kind of home: {', '.join(SEGMENT_LABELS)}", concerns="any_type",
-        choices={**SEGMENT_LABELS}),
+        choices=SEGMENT_LABELS),
     "area": Key(
         "Region", "A place sets this for you. Left out, it is the whole GTA.",
         "choice", "home", f"where you are looking: {', '.join(AREA_LABELS)}", concerns="anywhere",
-        choices={**AREA_LABELS}),
+        choices=AREA_LABELS),
     "in_toronto": Key(
         "Is it in the City of Toronto?", "The City charges a second land transfer tax.",
         "yes_or_no", "home", "the home is in the City of Toronto, which has its own land transfer tax",
@@ -132,7 +132,7 @@ KEYS: dict[str, Key] = {
     "current_segment": Key(
         "What kind of home is it?", "It sets the usual condo fee and upkeep. Left out, it is like the one you want.",
         "choice", "now", f"the kind of home you own: {', '.join(SEGMENT_LABELS)}", concerns="owner", essential=True,
-        choices={**SEGMENT_LABELS}),
+        choices=SEGMENT_LABELS),
     "current_mortgage": Key(
         "What you still owe on it", "The balance on your last statement. Left out, it is paid off.",
         "dollars", "now", "what you owe on your present home in dollars, like 400000", concerns="owner",

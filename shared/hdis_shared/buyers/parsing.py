@@ -189,6 +189,3 @@ def with_values(profile: Profile, changes: Mapping[str, object]) -> Profile:
     }
     dropped = {old for key, value in changes.items() if value not in (None, "") for old in displaced.get(key, ())}
     return parse_profile({key: value for key, value in own_values(profile).items() if key not in dropped} | {**changes})
-
-
-profile_from_flags = parse_profile

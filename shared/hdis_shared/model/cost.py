@@ -29,6 +29,7 @@ class Cost(Frozen):
     ontario_rebate: float
     toronto_tax: float
     toronto_rebate: float
+    rebate_share: float  # of the home, bought by people who qualify for the rebates
     land_transfer_tax: float
     closing_costs: float
     cash_to_close: float

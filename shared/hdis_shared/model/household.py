@@ -47,10 +47,17 @@ class SavingsPlan(Frozen):
     down_payment: float  # the least with which a lender would say yes
     cash_to_close: float  # with that down payment
     lacking: float  # 0 if the cash is there already, and only needs putting down
+    smaller_down: float | None = (
+        None  # one that passes today, when only the buyer's chosen down payment is out of reach
+    )
     monthly_saving: float | None
     months: int | None  # None without a monthly saving
     ready_on: date | None
     fhsa_room: float  # a year's, for all who may have an FHSA
+
+    @property
+    def possible_today(self) -> bool:
+        return not self.lacking or self.smaller_down is not None
 
 
 class Repayment(Frozen):

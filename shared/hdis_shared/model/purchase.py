@@ -9,6 +9,7 @@ from hdis_shared.model.prose import PROSE
 
 RiskModel = Literal["baseline", "stress"]
 Verdict = Literal["passed", "failed", "not checked"]
+Standing = Literal["passed", "failed", "income not checked", "cash not checked", "not checked"]
 
 
 class Financing(Frozen):
@@ -23,6 +24,15 @@ class Financing(Frozen):
     @property
     def passed(self) -> bool:
         return all(condition.met for condition in self.conditions)
+
+    @property
+    def standing(self) -> Standing:
+        """Unlike `passed`, it tells what was never checked from what passed."""
+        if not self.passed:
+            return "failed"
+        if self.cash == "not checked":
+            return "not checked" if self.stress_test == "not checked" else "cash not checked"
+        return "income not checked" if self.stress_test == "not checked" else "passed"
 
 
 class Purchase(Frozen):

@@ -5,6 +5,8 @@ from typing import Literal
 
 from hdis_shared.base.frozen import Frozen
 
+MAX_QUOTES = 40
+
 Frequency = Literal["monthly", "semi-monthly", "biweekly", "accelerated-biweekly", "weekly", "accelerated-weekly"]
 Compounding = Literal["half-yearly", "monthly"]
 # differential: the greater of three months' interest and the rate differential. posted: the same, on posted rates.

@@ -16,7 +16,9 @@ def may_use_programmes(profile: Profile) -> bool:
 def funds_of(profile: Profile, sale: Sale | None, rules: Rules) -> Funds | None:
     if profile.cash is None and sale is None:
         return None
-    savings, in_fhsa, in_rrsp = (cents(amount or 0) for amount in (profile.cash, profile.fhsa, profile.rrsp))
+    savings = cents(profile.cash or 0)
+    in_fhsa = min(cents(profile.fhsa or 0), savings)  # a what-if can lower the cash alone
+    in_rrsp = min(cents(profile.rrsp or 0), savings - in_fhsa)
     fhsa = rrsp = ZERO
     if may_use_programmes(profile):
         fhsa, rrsp = in_fhsa, min(in_rrsp, rules.home_buyers_plan.limit * (profile.buyers or 1))

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.base.text import printable
-from hdis_shared.base.toml_file import parse_toml
+from hdis_shared.base.toml_file import parse_toml, read_toml
 from hdis_shared.base.user_input import FieldError, parse_date, parse_number, plain_words, quoted
 from hdis_shared.buyers.parsing import is_share, parse_value
-from hdis_shared.model.quotes import Clawback, Compounding, Frequency, LoanQuote, PenaltyKind
+from hdis_shared.model.quotes import MAX_QUOTES, Clawback, Compounding, Frequency, LoanQuote, PenaltyKind
 
 T = TypeVar("T", bound=str)
 
-MAX_QUOTES = 40
 MAX_LENDER = 60  # characters
 
 _PRIME = re.compile(r"p(?:rime)?(?: rate)?(?: ?(?P<sign>[-+]|minus|less|plus) ?(?P<spread>.+))?")
@@ -40,7 +40,7 @@ class QuoteField(NamedTuple):
     label: str
     help: str
     read: Callable[[object], Mapping[str, object]]  # gives fields of LoanQuote
-    choices: Mapping[str, str] = {}  # value: its label
+    choices: Mapping[Any, str] = {}  # value: its label
     required: bool = False
 
 
@@ -124,7 +124,7 @@ QUOTE_FIELDS = {
     ),
     "expires": QuoteField("Rate held until", "The last day, like 2027-03-15.", lambda v: {"expires": parse_date(v)}),
     "frequency": QuoteField(
-        "Payments", "Left out, they are monthly.", lambda v: {"frequency": parse_frequency(v)}, {**FREQUENCY_LABELS}
+        "Payments", "Left out, they are monthly.", lambda v: {"frequency": parse_frequency(v)}, FREQUENCY_LABELS
     ),
     "compounding": QuoteField(
         "Compounding",
@@ -198,9 +198,17 @@ def _contradictions(read: Mapping[str, Any]) -> dict[str, str]:
     return {}
 
 
+def load_quotes(path: Path) -> list[LoanQuote]:
+    """The `[[quote]]` tables of a TOML file, in order."""
+    return _quotes(read_toml(path), str(path))
+
+
 def read_quotes(content: bytes, name: str) -> list[LoanQuote]:
-    """The `[[quote]]` tables of a TOML file, in order. `name` is what messages call the file."""
-    document = parse_toml(content, name)
+    """The same from an upload. `name` is what messages call it."""
+    return _quotes(parse_toml(content, name), name)
+
+
+def _quotes(document: Mapping[str, object], name: str) -> list[LoanQuote]:
     tables: list[Any] = []
     for key, value in document.items():
         if key.lower() not in {"quote", "quotes"} or not isinstance(value, list | dict):

@@ -65,12 +65,14 @@ def savings_plan(pricer: Pricer, priced: Priced, day: date) -> SavingsPlan | Non
         down = downs[place]
     target = pricer.at(price, down)
     lacking = max(ZERO, target.closing.cash_to_close - cents(priced.funds.usable))
+    all_in = pricer.all_in(price)
     saving = cents(profile.monthly_saving or 0)
     months = math.ceil(lacking / saving) if saving else None
     return SavingsPlan(
         down_payment=float(target.deal.down),
         cash_to_close=float(target.closing.cash_to_close),
         lacking=float(lacking),
+        smaller_down=float(all_in.deal.down) if lacking and all_in.financing.passed else None,
         monthly_saving=profile.monthly_saving,
         months=months,
         ready_on=month_start(month_of(day) + months) if months and months <= LONGEST_PLAN_MONTHS else None,

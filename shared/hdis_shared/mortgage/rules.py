@@ -96,6 +96,7 @@ class Rules(Frozen):
     stress_test: StressTest
     ontario_tax: TransferTax
     toronto_tax: TransferTax
+    rebate_share: Dated
     fhsa: Fhsa
     home_buyers_plan: HomeBuyersPlan
     home_buyers_amount: HomeBuyersAmount

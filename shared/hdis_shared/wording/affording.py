@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.cost import Cost
 from hdis_shared.model.household import Ceiling, Funds, SavingsPlan
-from hdis_shared.model.purchase import Purchase
-from hdis_shared.mortgage.money import dollars_up
+from hdis_shared.model.purchase import Purchase, Standing
+from hdis_shared.mortgage.money import dollars_up, show
 from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.wording.formats import counted, dollars, listed
 
@@ -15,6 +15,13 @@ NOT_COVERED = (
     "Not covered: HST on a new home, the taxes on buyers who are not citizens or permanent residents, "
     "home insurance, moving, and a lender's own limits."
 )
+STANDING_WORDS: dict[Standing, str] = {
+    "passed": "Yes",
+    "failed": "No",
+    "income not checked": "Income not checked",
+    "cash not checked": "Cash not checked",
+    "not checked": "Not checked",
+}
 _LIMITS = {
     "minimum_down": "the minimum down payment",
     "insured_amortization": "the longest that an insured loan may run",
@@ -30,26 +37,33 @@ class Verdict(NamedTuple):
     detail: str
 
 
-def verdict(purchase: Purchase | Cost) -> Verdict:
+def verdict(purchase: Purchase | Cost, *, ceiling: bool = True) -> Verdict:
     """Can they afford it, which check fails, and up to what price."""
-    financing, price = purchase.financing, dollars(purchase.price)
-    ready = purchase.readiness
-    most = [up_to(ready.highest, checked_cash=financing.cash != "not checked")] if ready and ready.highest else []
-    if not financing.passed:
-        if ready and not ready.highest and financing.stress_test != "not checked":
-            most = ["No price passes: the bills, debts or closing costs alone are beyond these means."]
-        return Verdict("bad", f"You cannot yet afford {price}", " ".join([*obstacles(purchase), *most]))
-    cash = f"Your cash covers the {dollars(purchase.cash_to_close)} to close"
-    if financing.cash == financing.stress_test == "not checked":
-        return Verdict("unknown", "Not checked: can you afford it?", "Add your income and your cash to find out.")
-    if financing.stress_test == "not checked":
-        return Verdict("unknown", f"You have the cash for {price}", f"{cash}. Add your income to see if you qualify.")
-    if financing.cash == "not checked":
-        add = f"Add your cash to see if it covers the {dollars(purchase.cash_to_close)} to close."
-        return Verdict("unknown", f"Your income qualifies for {price}", " ".join([*most, add]))
-    lender = "you pass the lender's stress test" if purchase.loan else "you would borrow nothing"
-    tone: Literal["caution", "good"] = "caution" if ready and ready.reserve_advised else "good"
-    return Verdict(tone, f"You can afford {price}", " ".join([f"{cash}, and {lender}.", *most]))
+    financing, ready, price = purchase.financing, purchase.readiness, dollars(purchase.price)
+    most, to_close = [], f"the {dollars(purchase.cash_to_close)} to close"
+    if ready and ready.highest and ceiling:
+        most = [up_to(ready.highest, checked_cash=financing.cash != "not checked")]
+    elif ready and not ready.highest and financing.stress_test != "not checked":
+        most = ["No price passes: the bills, debts or closing costs alone are beyond these means."]
+    match financing.standing:
+        case "failed":
+            detail = " ".join([*obstacles(purchase), *most])
+            if ready and ready.plan and ready.plan.possible_today:
+                return Verdict("caution", f"{price} needs a different down payment", detail)
+            if financing.terms == "failed" and "failed" not in {financing.cash, financing.stress_test}:
+                return Verdict("bad", f"No lender can make this loan on {price}", detail)
+            return Verdict("bad", f"You cannot yet afford {price}", detail)
+        case "not checked":
+            return Verdict("unknown", "Not checked: can you afford it?", "Add your income and your cash to find out.")
+        case "income not checked":
+            detail = f"Your cash covers {to_close}. Add your income to see if you qualify."
+            return Verdict("unknown", f"You have the cash for {price}", detail)
+        case "cash not checked":
+            detail = " ".join([*most, f"Add your cash to see if it covers {to_close}."])
+            return Verdict("unknown", f"Your income qualifies for {price}", detail)
+    lender = "you pass the lender's stress test" if purchase.loan else "nothing is borrowed"
+    detail = " ".join([f"Your cash covers {to_close}, and {lender}.", *most])
+    return Verdict("caution" if ready and ready.reserve_advised else "good", f"You can afford {price}", detail)
 
 
 def up_to(ceiling: Ceiling, *, checked_cash: bool = True) -> str:
@@ -112,6 +126,8 @@ def _plan(plan: SavingsPlan, purchase: Purchase | Cost) -> Iterator[str]:
     else:
         when = f"{plan.ready_on:%B %Y}, in {counted(plan.months, 'month')}"
         yield f"{goal} At {dollars(plan.monthly_saving)} a month you get there by {when}, at today's price."
+    if plan.smaller_down is not None:
+        yield f"Or put {show(plan.smaller_down)} down, which your cash covers today."
     if plan.fhsa_room:
         opened = "" if purchase.funds and purchase.funds.fhsa else " Open one now, since room starts only then."
         yield (

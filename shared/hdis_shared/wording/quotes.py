@@ -35,6 +35,18 @@ def frequency(quote: RankedQuote) -> str:
     return FREQUENCY_LABELS[quote.terms.frequency]
 
 
+def loan(ranking: Ranking, premium: float) -> str:
+    insured = f", with {dollars(premium)} of mortgage insurance in it" if premium else ""
+    return f"On a loan of {dollars(ranking.loan)} over {counted(ranking.amortization_years, 'year')}{insured}."
+
+
+def over_its_term(quote: RankedQuote) -> str:
+    fees = [f"{dollars(quote.terms.fees)} of fees"] if quote.terms.fees else []
+    paid = listed([f"{dollars(quote.interest)} of interest", *fees])
+    back = f", less {dollars(quote.cash_back)} of cash back" if quote.cash_back else ""
+    return f"Over its {span(quote.terms.term_months)} you pay {paid}{back}, and then owe {dollars(quote.balance)}."
+
+
 def horizon(ranking: Ranking) -> str:
     if ranking.leave_after:
         return f"if you leave after {span(ranking.horizon_months)}"
@@ -56,7 +68,7 @@ def why(ranking: Ranking) -> str:
         _edge(part, best, second, better=True) for part in sorted(edges, key=lambda p: -edges[p]) if edges[part] >= 0.5
     ]
     losses = [_edge(part, best, second, better=False) for part in edges if edges[part] <= -0.5]
-    reason = (f", thanks to {listed(gains)}" if gains else "") + (f" and despite {listed(losses)}" if losses else "")
+    reason = (f", thanks to {listed(gains)}" if gains else "") + (f", despite {listed(losses)}" if losses else "")
     return f"{best.label} costs {dollars(lead)} less than {second.label} {horizon(ranking)}{reason}."
 
 
@@ -156,7 +168,7 @@ def warnings(ranking: Ranking) -> list[str]:
             lines.append(f"{quote.label}'s rate hold ends on {day_name(terms.expires)}, before you close. Extend it.")
         if terms.penalty == "posted" and terms.comparison_rate is None:
             lines.append(
-                f"{quote.label}'s penalty goes by posted rates, and is often several times the figure here. "
+                f"{quote.label}'s penalty goes by posted rates, and can be far above the figure here. "
                 "Add its posted rate for a shorter term to see it."
             )
         if quote.rank and terms.term_months < ranking.horizon_months:

@@ -42,7 +42,7 @@ def each_month(purchase: Purchase) -> str | None:
     """The two monthly costs, like for like: principal is saving, so it is in neither."""
     if purchase.rent is None:
         return None
-    spent = dollars(purchase.monthly_cost - purchase.principal)
+    spent = dollars(round(purchase.monthly_cost) - round(purchase.principal))
     other = "for the interest and bills of staying" if purchase.sale else "in rent"
     return (
         f"Of the {dollars(purchase.monthly_cost)} a month, {dollars(purchase.principal)} repays the loan and stays "

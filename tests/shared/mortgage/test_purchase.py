@@ -5,12 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.mortgage.purchase import plan_purchase
-from tests.support.sample_buyers import BOTTOM, POLICY, market
+from hdis_shared.mortgage.plan import purchase_at
+from hdis_shared.mortgage.pricing import Going
+from tests.support.sample_buyers import BOTTOM, POLICY, assess, market
 
 
 def plan(as_of=BOTTOM, **profile):
-    return plan_purchase(Profile(**profile), market().signals["condo"].months[-1], as_of, POLICY)
+    return purchase_at(Profile(**profile), Going(640_000, 4.4, 2_500), as_of, POLICY)
 
 
 def unmet(purchase):
@@ -18,9 +19,9 @@ def unmet(purchase):
 
 
 def test_an_empty_profile_takes_the_market_and_the_defaults_and_says_so():
-    signals, purchase = market().signals["condo"].months[-1], plan()
+    signals, purchase = market().signals["condo"].months[-1], assess().purchase
     assert purchase.price == pytest.approx(signals.momentum.price, abs=0.005)
-    assert (purchase.mortgage_rate, purchase.rent) == (signals.rates.mortgage_rate, signals.affordability.rent)
+    assert (purchase.mortgage_rate, purchase.rent) == (signals.rates.going_rate, signals.affordability.rent)
     assert purchase.loan == pytest.approx(0.8 * purchase.price, abs=0.01)
     assert purchase.monthly_cost == pytest.approx(purchase.payment + purchase.price * 0.007 / 12 + 700, abs=0.01)
     assert (purchase.risk_tolerance_pct, purchase.loss_aversion, purchase.fomo_sensitivity) == (8, 2, 1.5)
