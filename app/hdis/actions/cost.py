@@ -54,6 +54,13 @@ class Costing:
     outlook: Assumptions
     profile: Profile  # with what was typed
 
+    @property
+    def assumptions(self) -> list[str]:
+        """The cost's own, then those of the comparison with not buying, if there is one."""
+        stay = {key: words for key, words in self.purchase.assumed.items() if key in {"rent", "horizon_years"}}
+        compared = {} if self.purchase.rent is None else stay | self.outlook.in_words()
+        return [*self.report.assumed.values(), *compared.values()]
+
 
 def _bridge_days(value: object) -> int:
     days = parse_number(str(value).lower().removesuffix("days"))

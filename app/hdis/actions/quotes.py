@@ -96,9 +96,3 @@ def keep_quote(home: Home, buyer: str, typed: Mapping[str, str], number: int | N
     quote = parse_quote(values)
     QuoteBook(home.settings).keep(buyer, values, quote, number)
     return quote
-
-
-def keep_loan(home: Home, buyer: str, typed: Mapping[str, str]) -> None:
-    QuoteBook(home.settings).keep_loan(
-        buyer, {name: typed[name] for name in LOAN_FIELDS if typed.get(name, "").strip()}
-    )

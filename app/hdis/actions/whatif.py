@@ -71,6 +71,9 @@ class Grid(Frozen):
     alternative: Literal["renting", "staying"]
     assumed: tuple[str, ...]  # what moves the cash to close, and was neither given nor varied
 
+    def along(self, axis: str) -> list[Cell]:
+        return [cell for cell in self.cells if axis in cell.values]
+
 
 def explore(market: Market, buyer: Buyer, axes: Axes, policy: Policy) -> Grid:
     """Every combination of `axes`; with none, nearby values of each axis in turn.

@@ -11,7 +11,6 @@ from hdis_shared.buyers.keys import KEYS
 from hdis_shared.buyers.parsing import is_share, parse_down, parse_value
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.mortgage.money import show
 from hdis_shared.policy.schema import Policy
 
 Value: TypeAlias = float | str  # text for a temperament, a yes or no, and a down payment that is a share of the price
@@ -137,6 +136,16 @@ def changes_for(values: Mapping[str, Value], profile: Profile, usual_price: floa
 
 
 def value_text(axis: str, value: Value) -> str:
-    if isinstance(value, str):
-        return value
-    return show(value) if KEYS[axis].unit == "$" else f"{value:g}{KEYS[axis].unit}"
+    return value if isinstance(value, str) else KEYS[axis].shown(value)
+
+
+def as_they_are(profile: Profile, purchase: Purchase) -> dict[str, str]:
+    """Each axis's value before anything is varied."""
+    values = {"income": profile.income, "cash": profile.cash} | {
+        axis: getattr(purchase, axis) for axis in LABELS if axis in Purchase.model_fields
+    }
+    first_time = {0.0: "no", 1.0: "yes"}.get(profile.rebate_share, "partly")
+    return {axis: "not given" if value is None else value_text(axis, value) for axis, value in values.items()} | {
+        "in_toronto": "yes" if profile.pays_toronto_tax else "no",
+        "first_time_buyer": first_time,
+    }

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
@@ -35,6 +35,14 @@ class FieldError(UserError):
     def __init__(self, by_field: Mapping[str, str]) -> None:
         self.by_field = dict(by_field)
         super().__init__("\n".join(f"{field}: {why}" for field, why in by_field.items()))
+
+
+def by_field(error: UserError, shown: Container[str]) -> dict[str, str]:
+    """For a form: each mistake under its field, and under "all" whatever has no field there."""
+    mistakes = error.by_field if isinstance(error, FieldError) else {"all": str(error)}
+    placed = {field: why for field, why in mistakes.items() if field in shown}
+    rest = " ".join(why for field, why in mistakes.items() if field not in placed)
+    return placed | ({"all": rest} if rest else {})
 
 
 def quoted(value: object) -> str:

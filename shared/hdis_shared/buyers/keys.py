@@ -10,6 +10,7 @@ from typing import Any, Literal
 from hdis_shared.base.user_input import Period
 from hdis_shared.data.places import HOME_TYPE_LABELS
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.mortgage.money import show
 
 Kind = Literal["dollars", "percent", "number", "share", "yes_or_no", "choice", "place", "text"]
 Group = Literal["home", "money", "now", "loan", "bills", "feelings", "outlook"]
@@ -50,6 +51,9 @@ class Key:
     @property
     def example(self) -> str:
         return self.means.partition(", like ")[2]
+
+    def shown(self, number: float) -> str:
+        return show(number) if self.unit == "$" else f"{number:g}{self.unit}"
 
 
 # fmt: off

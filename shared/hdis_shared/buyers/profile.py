@@ -4,7 +4,7 @@ from pydantic import Field
 
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import digest
-from hdis_shared.data.places import HomeType
+from hdis_shared.data.places import PLACES, HomeType
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.local import Local
 from hdis_shared.model.purchase import RiskModel
@@ -62,6 +62,11 @@ class Profile(Frozen):
     @property
     def owns(self) -> bool:
         return self.current_home_value is not None
+
+    @property
+    def pays_toronto_tax(self) -> bool:
+        area = PLACES[self.place].area if self.place else self.area
+        return area == "toronto" if self.in_toronto is None else self.in_toronto
 
     @property
     def rebate_share(self) -> float:

@@ -40,6 +40,11 @@ class Ceiling(Frozen):
     down_payment: float
     limited_by: tuple[str, ...]  # the conditions that fail a dollar higher
 
+    @property
+    def round_price(self) -> float:
+        """Rounded down, so that it still passes."""
+        return self.price // 1_000 * 1_000 or self.price
+
 
 class SavingsPlan(Frozen):
     """How a buyer who cannot finance this price gets there, at today's price and rate."""

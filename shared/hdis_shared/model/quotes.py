@@ -47,6 +47,7 @@ class Leaving(Frozen):
 
 
 class RankedQuote(Frozen):
+    place: int  # among the quotes as they were given, from 0
     lender: str
     label: str  # the lender, with enough added to tell two of its quotes apart
     terms: LoanQuote

@@ -5,7 +5,6 @@ from decimal import ROUND_CEILING, Decimal
 from typing import NamedTuple
 
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.data.places import PLACES
 from hdis_shared.model.household import Funds, Sale
 from hdis_shared.model.local import Local
 from hdis_shared.model.purchase import Financing
@@ -81,13 +80,12 @@ class Pricer:
 
     def _deal(self, price: Decimal, down: Decimal) -> Deal:
         profile = self.profile
-        area = PLACES[profile.place].area if profile.place else profile.area
         return Deal(
             price=price,
             down=min(down, price),
             years=given(profile.amortization_years, self.defaults.amortization_years),
             other_costs=cents(given(profile.closing_costs, self.defaults.closing_costs)),
-            in_toronto=given(profile.in_toronto, area == "toronto"),
+            in_toronto=profile.pays_toronto_tax,
             first_time=profile.any_first_time,
             new_home=profile.new_home,
             rebate_share=exact(profile.rebate_share),

@@ -129,6 +129,7 @@ def _ranked(
     fixed = next((race.offers[each] for each in order if not race.offers[each].terms.variable), None)
     tying = race.rate_to_match(offer, fixed) if terms.variable and fixed else None
     return RankedQuote(
+        place=place,
         lender=terms.lender,
         label=label,
         terms=terms,

@@ -79,9 +79,9 @@ def stay_months(purchase: Purchase) -> int:
     return max(1, round(12 * purchase.horizon_years))
 
 
-def keep_books(purchase: Purchase, assumed: Assumptions, renewal_points: float = 0) -> Books:
-    """Every renewal is at today's rate plus `renewal_points`."""
-    months, years, term = stay_months(purchase), purchase.amortization_years, 12 * assumed.term_years
+def keep_books(purchase: Purchase, assumed: Assumptions, renewal_points: float = 0, months: int | None = None) -> Books:
+    """After `months`, or the buyer's stay. Every renewal is at today's rate plus `renewal_points`."""
+    months, years, term = months or stay_months(purchase), purchase.amortization_years, 12 * assumed.term_years
     month, renewal_rate = np.arange(months), purchase.mortgage_rate + renewal_points
     terms = chain([(term, purchase.mortgage_rate)], repeat((term, renewal_rate)))
     paid, balance = amortize(purchase.loan, years, months, terms)

@@ -67,10 +67,8 @@ def verdict(purchase: Purchase | Cost, *, ceiling: bool = True) -> Verdict:
 
 
 def up_to(ceiling: Ceiling, *, checked_cash: bool = True) -> str:
-    """Rounded down, so that the price it names does pass."""
-    price = ceiling.price // 1_000 * 1_000 or ceiling.price
     limit = f", set by {limits(ceiling)}" if ceiling.limited_by else ""
-    return f"Your limit is about {dollars(price)}{' with all your cash put in' * checked_cash}{limit}."
+    return f"Your limit is about {dollars(ceiling.round_price)}{' with all your cash put in' * checked_cash}{limit}."
 
 
 def limits(ceiling: Ceiling) -> str:

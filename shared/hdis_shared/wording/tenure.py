@@ -38,6 +38,13 @@ def if_prices_go_nowhere(purchase: Purchase) -> str | None:
     return f"If prices go nowhere, {acting if gap > 0 else waiting} leaves you about {dollars(abs(gap))} ahead."
 
 
+def if_prices(yearly_change: float) -> str:
+    if not yearly_change:
+        return "Prices go nowhere"
+    size = f"{abs(yearly_change):.1%}".replace(".0%", "%")
+    return f"Prices {'rise' if yearly_change > 0 else 'fall'} {size} a year"
+
+
 def each_month(purchase: Purchase) -> str | None:
     """The two monthly costs, like for like: principal is saving, so it is in neither."""
     if purchase.rent is None:
