@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 from datetime import date, timedelta
 
 import pytest
@@ -11,7 +13,9 @@ from hdis_shared.model.decision import is_buy
 from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore
 from hdis_shared.wording.notices import SYNTHETIC
-from tests.support.markets import BOLD, JUDGED, POLICY, TRUE_BOTTOM, flat_market
+from hdis_shared.wording.reasons import GUARD_WORDS
+from tests.support.markets import BOLD, FALSE_BOTTOM, JUDGED, POLICY, TRUE_BOTTOM, flat_market
+from tests.support.memo_cases import unwrapped
 
 BOLD_TOML = "risk_tolerance_pct = 15\nloss_aversion = 1.2\nfomo_sensitivity = 2.5\n"
 
@@ -53,9 +57,10 @@ def test_no_day_of_2024_gives_a_bold_buyer_a_buy(real):
     assert any(is_buy(d.table_action) for d in decisions) and not any(is_buy(d.action) for d in decisions)
 
 
-def test_the_guards_that_stopped_december_2024_are_named(hdis, real, bold):
-    text = hdis("decide", "--as-of", "2024-12-20", "--profile", bold).out
-    assert text.startswith("PREPARE") and "The table alone says BUY" in text and "supply, price_held" in text
+def test_what_stopped_policy_1_in_december_2024_is_said_in_plain_words(hdis, real, bold, tmp_path):
+    (tmp_path / "one.toml").write_text("rules = 1\n")
+    text = unwrapped(hdis("decide", "--as-of", "2024-12-20", "--profile", bold, "--policy", tmp_path / "one.toml").out)
+    assert text.startswith("PREPARE") and GUARD_WORDS["supply"] in text and "price_held" not in text
 
 
 def test_late_2022_reads_as_a_rate_shock(real):
@@ -64,15 +69,43 @@ def test_late_2022_reads_as_a_rate_shock(real):
 
 
 def test_today_the_real_price_is_months_overdue(hdis, real):
-    first, second, *_ = hdis("decide").out.splitlines()
-    assert "benchmark price is" in first and "months overdue (last value: 2026-03)" in first
-    assert second.startswith("WAIT (row 1, low confidence)")
+    before, call, _ = unwrapped(hdis("decide").out).partition("WAIT: ")
+    assert call and before.startswith("Stale data") and "months overdue (last: March 2026)" in before
 
 
-@pytest.mark.parametrize(("day", "action"), [("2022-06-18", "WAIT"), ("2024-09-18", "PREPARE"), (TRUE_BOTTOM, "BUY")])
+@pytest.mark.parametrize(("day", "action"), [("2022-06-18", "WAIT"), (FALSE_BOTTOM, "PREPARE"), (TRUE_BOTTOM, "BUY")])
 def test_the_sample_walks_through_wait_prepare_and_buy(hdis, day, action):
-    label, call, *_ = hdis("decide", "--sample", "--as-of", day).out.splitlines()
+    label, call, *rest = hdis("decide", "--sample", "--as-of", day).out.splitlines()
     assert label == SYNTHETIC and call.startswith(action)
+    assert sum(line.startswith(("  yes ", "  no ")) for line in rest) == 3
+    assert not re.search(r"\w_\w|\brow \d|[Gg]uard|[Ll]everage", " ".join(rest))
+
+
+def test_the_demo_fits_one_screen_and_gives_no_hint_that_would_change_nothing(hdis):
+    lines = hdis("decide", "--sample").out.splitlines()
+    assert (len(lines) <= 20, max(map(len, lines)) <= 80) == (True, True)
+    assert lines[-1].endswith("hdis memo --sample") and "hdis init" not in "".join(lines)
+
+
+def test_a_hint_is_about_the_same_buyer_and_never_replaces_a_profile(hdis, home, monkeypatch):
+    monkeypatch.setattr(clock, "today", lambda: JUDGED)
+    fill(home, flat_market())
+    assert "hdis init" in hdis("decide").out
+    assert hdis("init", "--buyer", "Ana & Bo", "--price", "500k").code == hdis("init", "--price", "400k").code == 0
+    text = hdis("decide", "--buyer", "Ana & Bo", "--as-of", JUDGED).out
+    _, *hint = shlex.split(text.rpartition("For more: ")[2])
+    assert "hdis init" not in text + hdis("decide").out
+    assert "For Ana &amp; Bo" in hdis(*hint).out
+
+
+def test_the_first_decision_after_a_change_of_rules_says_so(hdis, home, monkeypatch):
+    monkeypatch.setattr(clock, "today", lambda: JUDGED)
+    fill(home, flat_market())
+    (home / "policy.toml").write_text("rules = 1\n")
+    assert "rules have changed" not in hdis("decide").out
+    (home / "policy.toml").unlink()
+    assert "rules have changed" in hdis("memo").out
+    assert hdis("decide").out.startswith("The rules have changed")
 
 
 def test_the_json_has_its_promised_shape(hdis, bold):

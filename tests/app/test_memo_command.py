@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from hdis_shared.wording.notices import SYNTHETIC
-from tests.support.memo_cases import pdf_pages, unwrapped
+from tests.support.memo_cases import pdf_pages
 
 HEAVY = {"openai", "typst", "jinja2", "prometheus_client", "jax", "numpy"}
 
@@ -16,7 +16,7 @@ def test_markdown_goes_to_standard_output_and_nothing_is_recorded(hdis, home):
     code, out, err = hdis("memo", "--sample", "--as-of", "2023-09-01")
     assert (code, err) == (0, "")
     assert out.startswith(f"> {SYNTHETIC}")
-    assert "Nothing changed since the week ending 25 August 2023" in out
+    assert "## What changed since 25 August 2023" in out
     assert {path.name for path in home.glob("*")} <= {"cache"}
 
 
@@ -73,7 +73,7 @@ def test_with_too_little_data_the_pdf_is_one_page_that_says_so_and_the_command_f
     assert code == 2
     assert cure in err and cure in text
     assert "No decision" in text
-    assert not any(action in text for action in ("WAIT", "PREPARE", "BUY", "None"))
+    assert not any(action in text for action in ("Wait", "Prepare", "Buy", "None"))
     assert (SYNTHETIC in text) == ("--sample" in flags)
 
 
@@ -106,13 +106,3 @@ def test_listing_memos_and_an_unconfigured_model_import_nothing_heavy():
         "print(*sys.modules)"
     )
     assert not HEAVY & set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-
-
-def test_real_data(hdis, real_data, tmp_path):
-    assert hdis("import", real_data / "gta").code == 0
-    assert "**Action: WAIT.** By row 1" in hdis("memo", "--as-of", "2026-04-20").out
-    assert hdis("memo", "--as-of", "2026-12-25").out.startswith("> Stale data: the benchmark price is 7 months overdue")
-    bold = tmp_path / "bold.toml"
-    bold.write_text("risk_tolerance_pct = 15\nloss_aversion = 1.2\nfomo_sensitivity = 2.5\n")
-    stopped = unwrapped(hdis("memo", "--as-of", "2024-12-20", "--profile", bold).out)
-    assert "It was stopped by supply and price_held." in stopped

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from hdis.actions.decide import Request, Situation, decide, looking_at
+from hdis.actions.decide import Request, Situation, looking_at
 from hdis.home import Home
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.buyers.files import ProfileFile
@@ -25,13 +25,18 @@ class Outcome:
 def decide_all(home: Home, request: Request = TODAY, *, only: Collection[str] | None = None) -> list[Outcome]:
     """Each live decision is recorded. `only` holds ids."""
     if _is_live(home, request):
-        home.enrol()
-    return _for_each(home, request, decide, only)
+        home.enrol()  # once: it reads every profile
+    return _for_each(home, request, _decide, only)
 
 
 def assess_all(home: Home, request: Request = TODAY) -> list[Outcome]:
     """By rules alone, and nothing is recorded."""
     return _for_each(home, request, Situation.assess, None)
+
+
+def _decide(case: Situation) -> Assessment:
+    assessment = case.assess(consult=True)
+    return case.record(assessment) if case.live else assessment
 
 
 def _is_live(home: Home, request: Request) -> bool:

@@ -11,6 +11,7 @@ from zipfile import ZipFile, ZipInfo
 from hdis.actions.decide import Request, Situation
 from hdis.actions.decide_all import TODAY, assess_all
 from hdis.home import Home
+from hdis_services.decision import after
 from hdis_services.memo import Memo, compose, narrate, no_decision, render
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.errors import NotEnoughDataError, UserError
@@ -44,6 +45,8 @@ def todays_memo(case: Situation, state: Assessment | None = None) -> Memo:
     if state is None:
         state = case.assess(consult=True)
         narration = narrate(state, case.settings)
+    if case.live and (last := case.home.ledger().newest(case.buyer.id)):
+        state = after(last.assessment.rules, state)  # as it would be recorded
     return compose(state, _earlier_weeks(case), case.policy, narration=narration)
 
 

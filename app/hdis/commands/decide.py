@@ -1,10 +1,14 @@
 """hdis decide"""
 
 import argparse
+from typing import TYPE_CHECKING
 
 from hdis.commands._everyone import add_all, everyone_of
 from hdis.commands._flags import Commands, add_command, add_situation, situation_of
 from hdis_shared.base.errors import UserError
+
+if TYPE_CHECKING:
+    from hdis.actions.decide import Situation
 
 
 def register(commands: Commands) -> None:
@@ -23,8 +27,18 @@ def run(args: argparse.Namespace) -> None:
     from hdis.actions.decide import decide
     from hdis.terminal import decision
 
-    assessment = decide(situation_of(args))
-    print(decision.as_json(assessment) if args.json else decision.as_text(assessment))
+    case = situation_of(args)
+    assessment = decide(case)
+    print(decision.as_json(assessment) if args.json else decision.as_text(assessment, *_hints(args, case)))
+
+
+def _hints(args: argparse.Namespace, case: "Situation") -> tuple[list[str], bool]:
+    """The flags that ask for this same decision, and whether `hdis init` would change it and replace no profile."""
+    file = None if args.profile else case.home.profile_file(case.buyer.id)
+    typed = {name: getattr(args, name) for name in ("as_of", "profile", "segment", "area", "policy")}
+    typed["buyer"] = file.name if file and file.name != "default" else None
+    flags = [part for name, value in typed.items() if value for part in (f"--{name.replace('_', '-')}", str(value))]
+    return ["--sample"] * args.sample + flags, bool(file and not file.path.exists() and not case.settings.sample)
 
 
 def _decide_all(args: argparse.Namespace) -> None:

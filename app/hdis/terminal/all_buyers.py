@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from hdis.actions.decide_all import Outcome
 from hdis.terminal import decision
 from hdis.terminal.layout import columns, paragraph
-from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
-from hdis_shared.model.assessment import need
+from hdis_shared.wording import call
+from hdis_shared.wording.briefing import market_of
 from hdis_shared.wording.formats import capital, counted, day_name, listed
-from hdis_shared.wording.labels import ACTION_WORDS
 from hdis_shared.wording.notices import SYNTHETIC, stale_warning
 
 _NAMES_SHOWN = 5
@@ -46,8 +45,7 @@ def problems(outcomes: Sequence[Outcome]) -> str:
 def _row(outcome: Outcome) -> tuple[str, str, str]:
     if (state := outcome.assessment) is None:
         return outcome.who.name, "No decision", ""
-    market = f"{SEGMENT_LABELS[state.segment]} in {AREA_LABELS[state.area]}"
-    return outcome.who.name, ACTION_WORDS[need(state.decision).action], capital(market)
+    return outcome.who.name, call.title(state), capital(market_of(state.segment, state.area))
 
 
 def _some(names: list[str]) -> str:

@@ -16,8 +16,8 @@ def columns(rows: Sequence[Sequence[str]], align: str, indent: str = "  ") -> It
         yield (indent + "  ".join(cells)).rstrip()
 
 
-def paragraph(text: str, indent: str = "") -> str:
+def paragraph(text: str, indent: str = "", width: int = WIDTH) -> str:
     """Later lines hang under the first, past any bullet in `indent`."""
     return textwrap.fill(
-        printable(text), WIDTH, initial_indent=indent, subsequent_indent=" " * len(indent), break_on_hyphens=False
+        printable(text), width, initial_indent=indent, subsequent_indent=" " * len(indent), break_on_hyphens=False
     )

@@ -9,7 +9,11 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
+from hdis_services.memo.changes import what_changed
 from hdis_services.memo.content import Narration
+from hdis_services.memo.formats import render
+from hdis_services.memo.narrator import narrate
+from hdis_services.memo.outline import compose
 from hdis_shared.base.atomic import sync_folder, write_whole
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.frozen import Frozen
@@ -18,8 +22,6 @@ from hdis_shared.events import DecisionMade, MemoPublished, follow
 from hdis_shared.model.assessment import need
 from hdis_shared.model.memo import FORMATS, MemoRecord
 from hdis_shared.stores.memos import RECORD, buyer_folder, list_memos
-
-__all__ = ["MemoRecord", "list_memos", "publish"]
 
 
 class _Run(Frozen):
@@ -30,8 +32,6 @@ class _Run(Frozen):
 
 def publish(event: DecisionMade, settings: Settings) -> MemoPublished | None:
     """The event for the memo that this run wrote, now or earlier. None if the week's memo stands."""
-    from hdis_services.memo.narrator import narrate
-
     week = _Week(event, settings)
     week.folder.mkdir(parents=True, exist_ok=True)
     # A language model can be slow, so it is asked before the lock is taken.
@@ -71,10 +71,8 @@ class _Week:
 
     def write(self, narration: Narration | None, replaces: MemoRecord | None) -> MemoRecord:
         """The files appear together, by one rename of their folder."""
-        from hdis_services.memo.compose import compose
-        from hdis_services.memo.render import render
-
-        memo = compose(self.state, self.event.weeks, self.event.policy, narration=narration, replaces=replaces)
+        weeks, policy = self.event.weeks, self.event.policy
+        memo = compose(self.state, weeks, policy, narration=narration, replaces=replaces)
         issue = next(n for n in count(replaces.issue + 1 if replaces else 1) if not self._place(n).exists())
         place = self._place(issue)
         record = MemoRecord(
@@ -86,6 +84,7 @@ class _Week:
             as_of=self.state.as_of,
             profile_hash=self.state.buyer.profile.hash,
             policy_hash=self.state.policy_hash,
+            changes=tuple(item.text for item in what_changed(self.state, weeks, policy).items),
             paths={kind: f"{self.folder.name}/{place.name}/memo.{kind}" for kind in FORMATS},
         )
         draft = self.folder / ".draft"

@@ -1,106 +1,107 @@
 """What changed since the last week on record, and whether that is news."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from hdis_services.memo.content import Item, Section, section
+from hdis_services.memo.content import Item, Need, Section, in_order, section
+from hdis_services.memo.fine_print import data_for
+from hdis_shared.base.frozen import settle
 from hdis_shared.data.series import SERIES
-from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.week import Week
-from hdis_shared.wording.formats import capital, day_name, listed, month_name, percent
-from hdis_shared.wording.labels import trends
+from hdis_shared.policy.schema import Policy
+from hdis_shared.wording import call, market, turn
+from hdis_shared.wording.formats import day_name, listed, month_name
+from hdis_shared.wording.notices import rules_changed
 
-TITLE = "What changed"
-_HEALTH = {"overdue_days", "left_out", "revised", "judged_on"}
+
+def what_changed(state: Assessment, weeks: Sequence[Week], policy: Policy) -> Section:
+    if not weeks:
+        return section("What changed", [Item(text="This is the first memo on record.", need=Need.USEFUL)])
+    lines = list(_changes(state, weeks[-1], policy)) or ["The figures and the call are the same."]
+    items = in_order(lines, Need.ESSENTIAL, Need.IMPORTANT, Need.IMPORTANT, Need.USEFUL)
+    return section(f"What changed since {day_name(weeks[-1].as_of)}", items)
 
 
-def what_changed(state: Assessment, last: Week | None) -> Section:
-    if last is None:
-        return section(TITLE, ["There is no recent week on record to compare with."])
+def _changes(state: Assessment, last: Week, policy: Policy) -> Iterator[str]:
+    """The most important first."""
     now = Week.of(state)
-    causes = [*_settings(now, last), *_figures(state, now, last), *_staleness(now, last)]
-    effects = list(_effects(now, last))
-    if not causes and not effects:
-        since = day_name(last.week_ending)
-        return section(TITLE, [f"Nothing changed since the week ending {since}: the same figures, and the same call."])
-    call = f"Still {now.action}." if now.action == last.action else f"{now.action}; it was {last.action}."
-    return section(TITLE, [Item(lead="The call", text=call), *causes, *effects])
-
-
-def signal_changed(state: Assessment, last: Week | None) -> bool:
-    """A trend has turned, or a sign of a plateau has come or gone, in the market that the buyer already followed."""
-    if last is None or not _same_market(Week.of(state), last):
-        return False
-    return (trends(state.signals), state.plateau.components) != (trends(last.signals), last.components)
-
-
-def _same_market(now: Week, last: Week) -> bool:
-    return (now.segment, now.area) == (last.segment, last.area)
-
-
-def _settings(now: Week, last: Week) -> Iterator[Item]:
-    if not _same_market(now, last):
-        yield Item(lead="Your profile", text="It names another kind of home or area, so the figures do not compare.")
-    elif now.profile_hash != last.profile_hash:
-        yield Item(lead="Your profile", text="You changed it. That is not news about the market.")
-    if now.policy_hash != last.policy_hash:
-        yield Item(lead="The policy", text="Its rules were changed. That is not news about the market.")
-
-
-def _figures(state: Assessment, now: Week, last: Week) -> Iterator[Item]:
-    if not _same_market(now, last):
+    if now.action != last.action:
+        before = call.name(last.action, owner=bool(need(state.purchase).sale))
+        yield f"The call went from “{before}” to “{call.title(state)}”."
+    if now.rules != last.rules:  # the first decision under them has a notice of its own
+        yield "The rules have changed." if state.previous_rules else rules_changed(last.rules, now.rules)
+    elif now.policy_hash != last.policy_hash:
+        yield "A setting of the rules was changed."
+    if (now.segment, now.area) != (last.segment, last.area):
+        yield "You chose another kind of home or area, so the figures do not compare."
         return
+    if now.profile_hash != last.profile_hash:
+        yield "You changed your numbers."
+    yield from _figures(state, now, last)
+    yield from _staleness(state, now, last)
+    if now.rules == last.rules:
+        yield from _signs(now, last)
+        if abs(settle(move := now.regret.rms - last.regret.rms)) >= policy.memo.regret_move:
+            yield f"The balance of risks moved toward {'buying' if move > 0 else 'waiting'}."
+    yield from _releases(state, last)
+
+
+def _figures(state: Assessment, now: Week, last: Week) -> Iterator[str]:
     month, reopened = month_name(now.signals.month), state.data.reopened_on
     if now.signals.month > last.signals.month:
-        yield Item(lead="News", text=f"The figures for {month} are out.")
+        yield f"The figures for {month} are out."
     elif now.signals.month < last.signals.month:
-        yield Item(lead="A revision, not news", text=f"The stored figures now end in {month}.")
+        yield f"The stored figures now end in {month}. That is a revision, not news."
     elif _read(now.signals) != _read(last.signals):
         if reopened and reopened >= last.as_of:
-            text = f"Figures read for {month} were corrected on {day_name(reopened)}."
-            yield Item(lead="A revision, not news", text=text)
+            yield f"Figures for {month} were corrected on {day_name(reopened)}. That is a revision, not news."
         elif (now.policy_hash, now.signals.left_out) == (last.policy_hash, last.signals.left_out):
-            yield Item(lead="A revision, not news", text=f"Figures up to {month} were added or corrected.")
+            yield f"Figures up to {month} were added or corrected. That is a revision, not news."
 
 
-def _read(signals: Signals) -> dict[str, object]:
-    """The signals without what the passing of days alone can change."""
-    return signals.model_dump(exclude=_HEALTH)
+def _read(signals: Signals) -> tuple[object, ...]:
+    """The month's own figures, which the passing of days cannot change."""
+    stock, rates, costs = signals.inventory, signals.rates, signals.affordability
+    supply = stock.moi, stock.listings_year_change, stock.days_on_market, stock.sale_to_list_pct, stock.price_cut_pct
+    price = signals.momentum.price, signals.momentum.slope, signals.momentum.fall_from_peak
+    return *price, *supply, rates.policy_rate, rates.mortgage_rate, costs.payment_to_income, costs.rent
 
 
-def _staleness(now: Week, last: Week) -> Iterator[Item]:
+def _staleness(state: Assessment, now: Week, last: Week) -> Iterator[str]:
     old, was_old = {*now.stale, *now.signals.left_out}, {*last.stale, *last.signals.left_out}
-    if gone := old - was_old:
-        yield Item(lead="Late data, not news", text=f"Now too old to use: {_labels(gone)}.")
+    if gone := _labels(state, old - was_old):
+        yield f"Now too old to use: {gone}."
     elif now.signals.overdue_days > last.signals.overdue_days and _outcome(now) != _outcome(last):
-        yield Item(lead="Late data, not news", text="A figure that the call needs is overdue.")
-    if back := was_old - old:
-        yield Item(lead="Data", text=f"Back in use: {_labels(back)}.")
+        yield "A figure that the call needs is overdue."
+    if back := _labels(state, was_old - old):
+        yield f"Back in use: {back}."
 
 
 def _outcome(week: Week) -> tuple[object, ...]:
     return week.action, week.confidence, week.failed_guards
 
 
-def _labels(series: set[str]) -> str:
-    return listed(SERIES[name].label for name in SERIES if name in series)
+def _labels(state: Assessment, series: Iterable[str]) -> str:
+    told = {each.series for each in data_for(state).freshness} & set(series)
+    return listed(SERIES[name].label for name in SERIES if name in told)
 
 
-def _effects(now: Week, last: Week) -> Iterator[Item]:
-    if _same_market(now, last):
-        before = trends(last.signals)
-        if turned := [clause for name, clause in trends(now.signals).items() if clause != before.get(name)]:
-            yield Item(lead="Turned", text=f"{capital(listed(turned))}.")
-    scores = {
-        "plateau score": (f"{last.probability:.2f}", f"{now.probability:.2f}"),
-        "buyer leverage": (f"{last.leverage:.2f}", f"{now.leverage:.2f}"),
-        "1-in-4 downside": (percent(last.p25), percent(now.p25)),
-        "regret balance": (f"{last.regret.rms:+z.2f}", f"{now.regret.rms:+z.2f}"),
-        "confidence": (last.confidence, now.confidence),
-    }
-    if moved := [f"{name} from {old} to {new}" for name, (old, new) in scores.items() if old != new]:
-        yield Item(lead="Moved", text=f"{capital('; '.join(moved))}.")
-    failing, failed = now.failed_guards, last.failed_guards
-    for verb, these, those in (("failing", failing, failed), ("passing", failed, failing)):
-        if guards := listed(name for name in these if name not in those):
-            yield Item(lead=f"Safety checks now {verb}", text=f"{guards}.")
+def _signs(now: Week, last: Week) -> Iterator[str]:
+    if now.signals.turn and last.signals.turn:
+        before = last.signals.turn.signs.held
+        flips = [(sign.name, sign.holds) for sign in turn.signs(now.signals.turn) if sign.holds != before[sign.name]]
+        for holds, verbs in ((True, ("now holds", "now hold")), (False, ("no longer holds", "no longer hold"))):
+            if names := [name for name, held in flips if held == holds]:
+                yield f"The {listed(names)} {'signs' if len(names) > 1 else 'sign'} {verbs[len(names) > 1]}."
+    else:
+        for name, met in now.components.items():
+            if met != last.components[name]:
+                yield f"{'Now met' if met else 'No longer met'}: {market.COMPONENT_WORDS[now.rules][name]}."
+
+
+def _releases(state: Assessment, last: Week) -> Iterator[str]:
+    """Figures for a month that is not yet complete."""
+    moved = (each.series for each in state.data.watch if each.released > last.as_of and each.value != each.value_read)
+    if fresh := _labels(state, moved):
+        yield f"Newly out: {fresh}. The signs move only with a full month's figures."

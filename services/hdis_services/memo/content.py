@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import date
+from enum import IntEnum
+
+from pydantic import Field, field_validator
 
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import printable
@@ -9,21 +12,38 @@ from hdis_shared.model.decision import Action
 from hdis_shared.model.market import Origin
 
 
+class Need(IntEnum):
+    """A memo that runs long gives up its items from the bottom of this list."""
+
+    ESSENTIAL = 0
+    IMPORTANT = 1
+    USEFUL = 2
+    DETAIL = 3
+
+
 class Item(Frozen):
     text: str
-    lead: str = ""  # a word or two to scan by
+    lead: str = ""  # a few words to scan by
+    holds: bool | None = None  # of a sign or a check
+    need: Need = Field(Need.ESSENTIAL, exclude=True)
+
+    @field_validator("lead")
+    @classmethod
+    def _closed(cls, lead: str) -> str:
+        return lead if not lead or lead.endswith((".", "?")) else f"{lead}."
 
 
 class Chart(Frozen):
     svg: str
-    caption: str  # stands on its own, since Markdown shows nothing else
+    caption: str
 
 
 class Section(Frozen):
     title: str
     items: tuple[Item, ...]
-    table: tuple[tuple[str, ...], ...] = ()  # before the items; the first row is the heading
+    table: tuple[tuple[str, ...], ...] = ()  # before the items: a row of labels, and a row of their figures
     chart: Chart | None = None
+    wide: bool = False  # across the page. These come first, and the others share two columns
 
 
 class Narration(Frozen):
@@ -41,7 +61,7 @@ class Memo(Frozen):
     week_ending: date
     action: Action | None  # None on the page that says there is no decision
     call: str  # the action in plain words
-    basis: str  # its row and the confidence
+    basis: str  # the month whose figures it rests on, and the confidence
     summary: tuple[str, ...]
     summary_source: Origin
     sections: tuple[Section, ...]
@@ -49,9 +69,13 @@ class Memo(Frozen):
     footer: str
 
 
-def section(title: str, items: Iterable[Item | str], table: Iterable[tuple[str, ...]] = ()) -> Section:
-    entries = tuple(item if isinstance(item, Item) else Item(text=item) for item in items)
-    return Section(title=title, items=entries, table=tuple(table))
+def section(title: str, items: Iterable[Item | str]) -> Section:
+    return Section(title=title, items=tuple(item if isinstance(item, Item) else Item(text=item) for item in items))
+
+
+def in_order(lines: Iterable[str], *needs: Need) -> list[Item]:
+    """Lines that come most important first, each with its need. The last need goes for all the rest."""
+    return [Item(text=line, need=needs[min(nth, len(needs) - 1)]) for nth, line in enumerate(lines)]
 
 
 def clipped(text: str, most: int = 60) -> str:

@@ -2,60 +2,52 @@
 
 from collections.abc import Iterator
 
-from hdis_services.memo.content import Narration, Section, clipped, section
+from hdis_services.memo.content import Item, Narration, Need, Section, clipped, in_order, section
 from hdis_shared.base.text import printable
 from hdis_shared.data.series import SERIES
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.data import Source
+from hdis_shared.model.data import Data
+from hdis_shared.policy.schema import Policy
 from hdis_shared.wording.formats import listed
 from hdis_shared.wording.notices import data_warnings
 
-_FILE_NAME = 32
+# The assumptions that move the figures most. The memo's own table and to-dos name the price and the rent.
+_ASSUMED = ("mortgage_rate", "amortization_years", "condo_fee", "in_toronto", "current_mortgage")
 
 
 def fine_print(state: Assessment, narration: Narration) -> tuple[Section, ...]:
-    parts = {
-        "Assumed": list(_assumed(state)),
-        "About the data": [printable(warning) for warning in data_warnings(state.data)],
-        "Sources": [*_sources(state), *_authorship(state, narration)],
-    }
-    return tuple(section(title, items) for title, items in parts.items() if items)
+    parts = {"Assumed": _assumed(state), "About the data": _warnings(state), "Sources": _sources(state, narration)}
+    return tuple(section(title, items) for title, items in parts.items())
 
 
-def footer(policy_version: str, policy_hash: str) -> str:
-    return f"Policy version {clipped(policy_version, 20)} ({policy_hash}). This is not financial advice."
+def footer(policy: Policy) -> str:
+    return f"Policy version {clipped(policy.version, 20)} ({policy.hash}). This is not financial advice."
 
 
-def _assumed(state: Assessment) -> Iterator[str]:
-    if assumed := need(state.purchase).assumed:
-        yield f"Where your profile is silent: {'; '.join(assumed.values())}."
-    if versus := need(state.montecarlo).rent_vs_buy:
-        yield f"For rent or buy: {'; '.join(versus.assumptions.values())}."
+def data_for(state: Assessment) -> Data:
+    """An owner is told nothing about rents."""
+    if not need(state.purchase).sale:
+        return state.data
+    by_series = {name: getattr(state.data, name) for name in ("freshness", "sources", "watch")}
+    return state.data.model_copy(
+        update={name: tuple(each for each in values if each.series != "rent") for name, values in by_series.items()}
+    )
 
 
-def _sources(state: Assessment) -> Iterator[str]:
-    groups: dict[str, list[Source]] = {}
-    for source in state.data.sources:
-        origin = f"{SERIES[source.series].publisher}, {clipped(source.file, _FILE_NAME)}"
-        groups.setdefault("Synthetic sample" if state.data.sample else origin, []).append(source)
-    for origin, sources in groups.items():
-        dated: dict[str, list[str]] = {}
-        for source in sources:
-            dated.setdefault(f"{source.period}, out {source.released}", []).append(SERIES[source.series].label)
-        yield f"{origin}: {'; '.join(f'{listed(labels)} ({dates})' for dates, labels in dated.items())}."
+def _assumed(state: Assessment) -> Iterator[Item]:
+    assumed = need(state.purchase).assumed
+    if shown := [assumed[key] for key in _ASSUMED if key in assumed]:
+        yield Item(text=f"Among other things: {'; '.join(shown)}.", need=Need.USEFUL)
 
 
-def _authorship(state: Assessment, narration: Narration) -> Iterator[str]:
+def _warnings(state: Assessment) -> list[Item]:
+    return in_order(map(printable, data_warnings(data_for(state))), Need.IMPORTANT, Need.USEFUL)
+
+
+def _sources(state: Assessment, narration: Narration) -> Iterator[Item]:
+    publishers = dict.fromkeys(SERIES[source.series].publisher for source in data_for(state).sources)
+    yield Item(text="The synthetic sample." if state.data.sample else f"Figures from {listed(publishers)}.")
     if narration.source == "model":
-        yield "A language model worded the summary's lines on the market. It has no say in any figure or call."
-    roles = {
-        "summary": narration.reason,
-        "reading": state.regime.reason,
-        "plateau quality": state.plateau.quality.reason,
-    }
-    reasons: dict[str, list[str]] = {}
-    for role, reason in roles.items():
-        if reason:
-            reasons.setdefault(clipped(reason, 100), []).append(role)
-    for reason, names in reasons.items():
-        yield f"Rules wrote the {listed(names)}: {reason}."
+        yield Item(text="A language model worded the opening lines on the market. It has no say in the call.")
+    elif narration.reason:  # the cure after its semicolon is for the operator, who has it in the log
+        yield Item(text=f"Rules wrote the opening: {narration.reason.partition(';')[0]}.", need=Need.USEFUL)

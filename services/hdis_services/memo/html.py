@@ -1,6 +1,5 @@
 """The memo as one HTML file that asks for nothing else."""
 
-from base64 import b64encode
 from functools import cache
 from importlib.resources import files
 
@@ -18,5 +17,4 @@ def _template() -> Template:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
-    environment.filters["base64"] = lambda text: b64encode(text.encode()).decode()
     return environment.from_string(files(__package__).joinpath("memo.html").read_text(encoding="utf-8"))

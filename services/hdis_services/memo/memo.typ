@@ -1,97 +1,92 @@
-// Lays out the memo in the largest type at which it fits one page. Strings from the JSON are shown, never evaluated.
-#let memo = json(bytes(sys.inputs.memo))
-#let fits = (
-  ..(10.5pt, 10pt, 9.5pt, 9.25pt, 9pt, 8.75pt, 8.5pt).map(size => (size: size, tight: false)),
-  // Rather than shrink further, run each section's items together and let the chart's caption stand for it.
-  ..(9pt, 8.75pt, 8.5pt, 8.25pt, 8pt).map(size => (size: size, tight: true)),
-)
-#let margin = (x: 0.5in, y: 0.45in)
-#let (soft, accent, rule) = (rgb("#52606d"), rgb("#2f4f6b"), 0.5pt + rgb("#cbd2d9"))
-#let gutter = 16pt
+// The memo on one page, in one pass: its limit on words is what makes it fit. Strings are shown, never evaluated.
+#let memo = json(bytes(sys.inputs.data))
+#let (ink, soft, accent, rule) = (rgb("#1f2933"), rgb("#52606d"), rgb("#2f4f6b"), 0.5pt + rgb("#cbd2d9"))
+#let (green, red) = (rgb("#1f6a4b"), rgb("#9c3329"))
+#let (tone, wash) = if memo.action == "PREPARE" {
+  (rgb("#8a5106"), rgb("#fbf1da"))
+} else if memo.action != none and memo.action.starts-with("BUY") {
+  (green, rgb("#e2f2e9"))
+} else {
+  (accent, rgb("#e9f0f6"))
+}
+#let gutter = 22pt
 
 // With no date, the same memo gives the same bytes.
 #set document(title: memo.title, date: none)
-#set text(font: "Libertinus Serif", fill: rgb("#1f2933"), lang: "en", region: "CA")
-#set page(paper: "us-letter", margin: margin, footer: text(7.5pt, soft, memo.footer), footer-descent: 5pt)
-#set list(marker: text(soft)[•], body-indent: 0.4em, spacing: 0.62em)
+#set text(10.25pt, ink, font: "Libertinus Serif", lang: "en", region: "CA")
+#set par(leading: 0.5em, spacing: 0.75em)
+#set page(paper: "us-letter", margin: (x: 0.7in, y: 0.55in), footer: text(8pt, soft, memo.footer), footer-descent: 8pt)
+#set list(marker: text(soft)[•], body-indent: 0.45em, spacing: 0.7em)
 #set strong(delta: 200)
 #show heading: it => it.body
-#show regex("-\\$[0-9,]+|--[a-z]{2,12}"): box // a line must not break after a loss's sign or a flag's dashes
 
-#let line(item) = if item.lead == "" { item.text } else [#strong(item.lead + ":") #item.text]
-#let title(words) = heading(level: 2, text(accent, words))
-
-#let head = {
-  for notice in memo.notices {
-    block(width: 100%, inset: 0.5em, below: 0.3em, fill: rgb("#faf5e6"), stroke: (left: 2pt + rgb("#9a7b2e")), notice)
-  }
-  block(above: 0.9em, heading(level: 1, text(1.2em, memo.title)))
-  block(text(soft, memo.subject))
-  block(width: 100%, inset: 0.8em, above: 0.8em, fill: rgb("#eef2f6"), grid(
-    columns: (2fr, 5.5fr),
-    column-gutter: gutter,
-    [#block(text(1.7em, accent, weight: "bold", memo.call)) #text(soft, if memo.action != none { memo.action + ". " } + memo.basis)],
-    [#block(title("Summary")) #memo.summary.join(" ")],
-  ))
+// Drawn, so that it differs by shape as well as by colour and needs no font.
+#let mark(holds) = {
+  let pen(paint) = (paint: paint, thickness: 1.3pt, cap: "round", join: "round")
+  place(dy: -2.5pt, circle(radius: 6pt, fill: if holds { green }, stroke: 0.8pt + if holds { green } else { red }))
+  place(dy: -2.5pt, if holds {
+    curve(stroke: pen(white), curve.move((3.3pt, 6.2pt)), curve.line((5.3pt, 8.2pt)), curve.line((8.8pt, 4pt)))
+  } else {
+    curve(stroke: pen(red), curve.move((4pt, 4pt)), curve.line((8pt, 8pt)), curve.move((8pt, 4pt)), curve.line((4pt, 8pt)))
+  })
 }
 
-#let section(part, tight) = block(width: 100%, above: 1.1em, {
-  block(width: 100%, inset: (bottom: 0.35em), stroke: (bottom: rule), title(part.title))
-  if part.table != () {
-    let (top, ..rows) = part.table
-    table(
-      columns: (1fr, ..top.slice(1).map(_ => auto)),
-      align: (x, _) => if x == 0 { left } else { right },
-      inset: (x, _) => (y: if tight { 0.22em } else { 0.28em }, left: if x > 0 { 0.9em } else { 0em }, right: 0em),
-      stroke: (_, y) => (bottom: if y in (0, rows.len()) { rule }),
-      table.header(..top.map(strong)),
-      ..rows.flatten(),
-    )
-  }
-  if tight { par(part.items.map(line).join(" ")) } else { list(..part.items.map(line)) }
-  if part.chart != none {
-    if not tight { block(image(bytes(part.chart.svg), format: "svg", width: 100%, alt: part.chart.caption)) }
-    text(soft, part.chart.caption)
+#let words(item) = if item.lead == "" { item.text } else [#strong(item.lead) #item.text]
+#let entry(item) = if item.holds == none { par(words(item)) } else { block(mark(item.holds) + pad(left: 19pt, words(item))) }
+
+#let figures(labels, values) = block(below: 0.9em, grid(
+  columns: labels.map(_ => 1fr),
+  row-gutter: 0.55em,
+  ..labels.map(label => text(9pt, soft, label)),
+  ..values.map(value => text(15pt, weight: "semibold", value)),
+))
+
+#let section(part) = block(width: 100%, above: 1.45em, {
+  block(width: 100%, inset: (bottom: 0.4em), below: 0.75em, stroke: (bottom: rule), sticky: true, {
+    heading(level: 2, text(11.5pt, accent, part.title))
+  })
+  if part.table != () { figures(..part.table) }
+  let items = if part.wide { part.items.map(entry).join() } else { list(..part.items.map(words)) }
+  if part.chart == none { items } else {
+    grid(columns: (1.15fr, 1fr), column-gutter: gutter, items, {
+      image(bytes(part.chart.svg), format: "svg", width: 100%, alt: part.chart.caption)
+      block(above: 0.4em, text(8.5pt, soft, part.chart.caption))
+    })
   }
 })
 
-#let foot(size) = block(width: 100%, above: 0em, inset: (top: 0.6em), stroke: (top: rule), {
-  set text(calc.max(size - 1.25pt, 7pt), soft)
-  for part in memo.fine_print { par[#strong(text(accent, part.title + ".")) #part.items.map(line).join(" ")] }
-})
-
-// Two columns, split between the sections where they come out most even. A tight page may widen either column.
-#let body(width, tight) = {
-  let parts = memo.sections.map(part => section(part, tight))
-  let splits = ()
-  for share in if tight { (0.5, 0.56, 0.44) } else { (0.5,) } {
-    let widths = (share, 1 - share).map(each => each * (width - gutter))
-    let (first, second) = widths.map(w => parts.map(part => measure(part, width: w).height + 1.1em.to-absolute()))
-    for at in range(1, parts.len()) {
-      splits.push((at: at, widths: widths, height: calc.max(first.slice(0, at).sum(), second.slice(at).sum())))
-    }
-  }
-  let (at, widths) = splits.sorted(key: split => split.height).first()
-  grid(columns: widths, column-gutter: gutter, parts.slice(0, at).join(), parts.slice(at).join())
+// Split where the two columns come out most even, going by their letters.
+#let two-columns(parts) = {
+  let sizes = parts.map(part => part.items.map(item => item.lead.len() + item.text.len() + 35).sum(default: 0) + 110)
+  let taller(at) = calc.max(sizes.slice(0, at).sum(default: 0), sizes.slice(at).sum(default: 0))
+  let at = range(parts.len(), 0, step: -1).sorted(key: taller).at(0, default: 0)
+  let columns = (parts.slice(0, at), parts.slice(at)).map(column => column.map(section).join())
+  block(above: 1.45em, grid(columns: (1fr, 1fr), column-gutter: gutter, ..columns))
 }
 
-#let sheet(fit, width, gap) = {
-  set text(fit.size)
-  set par(leading: if fit.tight { 0.38em } else { 0.48em }, spacing: 0.6em)
-  head
-  block(above: 1.1em, below: 0em, inset: (bottom: 0.7em), context body(width, fit.tight))
-  gap
-  foot(fit.size)
+#for notice in memo.notices {
+  block(width: 100%, inset: (x: 7pt, y: 4.5pt), spacing: 3pt, fill: rgb("#faf5e6"), stroke: (left: 2pt + rgb("#9a7b2e")), {
+    text(9.5pt, notice)
+  })
 }
-
-#context {
-  let (width, height) = (page.width - 2 * margin.x, page.height - 2 * margin.y)
-  let (low, high) = (0, fits.len() - 1)
-  while low < high {
-    let middle = calc.quo(low + high, 2)
-    let needed = measure(sheet(fits.at(middle), width, none), width: width).height
-    if needed <= height { high = middle } else { low = middle + 1 }
-  }
-  // Were even the smallest too large, the memo would run on to a second page and lose nothing.
-  sheet(fits.at(high), width, v(1fr))
+#block(above: 1.2em, heading(level: 1, text(17pt, memo.title)))
+#block(text(soft, memo.subject))
+#block(width: 100%, inset: 11pt, above: 1em, radius: 4pt, fill: wash, grid(
+  columns: (1fr, 2.1fr),
+  column-gutter: gutter,
+  align: horizon,
+  {
+    block(par(leading: 0.3em, text(if memo.call.len() > 12 { 17pt } else { 24pt }, tone, weight: "bold", memo.call)))
+    block(above: 0.9em, text(9pt, soft, memo.basis))
+  },
+  text(11.5pt, memo.summary.join(" ")),
+))
+#memo.sections.filter(part => part.wide).map(section).join()
+#two-columns(memo.sections.filter(part => not part.wide))
+#v(1fr)
+#if memo.fine_print != () {
+  block(width: 100%, above: 1em, inset: (top: 0.6em), stroke: (top: rule), {
+    set text(8.5pt, soft)
+    for part in memo.fine_print { par[#strong(part.title + ".") #part.items.map(item => item.text).join(" ")] }
+  })
 }

@@ -1,4 +1,4 @@
-"""Checks a model's sentences. Every clause must be a claim listed here, and true; whatever else it says is refused."""
+"""Checks a model's sentences. Each clause must be a fact in its own words, or a true claim that is listed here."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -27,65 +27,76 @@ _FLAT = rf"{_IS} (?:flat|steady|stable|level|holding steady)"
 _SLOWER = r" (?:more slowly|at a slower (?:pace|rate))"
 _FASTER = r" (?:faster|more quickly|at a faster (?:pace|rate))"
 _PRICES, _RATES = r"(?:home |house |housing )?prices", r"(?:interest )?rates"
-_SUPPLY, _PAYMENTS = r"(?:housing )?inventory", r"(?:mortgage |monthly )?payments"
+_SUPPLY = r"(?:housing )?inventory"
 _SHOWS = r"(?:(?:housing )?market (?:shows|has)|there is)"
+
+
+class Fact(NamedTuple):
+    words: str  # one clause
+    label: str = ""  # its state, as the claims name it
 
 
 class _Claim(NamedTuple):
     pattern: str
-    signal: str
+    fact: str
     true_of: set[str]
 
 
 _CLAIMS = (
-    _Claim(f"{_PRICES} {_UP}", "momentum.trend", {"up"}),
-    _Claim(f"{_PRICES} {_FLAT}", "momentum.trend", {"flat"}),
-    _Claim(f"{_PRICES} {_DOWN}", "momentum.trend", {"accelerating_down", "decline_decelerating"}),
-    _Claim(f"{_PRICES} {_DOWN}{_SLOWER}", "momentum.trend", {"decline_decelerating"}),
-    _Claim(f"{_PRICES} {_DOWN}{_FASTER}", "momentum.trend", {"accelerating_down"}),
-    _Claim(f"{_SUPPLY} {_UP}", "inventory.trend", {"rising", "rising_slowing"}),
-    _Claim(f"{_SUPPLY} {_UP}{_SLOWER}", "inventory.trend", {"rising_slowing"}),
-    _Claim(f"{_SUPPLY} {_FLAT}", "inventory.trend", {"flat"}),
-    _Claim(f"{_SUPPLY} {_DOWN}", "inventory.trend", {"declining"}),
-    _Claim(f"{_RATES} {_UP}", "rates.trend", {"rising"}),
-    _Claim(f"{_RATES} {_FLAT}", "rates.trend", {"flat"}),
-    _Claim(f"{_RATES} {_DOWN}", "rates.trend", {"falling"}),
-    _Claim(f"{_PAYMENTS} {_IS} (?:far )?out of reach", "affordability.state", {"frozen"}),
-    _Claim(f"{_PAYMENTS} {_IS} (?:a strain|strained|stretched)", "affordability.state", {"frozen", "strained"}),
-    _Claim(f"{_PAYMENTS} {_IS} (?:with)?in their (?:usual|normal) range", "affordability.state", {"re_entry"}),
-    _Claim(f"{_SHOWS} (?:signs of )?a plateau", "plateau.detected", {"yes"}),
-    _Claim(f"{_SHOWS} no (?:signs? of a )?plateau", "plateau.detected", {"no"}),
-    _Claim("sellers (?:have|hold) upper hand", "leverage.control", {"seller_control"}),
-    _Claim(f"neither side (?:has|holds) upper hand|market {_IS} balanced", "leverage.control", {"balanced"}),
-    _Claim("buyers have (?:some )?room to negotiate", "leverage.control", {"buyer_leverage"}),
+    _Claim(f"{_PRICES} {_UP}", "prices", {"up"}),
+    _Claim(f"{_PRICES} {_FLAT}", "prices", {"flat"}),
+    _Claim(f"{_PRICES} {_DOWN}", "prices", {"accelerating_down", "decline_decelerating"}),
+    _Claim(f"{_PRICES} {_DOWN}{_SLOWER}", "prices", {"decline_decelerating"}),
+    _Claim(f"{_PRICES} {_DOWN}{_FASTER}", "prices", {"accelerating_down"}),
+    _Claim(f"{_SUPPLY} {_UP}", "inventory", {"rising", "rising_slowing"}),
+    _Claim(f"{_SUPPLY} {_UP}{_SLOWER}", "inventory", {"rising_slowing"}),
+    _Claim(f"{_SUPPLY} {_FLAT}", "inventory", {"flat"}),
+    _Claim(f"{_SUPPLY} {_DOWN}", "inventory", {"declining"}),
+    _Claim(f"{_RATES} {_UP}", "rates", {"rising"}),
+    _Claim(f"{_RATES} {_FLAT}", "rates", {"flat"}),
+    _Claim(f"{_RATES} {_DOWN}", "rates", {"falling"}),
+    _Claim(f"{_SHOWS} (?:signs of )?a plateau", "plateau", {"yes"}),
+    _Claim(f"{_SHOWS} no (?:signs? of a )?plateau", "plateau", {"no"}),
+    _Claim("sellers (?:have|hold) upper hand", "leverage", {"seller_control"}),
+    _Claim(f"neither side (?:has|holds) upper hand|market {_IS} balanced", "leverage", {"balanced"}),
+    _Claim("buyers have (?:some )?room to negotiate", "leverage", {"buyer_leverage"}),
 )
 
 
-def check_prose(lines: Sequence[str], truth: Mapping[str, str]) -> None:
-    """`truth` gives each signal's label."""
+def check_prose(lines: Sequence[str], facts: Mapping[str, Fact]) -> None:
     text = " ".join(lines).lower()
     for fault, pattern in _FAULTS.items():
         if re.search(pattern, text):
             raise RejectedError(fault)
-    cited = [signal for line in lines for signal in _signals(line, truth)]
-    if "momentum.trend" not in cited or len(set(cited)) < len(cited):
+    cited = [_cited(clause, facts) for line in lines for clause in _clauses(line)]
+    if "prices" not in cited or len(set(cited)) < len(cited):
         raise RejectedError("claim", "Say what prices are doing, and state each fact once.")
 
 
-def _signals(line: str, truth: Mapping[str, str]) -> list[str]:
-    plain = re.fullmatch(r" *[A-Za-z][a-z]*(?:[,;]? (?:[a-z]+|Toronto))*\.? *", line)
+def _clauses(line: str) -> list[str]:
+    plain = re.fullmatch(r" *[A-Za-z][a-z]*(?:[,;]? (?:[a-z]+|Toronto|Bank|Canada(?:'s)?))*\.? *", line)
     if not plain or len(line) > MOST_CHARACTERS:
         raise RejectedError("claim", "Each line is one short sentence of plain words.")
-    clauses = [" ".join(_FILLERS.sub("", part).split()) for part in _JOINS.split(line.lower())]
-    if not any(clauses):
+    if not (clauses := list(filter(None, map(_bare, _JOINS.split(line.lower()))))):
         raise RejectedError("empty")
-    return [_signal(clause, truth) for clause in clauses if clause]
+    return clauses
 
 
-def _signal(clause: str, truth: Mapping[str, str]) -> str:
-    claim = next((claim for claim in _CLAIMS if re.fullmatch(claim.pattern, clause)), None)
-    if claim is None:
+def _bare(clause: str) -> str:
+    return " ".join(_FILLERS.sub("", clause.lower()).split())
+
+
+def _cited(clause: str, facts: Mapping[str, Fact]) -> str:
+    if own := next((name for name, fact in facts.items() if _bare(fact.words) == clause), None):
+        return own
+    if (claim := _claim(clause)) is None:
         raise RejectedError("claim", "Use each fact's own words, and add nothing.")
-    if truth.get(claim.signal) not in claim.true_of:
+    # Words that match no claim say more than their label does, as "slipping slowly" does of a flat trend.
+    fact = facts.get(claim.fact)
+    if not (fact and fact.label in claim.true_of and _claim(_bare(fact.words))):
         raise RejectedError("signal", "Use each fact's own words.")
-    return claim.signal
+    return claim.fact
+
+
+def _claim(clause: str) -> _Claim | None:
+    return next((claim for claim in _CLAIMS if re.fullmatch(claim.pattern, clause)), None)

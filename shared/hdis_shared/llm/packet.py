@@ -9,6 +9,7 @@ def labels(signals: Signals) -> dict[str, str]:
         "inventory.trend": signals.inventory.trend,
         "rates.trend": signals.rates.trend,
         "affordability.state": signals.affordability.state,
+        "turn.state": signals.turn.state if signals.turn else None,
     }
     return {name: label for name, label in known.items() if label}
 
@@ -18,7 +19,7 @@ def changes(signals: Signals) -> dict[str, str]:
     shares = {
         "momentum.year_change": price.year_change,
         "momentum.fall_from_peak": price.fall_from_peak,
-        "inventory.sales_change": supply.sales_change,
+        f"inventory.sales{'' if supply.sales_year_change is None else '_year'}_change": supply.sales_move,
         "inventory.listings_year_change": supply.listings_year_change,
     }
     points = {} if hike is None else {"rates.policy_year_change": f"{hike:+z.2f} points"}

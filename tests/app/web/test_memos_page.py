@@ -71,7 +71,7 @@ def test_a_replaced_memo_is_marked_wherever_it_is_read_and_named_apart(shelf, cl
 
 
 def test_the_list_says_what_changed_even_after_a_long_gap_and_when_the_numbers_are_newer(web, shelf, client):
-    assert "It was “Wait”" in " ".join(shelf[1].changes)
+    assert "from “Wait” to “Buy" in " ".join(shelf[1].changes)
     assert all(line in client.text("/memos") for memo in shelf for line in memo.changes)
     assert "changed your numbers since" not in client.text("/memos")
     web.profile(horizon_years=2)
@@ -94,7 +94,7 @@ def test_the_zip_holds_every_buyer(web, client):
 
 def test_the_draft_keeps_its_comparison_whatever_was_run_before(web, client, hdis):
     def comparison():
-        return re.search("What changed.*?To do", client.text("/memos/draft"))[0]
+        return re.search("What changed.*?The market", client.text("/memos/draft"))[0]
 
     web.today += timedelta(weeks=1)
     before = comparison()

@@ -8,17 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis_services.memo.archive import list_memos, publish
+from hdis_services.memo import publish
 from hdis_shared.base.settings import Settings
-from hdis_shared.stores.memos import buyer_folder
+from hdis_shared.stores.memos import buyer_folder, list_memos
 from tests.support.memo_cases import WAIT, assess, changed, decision_made, pdf_pages, unwrapped
 
 KILLED_AT_THE_PDF = """
 import os, sys
-from hdis_services.memo import archive, pdf
+from hdis_services.memo import archive, formats
 from hdis_shared.events import DecisionMade
 from hdis_shared.base.settings import Settings
-pdf.to_pdf = lambda memo: os._exit(9)
+formats.typeset = lambda *_: os._exit(9)
 archive.publish(DecisionMade.model_validate_json(sys.stdin.read()), Settings.from_env())
 """
 
@@ -47,7 +47,7 @@ def test_a_week_is_filed_in_three_formats_and_a_redelivery_repeats_the_event(set
     assert event.files == tuple(f"default/2023-08-18/memo.{kind}" for kind in ("md", "html", "pdf"))
     assert (event.id, event.action, event.sample) == ("store:1:memo.published:default", "WAIT", True)
     markdown, html, pdf = contents(settings, event)
-    assert b"**Action: WAIT.**" in markdown
+    assert b"**Wait.**" in markdown
     assert html.startswith(b"<!doctype html>")
     assert len(pdf_pages(pdf)) == 1
     assert publish(made(1), settings) == event
@@ -65,7 +65,7 @@ def test_a_changed_action_reissues_says_so_and_keeps_the_earlier_files(settings)
     first = publish(made(1), settings)
     before = contents(settings, first)
     second = publish(made(2, "PREPARE", days=1), settings)
-    notice = "This replaces the memo of 22 August 2023, which said WAIT"
+    notice = "The call has changed. This replaces the memo of 22 August 2023, which said “Wait”."
     assert notice in unwrapped(contents(settings, second)[0].decode())
     assert contents(settings, first) == before
     assert publish(made(1), settings) == first

@@ -1,51 +1,68 @@
 from datetime import date, timedelta
 
+import pytest
+
 from hdis.pipeline import Pipeline
-from hdis_services.memo.compose import compose
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.dataset import Dataset
+from hdis_shared.model.data import Watch
 from hdis_shared.model.week import Week
 from hdis_shared.policy.loading import override
-from tests.support.memo_cases import BOLD, POLICY, STOPPED, WAIT, assess, changed, observations, said, week
+from tests.support.memo_cases import BOLD, BUY, POLICY, WAIT, assess, changed, memo_of, observations, said, week
 
 NEXT = WAIT + timedelta(weeks=1)
+SAME = "The figures and the call are the same."
 
 
 def changes(state, last):
     return said(state, [last], "What changed")
 
 
-def has_chart(state, last):
-    return compose(state, [last], POLICY).sections[0].chart is not None
+def quiet(day=NEXT, rules=2):
+    return changed(assess(day, rules=rules), data__watch=())
 
 
-def test_a_quiet_week_says_so_and_has_no_chart():
-    assert changes(assess(NEXT), week(WAIT)).startswith("Nothing changed since the week ending 18 August 2023")
-    assert not has_chart(assess(NEXT), week(WAIT))
+@pytest.mark.parametrize("rules", [1, 2])
+def test_a_quiet_week_says_so(rules):
+    assert said(quiet(rules=rules), [week(WAIT, rules=rules)], "What changed since 22 August 2023") == SAME
 
 
 def test_a_first_memo_does_not_claim_that_nothing_changed():
-    assert said(assess(WAIT), title="What changed") == "There is no recent week on record to compare with."
+    assert said(assess(WAIT), title="What changed") == "This is the first memo on record."
+
+
+@pytest.mark.parametrize(("released", "value", "news"), [(NEXT, 3.75, True), (NEXT, 4.0, False), (WAIT, 3.75, False)])
+def test_a_figure_that_came_out_since_is_never_called_no_change(released, value, news):
+    rate = Watch(series="policy_rate", period=str(released), value=value, value_read=4.0, released=released)
+    text = changes(changed(assess(NEXT), data__watch=(rate,)), week(WAIT))
+    assert (text.startswith("Newly out: policy rate."), text == SAME) == (news, not news)
+
+
+def test_a_newer_mortgage_rate_is_no_revision():
+    assert changes(quiet(), changed(week(WAIT), signals__rates__for_costs__rate=9.0)) == SAME
 
 
 def test_a_new_month_is_news():
     text = changes(assess(WAIT), week(WAIT - timedelta(weeks=1)))
-    assert "News: The figures for July 2023 are out." in text
+    assert text.startswith("The figures for July 2023 are out.")
     assert "revision" not in text
 
 
-def test_a_turned_signal_brings_the_chart():
-    text = changes(assess(WAIT), week(STOPPED))
-    assert "The call: WAIT; it was PREPARE." in text
-    assert "Turned: Prices are falling" in text
-    assert "Safety checks now failing: plateau_gate" in text
-    assert has_chart(assess(WAIT), week(STOPPED))
+def test_a_changed_call_comes_first_and_names_the_signs_that_moved():
+    text = changes(assess(BUY), week(WAIT))
+    assert text.startswith("The call went from “Wait” to “Buy")
+    assert "The prices, supply and rates signs now hold." in text
+    assert "signs no longer hold" in changes(assess(WAIT), changed(week(BUY), signals__month="2023-06"))
 
 
-def test_new_figures_that_turn_no_signal_bring_no_chart():
-    last = changed(week(WAIT), signals__month="2023-06", leverage=0.5)
-    assert "Moved: Buyer leverage from 0.50" in changes(assess(NEXT), last)
-    assert not has_chart(assess(NEXT), last)
+def test_policy_1_names_its_own_signs():
+    assert "Now met: inventory has stopped rising." in changes(assess(BUY, rules=1), week(WAIT, rules=1))
+
+
+@pytest.mark.parametrize(("move", "toward"), [(0.099, None), (0.1, "buying"), (-0.1, "waiting")])
+def test_the_balance_of_risks_is_mentioned_from_the_policys_step(move, toward):
+    last = changed(week(WAIT), regret__rms=assess(NEXT).regret.rms - move)
+    assert changes(quiet(), last) == (f"The balance of risks moved toward {toward}." if toward else SAME)
 
 
 def test_a_corrected_figure_is_a_revision_once_and_never_news():
@@ -54,46 +71,49 @@ def test_a_corrected_figure_is_a_revision_once_and_never_news():
     corrected = read._replace(value=read.value * 1.5, released=date(2023, 8, 28), vintage="revision 1")
     pipeline = Pipeline(Dataset([*rows, corrected]), POLICY, sample=True)
     state, later = (pipeline.assess(Buyer(profile=BOLD), NEXT + timedelta(weeks=n)) for n in (0, 1))
-    text = changes(state, week(WAIT))
-    assert "A revision, not news: Figures read for July 2023 were corrected on 28 August 2023." in text
-    assert "News:" not in text
-    assert changes(later, Week.of(state)).startswith("Nothing changed")
+    assert changes(state, week(WAIT)).startswith("Figures for July 2023 were corrected on 28 August 2023.")
+    assert "revision" not in changes(later, Week.of(state))
 
 
 def test_figures_filled_in_with_old_release_dates_are_a_revision_too():
     last = changed(week(WAIT), signals__affordability__rent=None)
-    assert "A revision, not news: Figures up to July 2023 were added or corrected." in changes(assess(NEXT), last)
+    assert changes(quiet(), last).startswith("Figures up to July 2023 were added or corrected.")
 
 
-def test_a_new_profile_is_not_news():
-    text = changes(assess(NEXT), week(WAIT, Profile()))
-    assert "Your profile: You changed it." in text
+def test_a_new_profile_is_not_a_revision():
+    text = changes(quiet(), week(WAIT, Profile()))
+    assert text.startswith("You changed your numbers.")
     assert "revision" not in text
 
 
 def test_another_segment_is_not_compared():
-    last = changed(week(STOPPED), segment="freehold")
-    assert "do not compare" in changes(assess(WAIT), last)
-    assert "Turned" not in changes(assess(WAIT), last)
-    assert not has_chart(assess(WAIT), last)
+    text = changes(assess(WAIT), changed(week(BUY), segment="freehold"))
+    assert "do not compare" in text
+    assert "sign" not in text
 
 
-def test_a_new_policy_is_not_a_revision_even_when_it_moves_the_signals():
-    policy = override(POLICY, {"signals": {"window_months": 4}})
+def test_a_new_setting_is_not_a_revision_even_when_it_moves_the_signals():
+    policy = override(POLICY, {"signals": {"window_months": 2}})
     state = Pipeline(Dataset(observations()), policy, sample=True).assess(Buyer(profile=BOLD), NEXT)
     assert state.signals != assess(NEXT).signals
-    assert "The policy: Its rules were changed." in changes(state, week(WAIT))
+    assert changes(state, week(WAIT)).startswith("A setting of the rules was changed.")
     assert "revision" not in changes(state, week(WAIT))
+
+
+@pytest.mark.parametrize("first_decision", [True, False])
+def test_a_change_of_rules_is_explained_once_even_if_an_earlier_decision_had_the_notice(first_decision):
+    state, last = changed(quiet(), previous_rules=1 if first_decision else None), week(WAIT, rules=1)
+    assert said(state, [last]).count("even where the market has not moved") == 1
+    assert any("rules have changed" in notice for notice in memo_of(state, [last]).notices) == first_decision
+    assert "revision" not in changes(state, last)
 
 
 def test_data_going_stale_is_neither_news_nor_a_revision():
     text = changes(assess(date(2027, 1, 22)), week(date(2026, 11, 18)))
-    assert "Late data, not news: Now too old to use: benchmark price, sales" in text
-    assert "News:" not in text
+    assert "Now too old to use: benchmark price, sales" in text
+    assert "are out" not in text
     assert "revision" not in text
 
 
 def test_data_that_is_merely_late_explains_a_lowered_call():
-    text = changes(assess(date(2026, 12, 11)), week(date(2026, 11, 18)))
-    assert "Late data, not news: A figure that the call needs is overdue." in text
-    assert "Safety checks now failing: data_health." in text
+    assert "A figure that the call needs is overdue." in changes(assess(date(2026, 12, 11)), week(date(2026, 11, 18)))

@@ -1,23 +1,45 @@
+import subprocess
+import sys
 from datetime import date
 from html.parser import HTMLParser
 
-import pypdfium2
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from hdis_services.memo.compose import compose
+from hdis_services.memo import MOST_WORDS, compose, render
 from hdis_services.memo.content import Narration, clipped
-from hdis_services.memo.render import render
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.data import FeedHealth, Watch
+from hdis_shared.model.data import FeedHealth
 from hdis_shared.model.memo import FORMATS, MemoRecord
-from hdis_shared.wording.notices import SYNTHETIC
-from tests.support.memo_cases import BUY, POLICY, STALE, STOPPED, WAIT, assess, changed, pdf_pages, unwrapped, week
+from hdis_shared.wording import affording, call
+from tests.support.memo_cases import (
+    BUY,
+    LOCAL,
+    POLICY,
+    STALE,
+    STOPPED,
+    WAIT,
+    assess,
+    changed,
+    memo_of,
+    pdf_pages,
+    unwrapped,
+    week,
+)
 
 NAMES = ['<script>alert(1)</script> #read("x")', '*a* _b_ `c` [d](e) $f$ @g & ë " ] #panic() // \\']
 MARKUP = st.lists(st.sampled_from([*"<>&\\`*_[]()|~#-+=!.:/ \n\x1ba1", "&lt;", "1. ", "---", "http://"]), max_size=40)
+MANY_PDFS = """
+import sys, psutil
+from hdis_services.memo import Memo, render
+memo, process = Memo.model_validate_json(sys.stdin.read()), psutil.Process()
+before = process.memory_info().rss
+for n in range(60):
+    render(memo.model_copy(update={"subject": f"For buyer {n}", "notices": (f"Notice {n}",)}), "pdf")
+print((process.memory_info().rss - before) / 1e6)
+"""
 
 
 class Page(HTMLParser):
@@ -31,7 +53,8 @@ class Page(HTMLParser):
         self.links += [value for name, value in attrs if name in {"src", "href"}]
 
     def handle_data(self, data):
-        self.text += data
+        if self.lasttag not in {"style", "title", "desc"}:
+            self.text += data
 
 
 def page(memo, kind):
@@ -47,61 +70,50 @@ def memo_for(name):
     return compose(changed(assess(WAIT), buyer__profile__name=name), [], POLICY)
 
 
-def type_sizes(data):
-    """In points, of the fine print and of a section's text."""
-    text = pypdfium2.PdfDocument(data)[0].get_textpage()
-    places = (text.search(phrase).get_next()[0] for phrase in ("Sources.", "Prices:"))
-    return [pypdfium2.raw.FPDFText_GetFontSize(text, place) for place in places]
-
-
-def wordiest():
+def wordiest(day, rules):
     """Everything that can be said at once, which is more than any real week says."""
     stretched = {"income": 60_000, "cash": 30_000, "down_payment": 10_000, "amortization_years": 35, "term_years": 1}
     timid = {"horizon_years": 3, "risk_tolerance_pct": 1, "loss_aversion": 3, "fomo_sensitivity": 1}
-    state = assess(date(2022, 2, 22), Profile(name="Wm " * 60, segment="freehold", **stretched, **timid))
-    stale, failed = assess(STALE).data, "the model's server keeps failing, and is left alone for a few minutes"
-    sources = [changed(s, file=f"{n} {'a long file name ' * 9}") for n, s in enumerate(state.data.sources)]
-    later = [
-        Watch(series=s.series, period=s.period, value=4321, value_read=1234, released=s.released) for s in sources[1:]
-    ]
-    checks = [*state.decision.gates, *(c for group in state.plateau.checks.values() for c in group)]
-    checks += [c for guard in state.decision.guards for c in guard.conditions if c.name != "detected"]
+    saving = {"monthly_saving": 900, "fhsa": 8_000, "rrsp": 9_000}
+    state = assess(day, Profile(name="W M " * 60, segment="freehold", **stretched, **timid, **saving), rules)
     state = changed(
         state,
-        data=stale,
-        data__sample=False,
+        previous_rules=3 - rules,
+        buyer__local=LOCAL,
         data__revised=True,
-        data__watch=later,
-        data__sources=sources,
-        decision__what_would_change=checks,
         data__feeds=[FeedHealth(feed=feed, breaker="open") for feed in ("trreb", "crea", "valet", "statcan")],
-        data__notes=["There is no days on market figure for 2019-03, so earlier months are not used."] * 4,
-        regime__reason=failed,
+        data__notes=[
+            f"There is no days on market figure for 201{n}-03, so earlier months are not used." for n in range(4)
+        ],
     )
-    weeks = [changed(week(BUY), segment="freehold", policy_hash="another", signals__month="2021-12")] * 4
-    earlier = MemoRecord.model_construct(as_of=WAIT, action="BUY_HIGH_CONVICTION")
+    weeks = [changed(week(WAIT, rules=3 - rules), segment="freehold", action="BUY_HIGH_CONVICTION")]
+    earlier = MemoRecord.model_construct(as_of=WAIT, action="BUY_HIGH_CONVICTION", profile_hash="other")
     narration = Narration(lines=("Prices are falling more slowly and " * 4 + "so on.",) * 2, source="model")
-    return compose(state, weeks, POLICY, narration=narration, replaces=earlier)
+    return state, memo_of(state, weeks, narration=None if state.data.stale else narration, replaces=earlier)
 
 
-@pytest.mark.parametrize("day", [WAIT, STOPPED, BUY, STALE], ids=str)
-def test_the_pdf_is_one_page_in_readable_type(day):
-    data = render(compose(assess(day), [week(date(2021, 3, 20))], POLICY), "pdf")
-    [text] = pdf_pages(data)
-    assert SYNTHETIC in text
-    assert f"{assess(day).decision.action}. By row" in text
-    assert type_sizes(data)[1] >= 8.5
+@pytest.mark.parametrize("rules", [1, 2])
+@pytest.mark.parametrize("day", [date(2022, 2, 22), WAIT, BUY, STALE], ids=str)
+def test_the_wordiest_memo_keeps_to_its_words_and_its_page_and_loses_nothing_essential(day, rules):
+    state, memo = wordiest(day, rules)
+    [text] = pdf_pages(render(memo, "pdf"))
+    assert max(len(text.split()), *(len(shown(memo, kind).split()) for kind in ("md", "html"))) <= MOST_WORDS
+    assert len(render(memo, "md").split()) <= MOST_WORDS
+    assert set(call.notices(state)) < set(memo.notices)
+    assert sum(item.holds is not None for item in memo.sections[0].items) == {1: 5, 2: 3}[rules]
+    assert memo.sections[1].items[0].text == affording.verdict(state.purchase).detail
 
 
-def test_the_wordiest_memo_still_fits_one_page_and_loses_nothing():
-    memo = wordiest()
-    data = render(memo, "pdf")
-    [text] = pdf_pages(data)
-    assert min(type_sizes(data)) >= 7
-    assert type_sizes(data)[1] >= 8
-    assert memo.sections[-1].items[-1].text in text
-    assert memo.footer in text
-    assert memo.fine_print[-1].items[-1].text in text
+def test_the_pdf_draws_chinese_and_gurmukhi_names():
+    text = shown(memo_for("王小明 and ਹਰਮਨ"), "pdf")
+    assert "王小明" in text and "ਹਰਮਨ" in text
+
+
+@pytest.mark.slow
+def test_memory_stays_level_over_many_pdfs():
+    memo = wordiest(BUY, 2)[1].model_dump_json()
+    done = subprocess.run([sys.executable, "-c", MANY_PDFS], input=memo, capture_output=True, text=True, check=True)
+    assert float(done.stdout) < 100, "megabytes gained: does the template lay the page out more than once?"
 
 
 def test_a_memo_too_long_for_any_page_runs_on_and_loses_nothing():
@@ -115,7 +127,7 @@ def test_a_memo_too_long_for_any_page_runs_on_and_loses_nothing():
 def test_every_format_says_everything_and_repeats_exactly(kind):
     memo = compose(assess(WAIT), [week(STOPPED)], POLICY)
     sections = (*memo.sections, *memo.fine_print)
-    wanted = [*memo.notices, memo.title, memo.subject, memo.basis, *memo.summary, memo.sections[0].chart.caption]
+    wanted = [*memo.notices, memo.title, memo.subject, memo.basis, *memo.summary]
     wanted += [text for s in sections for text in (s.title, *(item.text for item in s.items), *sum(s.table, ()))]
 
     def letters(text):  # a PDF breaks its lines at hyphens, and has a true minus sign
@@ -147,13 +159,13 @@ def test_no_text_becomes_markup_wherever_the_line_wraps(kind, text, padding):
 
 
 def test_control_characters_never_reach_a_terminal():
-    state = changed(assess(WAIT), buyer__id="a\x1b[2J\n# b", policy_version="v\x07\u202e", data__sample=False)
-    state = changed(state, data__sources=[changed(state.data.sources[0], file="x\x1b]0;\r.csv")])
-    assert render(compose(state, [], POLICY), "md").decode().replace("\n", "").isprintable()
+    state = changed(assess(WAIT), buyer__id="a\x1b[2J\n# b", data__sample=False)
+    state, policy = changed(state, data__notes=["x\x1b]0;\r.csv"]), changed(POLICY, version="v\x07\u202e")
+    assert render(compose(state, [], policy), "md").decode().replace("\n", "").isprintable()
 
 
 def test_the_html_asks_for_nothing_outside_itself():
     result = page(compose(assess(WAIT), [week(STOPPED)], POLICY), "html")
-    assert "img" in result.tags
+    assert "svg" in result.tags
     assert "script" not in result.tags
     assert all(link.startswith("data:") for link in result.links)

@@ -6,42 +6,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_services.memo import narrator
-from hdis_services.memo.prose import check_prose
+from hdis_services.memo.prose import Fact, check_prose
 from hdis_services.plateau import language_model as plateau
 from hdis_services.regime import language_model as regime
 from hdis_shared.llm.question import Completion, RejectedError
 from hdis_shared.wording.formats import listed
-from hdis_shared.wording.labels import (
-    AFFORDABILITY_WORDS,
-    CONTROL_WORDS,
-    INVENTORY_WORDS,
-    PLATEAU_WORDS,
-    PRICE_WORDS,
-    RATE_WORDS,
-)
-from tests.support.memo_cases import BUY, POLICY, WAIT, assess, changed
+from tests.support.memo_cases import BUY, CALM, POLICY, STOPPED, WAIT, assess, changed
 
-CLAUSES = {
-    "momentum.trend": PRICE_WORDS,
-    "inventory.trend": INVENTORY_WORDS,
-    "rates.trend": RATE_WORDS,
-    "affordability.state": AFFORDABILITY_WORDS,
-    "leverage.control": CONTROL_WORDS,
-    "plateau.detected": {"yes": PLATEAU_WORDS[True], "no": PLATEAU_WORDS[False]},
-}
-TRUTHS = st.fixed_dictionaries({signal: st.sampled_from(sorted(labels)) for signal, labels in CLAUSES.items()})
 FALLING = {
-    "momentum.trend": "accelerating_down",
-    "inventory.trend": "rising",
-    "rates.trend": "flat",
-    "plateau.detected": "no",
-    "leverage.control": "balanced",
+    "prices": Fact("prices are falling faster", "accelerating_down"),
+    "inventory": Fact("inventory is rising", "rising"),
+    "rates": Fact("interest rates are about flat", "flat"),
+    "plateau": Fact("the market shows no plateau", "no"),
+    "leverage": Fact("neither side has the upper hand", "balanced"),
 }
+DAYS = [CALM, date(2022, 6, 21), STOPPED, WAIT, date(2024, 6, 21), date(2024, 12, 20), BUY]
 
 
-def prose_fault(lines, truth=FALLING):
+def prose_fault(lines, facts=FALLING):
     try:
-        check_prose(lines, truth)
+        check_prose(lines, facts)
     except RejectedError as rejected:
         return rejected.fault
     return None
@@ -74,7 +58,7 @@ def questions(state):
         ("Prices are rising.", "signal"),
         ("Prices are falling more slowly.", "signal"),
         ("Prices are falling and the market shows a plateau.", "signal"),
-        ("Prices are falling and payments are a strain.", "signal"),
+        ("Prices are falling and payments are a strain.", "claim"),
         ("Prices are not falling.", "claim"),
         ("Prices are falling because of immigration.", "claim"),
         ("Prices are falling, grab a condo.", "claim"),
@@ -91,16 +75,35 @@ def test_prose(line, expected):
     assert prose_fault([line]) == expected
 
 
-@given(TRUTHS)
-def test_the_facts_as_given_always_pass(truth):
-    clauses = [CLAUSES[signal][label] for signal, label in truth.items()]
-    assert prose_fault([f"{listed(clauses[:3])}.", f"{listed(clauses[3:])}."], truth) is None
+@pytest.mark.parametrize("rules", [1, 2])
+def test_the_facts_as_given_always_pass_and_another_days_never_do(rules):
+    days = [narrator.facts(assess(day, rules=rules)) for day in DAYS]
+    for facts in days:
+        clauses = [fact.words for fact in facts.values()]
+        assert prose_fault([f"{listed(clauses[:2])}.", f"{listed(clauses[2:])}."], facts) is None
+        for other in days:
+            for name in (name for name in facts if not facts[name].words.startswith(other[name].words)):
+                lines = {"prices": facts["prices"].words, name: other[name].words}
+                assert prose_fault(list(lines.values()), facts) in {"signal", "claim"}
 
 
-@given(TRUTHS, st.sampled_from(["momentum.trend", "rates.trend", "leverage.control", "plateau.detected"]), st.data())
-def test_the_words_for_another_state_never_pass(truth, signal, data):
-    wrong = data.draw(st.sampled_from([text for label, text in CLAUSES[signal].items() if label != truth[signal]]))
-    assert prose_fault([CLAUSES["momentum.trend"][truth["momentum.trend"]], wrong], truth) == "signal"
+def test_under_policy_2_the_narrator_is_shown_the_signs_and_may_not_speak_of_what_they_replace():
+    facts = narrator.facts(assess(BUY))
+    assert set(facts) == {"prices", "supply", "rates", "turn", "leverage"}
+    for claim in ("the market shows a plateau", "inventory is falling", "interest rates are falling"):
+        assert prose_fault([f"{facts['prices'].words}, and {claim}."], facts) == "signal"
+
+
+@pytest.mark.parametrize(
+    ("changes", "claim"),
+    [
+        ({"signals__rates__trend": "rising", "signals__rates__policy_change": -0.25}, "interest rates are rising"),
+        ({"leverage__stand_in": False, "leverage__control": "buyer_leverage"}, "buyers have room to negotiate"),
+    ],
+)
+def test_a_label_is_not_put_into_words_that_the_figures_deny(changes, claim):
+    facts = narrator.facts(changed(assess(WAIT, rules=1), signals__inventory__price_cut_pct=None, **changes))
+    assert prose_fault([f"{facts['prices'].words}, and {claim}."], facts) == "signal"
 
 
 @given(st.text("bcdfghklmnprstvz", min_size=2, max_size=8), st.integers(0, 7))

@@ -8,10 +8,8 @@ import pytest
 from prometheus_client import REGISTRY
 
 from hdis.pipeline import assess_buyer
-from hdis_services.memo.archive import publish
-from hdis_services.memo.compose import compose
+from hdis_services.memo import compose, narrate, publish
 from hdis_services.memo.markdown import to_markdown
-from hdis_services.memo.narrator import narrate
 from hdis_services.plateau import language_model as plateau
 from hdis_services.regime import language_model as regime
 from hdis_shared.base import clock
@@ -97,7 +95,8 @@ def test_a_bad_server_changes_nothing_but_the_stated_reason(server, settings, mo
     )
     memo, by_rules = compose(state, [], POLICY, narration=narration), compose(assess(WAIT), [], POLICY)
     assert changed(memo, fine_print=()) == changed(by_rules, fine_print=())
-    assert memo.fine_print[-1].items[-1].text.startswith("Rules wrote the summary, reading and plateau quality: ")
+    assert memo.fine_print[-1].items[-1].text.startswith("Rules wrote the opening: ")
+    assert "HDIS_" not in to_markdown(memo)
     assert "buy now" not in to_markdown(memo).lower()
 
 
@@ -136,7 +135,7 @@ def test_no_request_holds_a_series_a_price_or_a_buyers_finances(server, settings
     for request in server.requests:
         assert not re.search("Quux|612,?345|187,?654|143,?219|2,?718|413", json.dumps(request))
         assert not re.search(r"\d{3}|[$\[]", request["messages"][1]["content"])
-        assert len(packet_of(request)) <= 10
+        assert len(packet_of(request)) <= 11
         assert set(request) == {"model", "messages", "response_format", "max_tokens", "temperature"}
         assert (request["temperature"], request["response_format"]["json_schema"]["strict"]) == (0, True)
     consulted(settings, BOLD)

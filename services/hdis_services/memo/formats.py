@@ -1,15 +1,16 @@
-"""Chooses a renderer. Each is imported when first used, so Markdown waits for neither jinja nor typst."""
+"""Chooses a renderer. Markdown waits for neither jinja nor typst to load."""
+
+from pathlib import Path
 
 from hdis_services.memo.content import Memo
 from hdis_services.memo.markdown import to_markdown
+from hdis_shared.base.typeset import typeset
 from hdis_shared.model.memo import Format
 
 
 def render(memo: Memo, kind: Format) -> bytes:
     if kind == "pdf":
-        from hdis_services.memo.pdf import to_pdf
-
-        return to_pdf(memo)
+        return typeset(Path(__file__).with_name("memo.typ"), memo)
     if kind == "html":
         from hdis_services.memo.html import to_html
 

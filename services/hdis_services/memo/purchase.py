@@ -1,0 +1,26 @@
+"""What this purchase would cost, whether the buyer qualifies, and how it compares with not buying."""
+
+from hdis_services.memo.content import Item, Need, Section
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.mortgage.money import dollars_up
+from hdis_shared.wording import affording, tenure
+from hdis_shared.wording.formats import dollars
+
+_PASSES = {"good": True, "caution": True, "bad": False, "unknown": None}
+
+
+def affordability(state: Assessment) -> Section:
+    purchase = need(state.purchase)
+    figures = {
+        "Typical price" if "price" in purchase.assumed else "Your price": dollars(purchase.price),
+        "Down payment": dollars_up(purchase.down_payment),
+        "Cash to close": dollars_up(purchase.cash_to_close),
+        "Monthly cost" + f" at {purchase.mortgage_rate:.2f}%" * bool(purchase.loan): dollars(purchase.monthly_cost),
+    }
+    verdict = affording.verdict(purchase)
+    compared = " ".join(filter(None, (tenure.tie(purchase), tenure.if_prices_go_nowhere(purchase))))
+    items = (
+        Item(lead=verdict.title, text=verdict.detail, holds=_PASSES[verdict.tone]),
+        Item(lead=tenure.title(purchase), text=compared, need=Need.IMPORTANT),
+    )
+    return Section(title="Your purchase", table=(tuple(figures), tuple(figures.values())), items=items, wide=True)

@@ -1,0 +1,20 @@
+"""The signs that the call rests on, and what would change it."""
+
+from hdis_services.memo.chart import price_chart
+from hdis_services.memo.content import Item, Need, Section, in_order, section
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.wording import briefing, turn
+
+
+def the_signs(state: Assessment) -> Section:
+    title, signs = briefing.signs(state)
+    items = [Item(lead=s.title or ("Met" if s.holds else "Not met"), text=s.text, holds=s.holds) for s in signs]
+    if state.turn:
+        items.append(Item(text=turn.headline(state.turn), need=Need.IMPORTANT))
+    when = ", when last known" if state.data.stale else ""
+    return Section(title=title + when, items=tuple(items), chart=price_chart(state), wide=True)
+
+
+def what_would_change(state: Assessment) -> Section:
+    title, lines = briefing.looking_ahead(state)
+    return section(title, in_order(lines, Need.ESSENTIAL, Need.IMPORTANT))
