@@ -1,5 +1,6 @@
 """The odds of a further fall, for a buyer's market as it stands."""
 
+from contextlib import suppress
 from datetime import date
 
 from hdis.evidence.markets.course import Course
@@ -7,7 +8,9 @@ from hdis.evidence.markets.odds import count_odds, likeness
 from hdis.evidence.markets.stored import own_market, stored_boards
 from hdis.home import Home
 from hdis.pipeline import Pipeline
+from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.series import Area, Segment
+from hdis_shared.model.market_history import MarketHistory
 from hdis_shared.model.odds import Odds, Source
 
 
@@ -18,5 +21,12 @@ def odds(home: Home, pipeline: Pipeline, segment: Segment, area: Area, as_of: da
         return None
     markets = stored_boards(home, pipeline, as_of)
     source: Source = "sample" if home.settings.sample else "boards" if markets else "own"
-    courses = [Course(market, rules) for market in markets or [own_market(pipeline, segment, area, as_of)]]
+    courses = [Course(market, rules) for market in markets or [_own(pipeline, segment, area, as_of)]]
     return count_odds(courses, likeness(turn.state), source)
+
+
+def _own(pipeline: Pipeline, segment: Segment, area: Area, day: date) -> MarketHistory:
+    """All homes where they are stored, as the boards' prices are for all homes too."""
+    with suppress(NotEnoughDataError):
+        return own_market(pipeline, "all", area, day)
+    return own_market(pipeline, segment, area, day)

@@ -51,7 +51,7 @@ def basis(odds: Odds) -> list[str]:
         together = " Markets move together, so even that overstates the evidence." * (odds.markets > 1)
         said.append(f"It rests on {counted(odds.months, 'month')} of {years}, from {spells}.{together}")
     if odds.source == "own":
-        said.append("Only this market's own history was used. Import CREA's workbook to add the other boards.")
+        said.append("Only this region's own history was used. Import CREA's workbook to add the other boards.")
     if odds.skipped_signs:
         lacking = listed(SIGN_NAMES[sign] for sign in odds.skipped_signs)
         said.append(f"Those months were judged without the figures for {lacking}.")
@@ -62,7 +62,7 @@ def _where(odds: Odds) -> str:
     places: dict[Source, str] = {
         "boards": counted(odds.markets, "Canadian market"),
         "files": counted(odds.markets, "market"),
-        "own": "this market's own history",
+        "own": "this region's own history",
         "sample": counted(odds.markets, "synthetic market"),
     }
     return places[odds.source]

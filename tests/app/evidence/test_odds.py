@@ -50,7 +50,7 @@ def test_it_uses_the_boards_once_they_are_imported_and_no_later_month(hdis, real
     hdis("import", real_data / "gta")
     own = for_condos(home := Home.from_env())
     assert (own.source, own.like, own.markets, own.low) == ("own", "falling", 1, None)
-    assert (own.spells, own.skipped_signs) == (2, ("supply", "rates"))
+    assert (own.spells, own.skipped_signs) == (3, ("supply", "rates"))
     assert any("own history" in line for line in words.basis(own))
     hdis("import", real_data / "publishers" / "crea" / "Seasonally Adjusted (M).xlsx")
     hdis("import", real_data / "markets" / "canada_policy_rate_2004_2009.csv")
