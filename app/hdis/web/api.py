@@ -5,9 +5,7 @@ from pydantic import Field
 from hdis.actions.standing import Standing
 from hdis.actions.status import Status
 from hdis.actions.timeline import Timeline
-from hdis.actions.whatif import Grid
 from hdis.web.feature import api_router
-from hdis.web.form import Asked
 from hdis.web.visit import Visitor
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.series import Segment
@@ -61,12 +59,6 @@ def market(visit: Visitor, segment: Segment | None = None) -> Assessment:
 def regret(visit: Visitor) -> Timeline:
     """The regret balance by month and by recorded week."""
     return visit.results.timeline(visit.buyer)
-
-
-@router.get("/whatif")
-def whatif(visit: Visitor, question: Asked) -> Grid:
-    """Every combination of the values given, space-separated or repeated. With none, nearby values in turn."""
-    return question.answer(visit.results, visit.buyer)
 
 
 @router.get("/status")

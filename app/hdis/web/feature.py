@@ -44,11 +44,10 @@ def api_router() -> APIRouter:
 
 
 def find_features() -> list[ModuleType]:
-    names = sorted((module.name for module in pkgutil.iter_modules(pages.__path__)), key="released".__eq__)
+    names = (module.name for module in pkgutil.iter_modules(pages.__path__))
     return [importlib.import_module(f"{pages.__name__}.{name}") for name in names]
 
 
 def menu_of(features: Iterable[ModuleType]) -> dict[Section, list[Entry]]:
-    by_path = {entry.path: entry for feature in reversed(list(features)) for entry in getattr(feature, "NAV", ())}
-    entries = sorted(by_path.values(), key=lambda entry: entry.order)
+    entries = sorted((entry for feature in features for entry in getattr(feature, "NAV", ())), key=lambda e: e.order)
     return {section: [entry for entry in entries if entry.section == section] for section in get_args(Section)}

@@ -7,7 +7,6 @@ from hdis_shared.data.series import Segment
 from hdis_shared.model.decision import Action, is_buy
 from hdis_shared.policy.schema import Component
 from hdis_shared.wording.formats import day_name
-from hdis_shared.wording.reasons import GUARD_TITLES
 
 READ_ONLY = "From here this page can only be read. Changes are allowed once whoever set it up gives it a password."
 SEGMENTS: dict[Segment, str] = {
@@ -18,7 +17,6 @@ SEGMENTS: dict[Segment, str] = {
 }
 COMPONENTS: dict[Component, str] = {"PME": "Prices", "IS": "Inventory", "SS": "Sales", "RPN": "Rates", "AR": "Payments"}
 BREAKERS = {"closed": "Failing", "open": "Down; stored data is used", "half_open": "Down; about to be tried again"}
-GUARDS = GUARD_TITLES
 AFFORD = {"good": "Yes", "caution": "Yes, just", "bad": "Not yet", "unknown": "Find out"}
 
 

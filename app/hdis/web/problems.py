@@ -8,10 +8,10 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from hdis.home import FAULTS
-from hdis.web.form import BadQuestionError
 from hdis.web.visit import Visit
 from hdis_shared.base.errors import NotEnoughDataError, NotFoundError, UserError
 from hdis_shared.base.text import printable
+from hdis_shared.base.user_input import FieldError
 from hdis_shared.data.series import SEGMENTS
 
 _TITLES = {404: "Not found", 405: "That cannot be done", 409: "Something needs fixing", 422: "That cannot be used"}
@@ -56,7 +56,7 @@ def _explain(error: Exception) -> tuple[int, str]:
         return 404, "There is nothing at this address."
     if not isinstance(error, UserError):
         return 409, f"The home folder cannot be read ({error}). Check its permissions and that its disk has room."
-    return {NotFoundError: 404, BadQuestionError: 422}.get(type(error), 409), str(error)
+    return 404 if isinstance(error, NotFoundError) else 422 if isinstance(error, FieldError) else 409, str(error)
 
 
 def _no_data(visit: Visit, message: str) -> Response | None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TypeVar
 
-from hdis.actions import whatif
 from hdis.actions.decide import Situation, looking_at
 from hdis.actions.standing import Standing, out_of_date
 from hdis.actions.status import Status, gather
@@ -84,9 +83,6 @@ class Results:
     def timeline(self, buyer: Buyer) -> Timeline:
         months = self._kept(("months", buyer), lambda: self._months(buyer))
         return timeline(months, self.home.ledger().entries(buyer.id), self.home.settings.sample)
-
-    def explore(self, buyer: Buyer, axes: whatif.Axes) -> whatif.Grid:
-        return whatif.explore(self.ready(buyer), buyer, axes, self.basis.policy)
 
     def status(self, buyer: Buyer, segment: Segment | None = None) -> Status:
         where = segment or buyer.profile.segment, buyer.profile.area

@@ -11,7 +11,6 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from hdis.web import plain
-from hdis.web.form import Question
 from hdis.web.messages import for_page
 from hdis.web.posted import MOST_BYTES
 from hdis_shared import wording
@@ -47,7 +46,6 @@ def _environment() -> Environment:
     filters: dict[str, Callable[..., str]] = {
         "drawn": _drawn,
         "message": _message,
-        "with_code": _message,
         "dollars": formats.dollars,
         "percent": formats.percent,
         "month": formats.month_name,
@@ -55,7 +53,6 @@ def _environment() -> Environment:
         "sentence": formats.capital,
         "score": "{:z.2f}".format,
         "signed": "{:+z.2f}".format,
-        "axis_label": lambda axis: Question.model_fields[axis].title or axis,
         "share": "{:.0%}".format,
     }
     names = [module.name for module in pkgutil.iter_modules(wording.__path__)]

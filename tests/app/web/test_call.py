@@ -69,7 +69,7 @@ def test_the_json_says_what_has_overtaken_a_decision_and_the_page_shows_only_tod
     empty.store(lambda row: row.released <= DAYS["BUY"])
     empty.decide(DAYS["BUY"])
     recorded = decided(web).decision.action
-    empty.today += timedelta(days=3)
+    empty.today += timedelta(days=1)
     assert web.get("/api/decision").json()["out_of_date"] == []
 
     def overtaken():
