@@ -39,7 +39,7 @@ def import_bytes(home: Home, name: str, data: bytes, force: bool = False) -> Imp
 
 def gaps(home: Home) -> list[str]:
     """A sentence for each run of months that a needed series lacks."""
-    return gap_notes(Dataset(home.observations()))
+    return gap_notes(Dataset(home.observations()), home.policy())
 
 
 def list_imports(home: Home) -> list[ImportEntry]:

@@ -7,9 +7,9 @@ from datetime import date
 from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.freshness import NEEDED, freshness
+from hdis_shared.data.freshness import freshness, needed
 from hdis_shared.data.observations import Observation
-from hdis_shared.data.series import ACTIVITY, MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
+from hdis_shared.data.series import MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
 from hdis_shared.model.data import Freshness
 from hdis_shared.policy.schema import Policy
 from hdis_shared.wording.formats import month_ranges
@@ -77,13 +77,15 @@ def _gaps(series: str, periods: Sequence[date]) -> list[int]:
 
 def missing(held: Sequence[Coverage], policy: Policy) -> Iterator[Missing]:
     by_series = {PRICES[0] if item.series in PRICES else item.series: item for item in held}
-    least = {PRICES[0]: policy.history.price_months} | dict.fromkeys(ACTIVITY, policy.history.activity_months)
+    least = {PRICES[0]: policy.history.price_months} | dict.fromkeys(
+        policy.needed_activity, policy.history.activity_months
+    )
     no_mortgage_rate = not by_series.keys() & set(MORTGAGE_RATES)
     for series in (name for name in SERIES if name != PRICES[1]):
         item, months = by_series.get(series), least.get(series, 0)
         if item is None:
-            needed = series in NEEDED or (series == MORTGAGE_RATES[0] and no_mortgage_rate)
-            yield Missing(series=series, needed=needed, problem="none stored", cure=_cure(series))
+            must = series in needed(policy) or (series == MORTGAGE_RATES[0] and no_mortgage_rate)
+            yield Missing(series=series, needed=must, problem="none stored", cure=_cure(series))
         elif item.unbroken_months < months:
             since = f" since the gap at {item.gaps[-1]}" if item.gaps else ""
             problem = f"{item.unbroken_months} of {months} months{since}"
@@ -96,11 +98,11 @@ def _cure(series: str) -> str:
     return f"Nobody publishes it. If you keep count, `hdis import` a CSV with a {series} column."
 
 
-def gap_notes(dataset: Dataset) -> list[str]:
+def gap_notes(dataset: Dataset, policy: Policy) -> list[str]:
     """One sentence for each distinct set of months that needed series lack."""
     lacking: dict[tuple[int, ...], list[tuple[str, str, str]]] = defaultdict(list)
     for key in dataset.keys():  # noqa: SIM118
-        if key[0] in (*NEEDED, *MORTGAGE_RATES):
+        if key[0] in (*needed(policy), *MORTGAGE_RATES):
             rows = newest_rows(dataset, *key)
             if gaps := _gaps(key[0], [row.period for row in rows]):
                 lacking[tuple(gaps)].append((rows[-1].series, *key[1:]))

@@ -8,12 +8,16 @@ from statistics import median_low
 from hdis_shared.base.dates import month_of, month_start, next_business_day
 from hdis_shared.data.dataset import Dataset, Track
 from hdis_shared.data.publication import default_release
-from hdis_shared.data.series import ACTIVITY, MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
+from hdis_shared.data.series import MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
 from hdis_shared.model.data import Band, Freshness
 from hdis_shared.policy.schema import Policy, Staleness
 
-NEEDED = (*PRICES, *ACTIVITY, "policy_rate")
 _SPACING_SAMPLE = 6
+
+
+def needed(policy: Policy) -> tuple[str, ...]:
+    """The series without which there is no decision, apart from one mortgage rate."""
+    return (*PRICES, *policy.needed_activity, "policy_rate")
 
 
 def freshness(dataset: Dataset, segment: str, area: str, day: date, policy: Policy) -> list[Freshness]:
@@ -34,7 +38,7 @@ def track_freshness(track: Track, day: date, policy: Policy) -> Freshness | None
     band, factor = staleness_band(overdue, policy.staleness)
     return Freshness(
         series=series,
-        needed=series in NEEDED,
+        needed=series in needed(policy),
         last=period_label(series, rows[-1].period),
         due=due,
         overdue_days=overdue,

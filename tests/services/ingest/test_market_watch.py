@@ -2,6 +2,7 @@ import csv
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
+from itertools import product
 
 import pytest
 
@@ -9,6 +10,7 @@ from hdis_services.ingest.readers import market_watch
 from hdis_services.ingest.readers.detect import read
 from hdis_services.ingest.readings import UnverifiedError
 from hdis_shared.base.dates import month_label
+from hdis_shared.data.places import HOME_TYPES, PLACES
 from hdis_shared.tables.errors import UnreadableError
 from tests.support.market_watch_pdf import ALL_AREAS, REGIONS, TOTAL, TYPES, Issue, write_pdf
 
@@ -135,7 +137,16 @@ def test_real_issues_match_an_independent_extraction(real_data, name):
     assert {kind: [table.rows["gta"].get(c) for c in columns] for kind, table in issue.tables.items()} == expected
 
     contents = market_watch.contents_of(issue)
-    assert (len(contents.readings), contents.notes) == (5 * len(SEGMENTS) * len(AREAS), ())
+    assert len(contents.readings) == 5 * len(SEGMENTS) * len(AREAS)
+    sales = {reading[1:3]: reading.value for reading in contents.local if reading.series == "sales"}
+    assert set(sales) == set(product(HOME_TYPES, PLACES))
+    short = {
+        place.id
+        for kind, place in product(HOME_TYPES, PLACES.values())
+        if place.children and sum(sales[kind, child.id] for child in place.children) != sales[kind, place.id]
+    }
+    # In December 2024 the board counted 41 sales in Halton that it gave to no municipality.
+    assert (short, len(contents.notes)) == (({"halton"}, 1) if name == "2412" else (set(), 0))
     with (real_data / "gta/activity.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["date"] == month]
     weighted = {(series, row["segment"]): float(row[series]) for row in rows for series in columns[:-1]}

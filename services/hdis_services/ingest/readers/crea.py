@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
+from hdis_services.ingest.readers.lookalikes import CREA_DOWNLOAD
 from hdis_services.ingest.readers.table import read_table
 from hdis_services.ingest.readings import Contents
 from hdis_shared.base.dates import month_of
@@ -34,7 +35,7 @@ def read_crea(sheet: str, rows: Sequence[Row]) -> Contents:
     """Each benchmark column is recast in our own form, so that one reader judges every date and number."""
     start = next((index for index, row in enumerate(rows) if has_benchmarks(row.cells)), None)
     if start is None:
-        raise UnreadableError(f"{sheet} has no column such as Apartment_Benchmark_SA. Use CREA's workbook unedited.")
+        raise UnreadableError(f"{sheet} has no column such as Apartment_Benchmark_SA. {CREA_DOWNLOAD}")
     header, body = rows[start], rows[start + 1 :]
     if any(re.fullmatch(r"\d{4}(?:\.0| ?Q\d)?", str(row.cells[0])) for row in body[:1]):
         raise ForeignError("this CREA workbook is by the quarter or year. Import 'Seasonally Adjusted (M).xlsx'.")

@@ -5,15 +5,16 @@ import json
 import re
 from zipfile import ZipFile, ZipInfo
 
-from hdis_services.ingest.readers import crea, statcan, valet
-from hdis_services.ingest.readers.table import read_csv
+from hdis_services.ingest.readers import crea, headings, statcan, valet
+from hdis_services.ingest.readers.market_watch import read_market_watch
+from hdis_services.ingest.readers.table import read_table
 from hdis_services.ingest.readings import Contents
 from hdis_shared.data.boards import Board
 from hdis_shared.data.series import PRICES
 from hdis_shared.tables import archive
 from hdis_shared.tables.errors import ForeignError, UnreadableError, too_large
 from hdis_shared.tables.files import MAX_FILE_BYTES
-from hdis_shared.tables.sheets import HEAD, is_pdf, text_of
+from hdis_shared.tables.sheets import HEAD, is_pdf, text_of, text_sheet
 
 MAX_JSON_BYTES = 10 * 10**6
 _ACCEPTED = "We read CSV, xlsx, Market Watch PDFs, and files from CREA, the Bank of Canada and Statistics Canada."
@@ -39,8 +40,6 @@ def _read(data: bytes, allowance: archive.Allowance, *, nested: bool) -> Content
     if archive.is_zip(data):
         return _read_zip(data, allowance, nested=nested)
     if is_pdf(data):
-        from hdis_services.ingest.readers.market_watch import read_market_watch  # PDFium is slow to load
-
         return read_market_watch(data)
     if statcan.is_full_table(data[:HEAD]):
         return statcan.read_full_table(io.BytesIO(data))
@@ -50,9 +49,10 @@ def _read(data: bytes, allowance: archive.Allowance, *, nested: bool) -> Content
 def _read_text(text: str) -> Contents:
     if re.match(r'\{|\[\s*(?:[{"\]]|$)', text[:HEAD].lstrip()):
         return _read_json(text)
-    if re.search(r'^"?OBSERVATIONS"?,*\s*$', text[:100_000], re.MULTILINE):
-        return valet.read_valet_csv(text)
-    return read_csv(text)
+    sheet = text_sheet(text, lambda cells: headings.is_header(cells) or valet.is_header(cells))
+    if valet.is_valet(sheet.rows):
+        return valet.read_valet_rows(sheet.rows)
+    return read_table(sheet.rows, comma_separated=sheet.comma_separated)
 
 
 def _read_json(text: str) -> Contents:

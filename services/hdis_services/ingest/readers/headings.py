@@ -1,62 +1,95 @@
-"""What people call our columns, segments and areas."""
+"""What people call our columns, home types and places."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 
-from hdis_shared.base.errors import nearest
-from hdis_shared.data.series import AREA_LABELS, AREAS, SEGMENT_LABELS, SEGMENTS, SERIES
+from hdis_shared.base.errors import UserError
+from hdis_shared.data.local import FIGURES
+from hdis_shared.data.places import HOME_TYPES, Place, find_place, home_type_named, place_named
+from hdis_shared.data.series import SEGMENT_LABELS, SEGMENTS, SERIES
 from hdis_shared.tables.grid import Cell, slug
 
 PROVENANCE = ("released", "vintage", "source", "source_place")
+VALUES = tuple(dict.fromkeys((*SERIES, *FIGURES)))
 COLUMNS = ("date", "segment", "area", *PROVENANCE, *SERIES)
-_TYPO_LIKENESS = 0.8
+_LIKENESS, _SLIP = 0.8, 0.85
 
 
 def _key(cell: Cell) -> str:
     return slug(cell).replace("_", "")
 
 
-_COLUMNS = {_key(name): name for name in COLUMNS} | {
+_COLUMNS = {_key(name): name for name in (*COLUMNS, *VALUES)} | {
     _key(alias): name
     for name, aliases in {
-        "date": ("month", "period", "quarter", "year"),
-        "segment": ("home type", "property type"),
-        "area": ("region",),
+        "date": ("month", "period", "quarter", "year", "mois", "annee"),
+        "segment": ("home type", "property type", "housing type", "dwelling type"),
         "released": ("release date",),
         "days_on_market": ("dom", "ldom", "avg ldom"),
         "sale_to_list_pct": ("sale to list", "sale to list ratio", "sp/lp", "avg sp/lp"),
         "price_cut_pct": ("price cut", "price cuts"),
         "benchmark_price_sa": ("seasonally adjusted benchmark price",),
+        "median_price": ("med price",),
+        "average_price": ("avg price",),
     }.items()
     for alias in aliases
 }
-_VALUES: dict[str, dict[str, str]] = {
-    "segment": {_key(n): s for s in SEGMENTS for n in (s, f"{s}s", SEGMENT_LABELS[s], SEGMENT_LABELS[s][:-1])}
-    | {"apartment": "condo", "composite": "all", "allhometypes": "all"},
-    "area": {_key(n): a for a in AREAS for n in (a, f"{a} region", AREA_LABELS[a].removeprefix("the "))}
-    | {"greatertoronto": "gta", "greatertorontoarea": "gta", "alltrrebareas": "gta"},
-}
+_PLACE_HEADING = re.compile(
+    "(?:trr?eb|mls|market|sub)?"
+    "(?:area|region|place|municipality|municipalite|city|ville|town|district|county|borough|location|market|board|cma"
+    "|geo|geography|community|neighbou?rhood)+(?:name|code|derived)?"
+)
+_SEGMENTS: dict[str, str] = {
+    _key(name): segment
+    for segment in SEGMENTS
+    for single in (segment, SEGMENT_LABELS[segment][:-1])
+    for name in (single, f"{single}s")
+} | dict.fromkeys(("house", "houses", "singlefamily"), "freehold")
 
 
 def column_name(cell: Cell) -> str | None:
     """Our name for a heading. A unit in brackets, as in "Rent ($)", is ignored."""
-    without_unit = re.sub(r"\s*[(\[](?:\$|%|cad|days|count|units)[)\]]\s*$", "", str(cell), flags=re.I)
-    return _COLUMNS.get(_key(without_unit))
+    key = _key(re.sub(r"\s*[(\[](?:\$|%|cad|days|count|units)[)\]]\s*$", "", str(cell)[:200], flags=re.I))
+    return _COLUMNS.get(key) or ("area" if _PLACE_HEADING.fullmatch(key) else None)
 
 
-def misspelt(cell: Cell) -> str | None:
-    """The column that an unknown heading is too like to be ignored."""
-    return next(iter(get_close_matches(slug(cell), COLUMNS, n=1, cutoff=_TYPO_LIKENESS)), None)
+def is_year(heading: Cell) -> bool:
+    return _key(heading) in {"year", "annee"}
+
+
+def too_like_ours(heading: Cell) -> bool:
+    """Passing over such a column could drop a series unnoticed."""
+    return bool(get_close_matches(slug(heading), COLUMNS, n=1, cutoff=_LIKENESS))
+
+
+def slip_for(cell: Cell, names: Iterable[str]) -> str | None:
+    """The name that this is one slip of the finger from. Mere likeness is no hint: a house is not a townhouse."""
+    word = slug(cell)
+    near = [name for name in names if abs(len(name) - len(word)) <= 1]
+    return next(iter(get_close_matches(word, near, n=1, cutoff=_SLIP)), None)
 
 
 def is_header(cells: list[Cell]) -> bool:
     names = {column_name(cell) for cell in cells}
-    return "date" in names and len(cells) > 1 and any(name in SERIES for name in names)
+    return "date" in names and any(name in VALUES for name in names)
 
 
-def choice(column: str, cell: Cell) -> str:
-    """A segment or an area. Raises ValueError."""
-    known = _VALUES[column]
-    if _key(cell) not in known:
-        raise ValueError(f"is unknown. {nearest(str(cell), SEGMENTS if column == 'segment' else AREAS).rstrip('.')}")
-    return known[_key(cell)]
+def home_kind(cell: Cell) -> str:
+    """A segment, or else one of Market Watch's home types. Raises ValueError."""
+    if kind := _SEGMENTS.get(_key(cell)) or home_type_named(str(cell)):
+        return kind
+    kinds = list(dict.fromkeys((*SEGMENTS, *HOME_TYPES)))
+    meant = slip_for(cell, kinds)
+    raise ValueError("is unknown. " + (f"Did you mean '{meant}'?" if meant else f"Write one of: {', '.join(kinds)}"))
+
+
+def place(cell: Cell) -> Place:
+    """Raises ValueError."""
+    if found := place_named(str(cell)):
+        return found
+    try:
+        whole = find_place(str(cell))
+    except UserError as error:
+        raise ValueError(f"is unknown. {error}".rstrip(".")) from None
+    raise ValueError(f"is only a part of {whole.name}. If these are the figures for all of it, write '{whole.name}'")

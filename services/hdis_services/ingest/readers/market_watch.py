@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hdis_services.ingest.readers.market_watch_page import Figures, area_rows, may_hold_a_table, squeeze, title
-from hdis_services.ingest.readers.pdf_text import Page, open_pages
+from hdis_services.ingest.readers.market_watch_page import Figures, Table, place_rows, row_fault, sum_fault, title
+from hdis_services.ingest.readers.market_watch_places import local_readings
 from hdis_services.ingest.readings import Contents, Reading, UnverifiedError
 from hdis_shared.base.dates import month_label, month_start
-from hdis_shared.data.series import AREA_LABELS, AREAS, Area, Segment
+from hdis_shared.data.local import COUNTS
+from hdis_shared.data.places import PLACES
+from hdis_shared.data.series import AREA_LABELS, AREAS, Segment
+from hdis_shared.tables.pdf import Page, read_pages
 
 HOME_TYPES: dict[Segment, tuple[str, ...]] = {
     "condo": ("condo_apartment",),
@@ -16,16 +19,9 @@ HOME_TYPES: dict[Segment, tuple[str, ...]] = {
     "freehold": ("detached", "semi_detached", "link"),
     "all": ("all",),
 }
-COUNTS = ("sales", "new_listings", "active_listings")
 # Averages are printed whole, so the types' weighted mean may miss the total's by rounding, and a little more.
 _AVERAGE_SLACK = {"days_on_market": 2.5, "sale_to_list_pct": 3.0}
 _STALE_TITLES = 4  # pages that may still name last month
-_LISTINGS_SLACK = 0.001  # a stray listing of no type is no misreading, and refusing would leave a gap
-
-
-class Table(NamedTuple):
-    page: int
-    rows: dict[Area, Figures]
 
 
 class Issue(NamedTuple):
@@ -38,31 +34,29 @@ def read_market_watch(data: bytes) -> Contents:
 
 
 def contents_of(issue: Issue) -> Contents:
-    faults = {area: fault for area in AREAS if (fault := _fault(issue, area))}
+    counties = [place.id for place in PLACES["gta"].children if place.id in issue.tables["all"].rows]
+    regions = list(dict.fromkeys((*AREAS, *counties)))
+    faults = {region: fault for region in regions if (fault := _fault(issue, region))}
     if "gta" in faults:
         raise _unverified(faults["gta"], month_label(issue.month))
-    notes = tuple(f"The figures for {AREA_LABELS[area]} were left out: {fault}." for area, fault in faults.items())
+    notes = [f"The figures for {_label(region)} were left out: {fault}." for region, fault in faults.items()]
     readings = [r for area in AREAS if area not in faults for s in HOME_TYPES for r in _readings(issue, s, area)]
-    return Contents(f"TRREB Market Watch for {month_label(issue.month)}", readings, notes, verified=True)
+    sound = [region for region in regions if region not in faults]
+    local, left_out = local_readings(issue.month, issue.tables, sound, lambda place: not _fault(issue, place))
+    kind = f"TRREB Market Watch for {month_label(issue.month)}"
+    return Contents(kind, readings, (*notes, *left_out), verified=True, local=local)
 
 
 def read_issue(data: bytes) -> Issue:
     """The tables as printed, not yet vouched for."""
-    with open_pages(data) as pages:
-        pages = [page for page in pages if may_hold_a_table(page.text)]
-        # Half the pages only repeat two rows or sum the year. They are read if the rest are not enough.
-        spare = [page for page in pages if any(word in squeeze(page.text) for word in ("breakdown", "yeartodate"))]
-        main = [page for page in pages if page not in spare]
-        issue = _gather(main)
-        if issue is None or any(_fault(issue, area) for area in ("gta", "toronto")):
-            issue = _gather(main + spare)
+    issue = _gather(read_pages(data, "volume"))
     if issue is None:
         raise _unverified("no page is titled like 'All Home Types, May 2024' above a table of sales and listings")
     return issue
 
 
 def _gather(pages: Sequence[Page]) -> Issue | None:
-    titled = [(named, Table(page.number, area_rows(page.lines()))) for page in pages if (named := title(page.lines()))]
+    titled = [(named, Table(page.number, place_rows(page.lines))) for page in pages if (named := title(page.lines))]
     titled = [(named, table) for named, table in titled if table.rows]
     months = Counter(named.month for named, _ in titled if named.month).most_common()
     if not months or not any(named.home_type == "all" for named, _ in titled):
@@ -77,32 +71,24 @@ def _gather(pages: Sequence[Page]) -> Issue | None:
     return Issue(months[0][0], tables)
 
 
-def _fault(issue: Issue, area: Area) -> str | None:
+def _fault(issue: Issue, area: str) -> str | None:
     """Why this area's rows cannot be trusted."""
     total = issue.tables["all"].rows.get(area, {})
     if not all(column in total for column in COUNTS):
-        return f"page {issue.tables['all'].page} has no full row for {AREA_LABELS[area]} under headings we know"
+        return f"page {issue.tables['all'].page} has no full row for {_label(area)} under headings we know"
     for table in issue.tables.values():
-        if fault := _row_fault(table.rows.get(area, {})):
+        if fault := row_fault(table.rows.get(area, {})):
             return f"on page {table.page}, {fault}"
     parts = _rows(issue, [name for name in issue.tables if name != "all"], area)
-    for column in COUNTS:
-        summed = sum(part.get(column, 0) for part in parts)
-        if abs(summed - total[column]) > (column != "sales") * _LISTINGS_SLACK * total[column]:
-            return f"the home types sum to {summed:,.0f} {column.replace('_', ' ')}, not {total[column]:,.0f}"
+    if fault := sum_fault(parts, total):
+        return f"the home types {fault}"
     if not _averages_agree(parts, total, "days_on_market"):
         return "the home types' days on market do not average to the total's"
     return None
 
 
-def _row_fault(row: Figures) -> str | None:
-    if not row.get("sales"):
-        return "a row has a dollar volume but no sales" if row.get("volume") else None
-    if not all(column in row for column in ("volume", "average", "days_on_market")):
-        return "a row with sales lacks its dollar volume, average price or days on market"
-    if abs(row["volume"] / row["sales"] - row["average"]) > 1:
-        return f"${row['volume']:,.0f} over {row['sales']:,.0f} sales is not the average price, ${row['average']:,.0f}"
-    return None
+def _label(region: str) -> str:
+    return next((label for area, label in AREA_LABELS.items() if area == region), PLACES[region].name)
 
 
 def _averages_agree(parts: Sequence[Figures], total: Figures, column: str) -> bool:
@@ -112,7 +98,7 @@ def _averages_agree(parts: Sequence[Figures], total: Figures, column: str) -> bo
     return abs(mean - total[column]) <= _AVERAGE_SLACK[column]
 
 
-def _rows(issue: Issue, home_types: Sequence[str], area: Area) -> list[Figures]:
+def _rows(issue: Issue, home_types: Sequence[str], area: str) -> list[Figures]:
     """An absent table or row counts as nothing sold or listed, which the sums then confirm or refute."""
     return [issue.tables[name].rows.get(area, {}) for name in home_types if name in issue.tables]
 
@@ -124,7 +110,7 @@ def _weighted(rows: Sequence[Figures], column: str) -> float | None:
     return round(sum(row[column] * row["sales"] for row in sold) / sum(row["sales"] for row in sold), 1)
 
 
-def _readings(issue: Issue, segment: Segment, area: Area) -> list[Reading]:
+def _readings(issue: Issue, segment: Segment, area: str) -> list[Reading]:
     rows = _rows(issue, HOME_TYPES[segment], area)
     if not any(rows):
         return []

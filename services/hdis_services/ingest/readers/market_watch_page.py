@@ -1,23 +1,26 @@
-"""One page of Market Watch: its title, and its rows for the areas we follow."""
+"""One page of Market Watch: its title, its row for each place, and the checks that a row must pass."""
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from hdis_services.ingest.readers.pdf_text import Line
-from hdis_shared.data.series import Area
+from hdis_shared.data.local import COUNTS
+from hdis_shared.data.places import PLACES, place_named
 from hdis_shared.tables.grid import slug
+from hdis_shared.tables.pdf import Line
 from hdis_shared.tables.periods import MONTHS
 
 # Headings are matched on their letters alone, since spacing and footnote marks change from issue to issue.
+_TI = ".{0,2}"  # a font that joins "ti" into one glyph gives it back as anything, or nothing
 _HEADINGS = {
     "sales": "(?:numberof|noof|of)?sales",
     "volume": "dollarvolume",
     "average": "(?:average|avg)price",
     "median": "med(?:ian)?price",
-    "new_listings": "newlistings",
+    "new_listings": f"newlis{_TI}ngs",
     "snlr": "snlr(?:trend)?",
-    "active_listings": "activelistings",
+    "active_listings": f"ac{_TI}velis{_TI}ngs",
     "inventory": "mo(?:nth)?s(?:of)?inv(?:entory)?(?:trend)?",
     "sale_to_list_pct": "(?:average|avg)?splp",
     "pdom": "(?:average|avg)?pdom",
@@ -39,14 +42,9 @@ _HOME_TYPES = {
     "link": "link",
     "detached": "detached",
 }
-_AREAS: dict[Area, str] = {
-    "gta": "(?:all)?trr?eb(?:total|areas)|allareas|(?:grand)?total",
-    "toronto": "(?:cityof)?toronto(?:total)?",
-    "halton": "halton(?:region)?",
-    "peel": "peel(?:region)?",
-    "york": "york(?:region)?",
-    "durham": "durham(?:region)?",
-}
+_TOTAL = re.compile("(?:grand)?total")
+_JOINED = re.compile("ti|it|tt|ff")  # letters that a font may join
+_LISTINGS_SLACK = 0.001  # a stray listing of no type or place is no misreading, and refusing would leave a gap
 _DATED = re.compile(rf"({'|'.join(MONTHS)})(20\d\d)")
 _FIGURE = re.compile(r"\$?(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?%?")
 
@@ -58,6 +56,11 @@ class Title(NamedTuple):
     month: int | None  # None if it is missing or misspelt
 
 
+class Table(NamedTuple):
+    page: int
+    rows: dict[str, Figures]  # by place
+
+
 class Column(NamedTuple):
     name: str
     centre: float
@@ -67,10 +70,11 @@ def squeeze(text: str) -> str:
     return slug(text).replace("_", "")
 
 
-def may_hold_a_table(text: str) -> bool:
-    """A quick look, to spare most pages the slow one."""
-    text = squeeze(text)
-    return "volume" in text and "active" in text
+def _unjoined(text: str) -> str:
+    return _JOINED.sub("", squeeze(text))
+
+
+_LOOSELY = {_unjoined(name): place for place in PLACES.values() for name in (place.name, *place.spellings)}
 
 
 def title(lines: list[Line]) -> Title | None:
@@ -85,9 +89,9 @@ def title(lines: list[Line]) -> Title | None:
     return None
 
 
-def area_rows(lines: list[Line]) -> dict[Area, Figures]:
+def place_rows(lines: list[Line]) -> dict[str, Figures]:
     """Each row is read under the nearest header above it. A garbled one is left out, for the sums to miss."""
-    rows: dict[Area, Figures] = {}
+    rows: dict[str, Figures] = {}
     columns: list[Column] = []
     for index, line in enumerate(lines):
         row = _row(line)
@@ -99,12 +103,16 @@ def area_rows(lines: list[Line]) -> dict[Area, Figures]:
     return rows
 
 
-def _row(line: Line) -> tuple[Area, Line] | None:
+def _row(line: Line) -> tuple[str, Line] | None:
     label = list(takewhile(lambda word: any(map(str.isalpha, word.text)), line))
-    name = squeeze("".join(word.text for word in label)).rstrip("0123456789")
-    area = next((area for area, pattern in _AREAS.items() if re.fullmatch(pattern, name)), None)
     cells = line[len(label) :]
-    return (area, cells) if area and any(_FIGURE.fullmatch(cell.text) for cell in cells) else None
+    if not any(_FIGURE.fullmatch(cell.text) for cell in cells):
+        return None
+    text = " ".join(word.text for word in label)
+    for name in (text, text.rstrip("0123456789")):  # a district's number, or else a footnote's
+        if place := place_named(name) or _LOOSELY.get(_unjoined(name)):
+            return place.id, cells
+    return ("gta", cells) if _TOTAL.fullmatch(squeeze(text).rstrip("0123456789")) else None
 
 
 def _header(words: Line) -> list[Column]:
@@ -144,3 +152,21 @@ def _figures(cells: Line, columns: list[Column]) -> Figures | None:
         elif name in NEEDED_COLUMNS and any(map(str.isdigit, cell.text)):
             return None
     return figures
+
+
+def row_fault(row: Figures) -> str | None:
+    if not row.get("sales"):
+        return "a row has a dollar volume but no sales" if row.get("volume") else None
+    if not all(column in row for column in ("volume", "average", "days_on_market")):
+        return "a row with sales lacks its dollar volume, average price or days on market"
+    if abs(row["volume"] / row["sales"] - row["average"]) > 1:
+        return f"${row['volume']:,.0f} over {row['sales']:,.0f} sales is not the average price, ${row['average']:,.0f}"
+    return None
+
+
+def sum_fault(parts: Sequence[Figures], total: Figures, stray: int = 0) -> str | None:
+    for column in COUNTS:
+        summed, whole = sum(part.get(column, 0) for part in parts), total.get(column, 0)
+        if abs(summed - whole) > (column != "sales") * max(stray, _LISTINGS_SLACK * whole):
+            return f"sum to {summed:,.0f} {column.replace('_', ' ')}, not {whole:,.0f}"
+    return None

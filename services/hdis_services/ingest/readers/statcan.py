@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from hdis_services.ingest.income import CONSTANT_INCOME, CPI
+from hdis_services.ingest.readers.lookalikes import STATCAN_DOWNLOAD, STATCAN_IN_FRENCH
 from hdis_services.ingest.readings import Contents, Reading
 from hdis_shared.data.observations import Ingredient
 from hdis_shared.tables.errors import ForeignError, UnreadableError
@@ -30,7 +31,10 @@ class _Point(NamedTuple):
 
 
 def is_full_table(head: bytes) -> bool:
+    """Refuses one in French at once, since it may be too large to read as text."""
     first = head.partition(b"\n")[0]
+    if b"VECTEUR" in first and b"VALEUR" in first:
+        raise ForeignError(STATCAN_IN_FRENCH)
     return all(name in first for name in (b"REF_DATE", b"VECTOR", b"VALUE"))
 
 
@@ -52,17 +56,26 @@ def _row_point(row: dict[str, str]) -> _Point:
 
 
 def read_reply(reply: Sequence[Any]) -> Contents:
+    """A series that the service no longer knows costs only itself, unless there is no other."""
     try:
-        return _contents([point for item in reply for point in _reply_points(item)])
+        errors = [error for item in reply if (error := _error(item))]
+        points = [point for item in reply if not _error(item) for point in _reply_points(item["object"])]
+        if errors and not points:
+            raise UnreadableError(f"{errors[0]}. Ask again.")
+        return _contents(points)._replace(notes=tuple(f"{error}, so it was left out." for error in errors))
     except _MALFORMED:
         raise UnreadableError("this is not laid out as Statistics Canada's replies are. Download it again.") from None
 
 
-def _reply_points(item: Any) -> Iterator[_Point]:
+def _error(item: Any) -> str | None:
     body = item["object"] if isinstance(item["object"], dict) else {}
-    if item["status"] != "SUCCESS" or body.get("responseStatusCode"):
-        vector, code = body.get("vectorId", "unknown"), body.get("responseStatusCode", "unknown")
-        raise UnreadableError(f"Statistics Canada reports an error for vector {vector} (code {code}). Ask again.")
+    if item["status"] == "SUCCESS" and not body.get("responseStatusCode"):
+        return None
+    vector, code = body.get("vectorId", "unknown"), body.get("responseStatusCode", "unknown")
+    return f"Statistics Canada reports an error for vector {vector} (code {code})"
+
+
+def _reply_points(body: Any) -> Iterator[_Point]:
     for point in body["vectorDataPoint"] if body["vectorId"] in _VECTORS else ():
         if point["value"] is not None:
             value = float(point["value"]) * 10 ** min(int(point.get("scalarFactorCode") or 0), 9)
@@ -73,7 +86,7 @@ def _contents(points: Sequence[_Point]) -> Contents:
     if not points:
         raise ForeignError(
             "this Statistics Canada file has no Toronto rent or income, and no consumer price index. "
-            "We read tables 46-10-0092, 11-10-0190 and 18-10-0004."
+            f"We read tables 46-10-0092, 11-10-0190 and 18-10-0004, with Toronto in them. {STATCAN_DOWNLOAD}"
         )
     readings = [
         Reading("rent", segment, "gta", period_of("rent", When(p.period, "month")), p.value, f"v{p.vector}")

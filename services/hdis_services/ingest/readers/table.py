@@ -1,109 +1,136 @@
-"""Our own form: a date column, optional segment, area and release date, then any series."""
+"""Our own form: a date column, optional home type, place and release date, then any series."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache
-from itertools import islice
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from hdis_services.ingest.readers import headings
+from hdis_services.ingest.readers.columns import find_columns, find_header
 from hdis_services.ingest.readings import Contents, Reading
-from hdis_shared.base.errors import nearest
-from hdis_shared.data.series import MORTGAGE_RATES, PRICES, SERIES
-from hdis_shared.tables.errors import ForeignError, UnreadableError
-from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Row, separator, slug, text_rows
+from hdis_shared.data.local import FIGURES
+from hdis_shared.data.places import HOME_TYPES, PLACES, Place, types_of
+from hdis_shared.data.series import AREAS, MORTGAGE_RATES, PRICES, SEGMENTS, SERIES, step_of
+from hdis_shared.tables.errors import UnreadableError, too_large
+from hdis_shared.tables.grid import Cell, Row, slug
 from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
 from hdis_shared.tables.periods import date_order, parse_when, period_of
 
 T = TypeVar("T")
+MAX_VALUES = 300_000
 NATIONAL = ("policy_rate", *MORTGAGE_RATES)
-LARGE = (*PRICES, "sales", "new_listings", "active_listings", "rent", "median_income")
+LARGE = (*PRICES, "sales", "new_listings", "active_listings", "rent", "median_income", "median_price", "average_price")
 FORMULA = re.compile(r"'*[=+\-@\t\r]")  # text a spreadsheet would run; exports put an apostrophe first
-
-
-def read_csv(text: str) -> Contents:
-    mark = separator(text, headings.is_header)
-    return read_table(text_rows(text, mark), comma_separated=mark == ",")
+_TOTAL = re.compile(r"\W*(?:grand\W+)?totals?\W*", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 
 
 def read_table(rows: Iterable[Row], *, sheet: str = "", comma_separated: bool = False) -> Contents:
     rows = iter(rows)
-    table = _Table(_header(rows), list(rows), sheet, comma_separated)
-    readings = [reading for row in table.rows for reading in table.readings(row)]
-    return Contents("table", readings, tuple(table.notes))
+    table = _Table(find_header(rows), list(rows), sheet, comma_separated)
+    values = [reading for row in table.rows for reading in table.readings(row)]
+    local = [reading for reading in values if _is_local(reading)]
+    if local and len(local) == len(values):
+        table.notes.append(
+            "These count as local figures only. The call reads segments, in the GTA or one of its regions."
+        )
+    readings = [reading for reading in values if not _is_local(reading)]
+    return Contents("table", readings, tuple(dict.fromkeys(table.notes)), local=local)
 
 
-def _header(rows: Iterator[Row]) -> Row:
-    """Take rows up to and including the header."""
-    skipped = []
-    for row in islice(rows, HEADER_WITHIN):
-        if headings.is_header(row.cells):
-            return row
-        skipped.append(row)
-    for row in skipped:
-        names = [headings.column_name(cell) for cell in row.cells]
-        unknown = [str(cell) for cell, name in zip(row.cells, names, strict=True) if cell and not name]
-        if "date" in names and unknown:
-            problem = f"no column is a series we read. Rename '{unknown[0][:40]}'. {nearest(slug(unknown[0]), SERIES)}"
-            raise UnreadableError(problem, f"row {row.number}")
-        if any(name in SERIES for name in names):
-            raise UnreadableError("there is no 'date' column. Add one, with dates like 2024-05.", f"row {row.number}")
-    raise ForeignError(
-        "this is neither a publisher's file nor a table with a header such as "
-        "'date,segment,sales,active_listings,days_on_market'. Add a header row, or see docs/data.md."
-    )
+def _is_local(reading: Reading) -> bool:
+    return reading.series not in SERIES or reading.area not in AREAS or reading.segment not in (*SEGMENTS, "")
+
+
+def _by_segment(series: str) -> bool:
+    return series not in SERIES or SERIES[series].by_segment
+
+
+def _whole(cell: Cell) -> str:
+    return f"{cell:g}" if isinstance(cell, float) else str(cell)
 
 
 class _Table:
     def __init__(self, header: Row, rows: Sequence[Row], sheet: str, comma_separated: bool) -> None:
-        self._sheet = sheet
-        self._header = header
-        self.notes: list[str] = []
-        self._columns = self._name_columns()
-        self._series = [name for name in self._columns if name in SERIES]
+        self._sheet, self._header = sheet, header
+        self._width = max(index for index, cell in enumerate(header.cells) if cell) + 1
+        self._columns, self._places, self.notes = find_columns(header, rows, self._place(header))
+        self._series = [name for name in self._columns if name in headings.VALUES]
+        if sum(self._cell(row, name) != "" for row in rows for name in self._series) > MAX_VALUES:
+            raise too_large(f"it has over {MAX_VALUES:,} values")
         self.rows = [row for row in rows if self._holds_values(row)]
         file_mark = decimal_mark(cell for name in self._series for cell in self._column(name))
         file_mark = file_mark or ("." if comma_separated else None)
         self._marks = {name: decimal_mark(self._column(name)) or file_mark for name in self._series}
-        daily = any(SERIES[name].step == "day" for name in self._series)
-        order = date_order(self._column("date"), daily=daily)
+        order = date_order(self._column("date"), daily=any(step_of(name) == "day" for name in self._series))
         self._release_order = date_order(self._column("released"), daily=True) or order
-        self._when = cache(lambda cell: parse_when(cell, order))
-        if "segment" not in self._columns and any(SERIES[name].by_segment for name in self._series):
+        # Most cells repeat, so each is parsed once.
+        self._period = cache(lambda series, cell: period_of(series, parse_when(cell, order)))
+        self._number = lru_cache(2**16)(
+            lambda series, cell: parse_number(cell, self._marks[series], large=series in LARGE)
+        )
+        self._home_kind, self._named, self._day = cache(headings.home_kind), cache(headings.place), cache(self._release)
+        if "segment" not in self._columns and any(map(_by_segment, self._series)):
             self.notes.append("There is no segment column, so these count as 'all' homes, not as condos.")
 
     def readings(self, row: Row) -> Iterator[Reading]:
         self._check_width(row)
-        released = self._parse(row, "released", self._release) if self._cell(row, "released") else None
+        released = self._parse(row, "released", self._day) if self._cell(row, "released") else None
         vintage, source, place = (self._text(row, name) for name in ("vintage", "source", "source_place"))
+        place = place if source and place else self._place(row)
         for series in self._series:
             if not is_missing(self._cell(row, series)):
-                fact = self._fact(row, series)
-                yield Reading(series, *fact, place if source and place else self._place(row), released, vintage, source)
+                reading = Reading(series, *self._fact(row, series), place, released, vintage, source)
+                if not _is_local(reading) or self._fits_local(row, reading):
+                    yield reading
 
     def _fact(self, row: Row, series: str) -> tuple[str, str, date, float]:
+        split = _by_segment(series)
         return (
-            self._choice(row, "segment", "all") if SERIES[series].by_segment else "",
-            "gta" if series in NATIONAL else self._choice(row, "area", "gta"),
-            self._parse(row, "date", lambda cell: period_of(series, self._when(cell))),
-            self._parse(row, series, lambda cell: parse_number(cell, self._marks[series], large=series in LARGE)),
+            self._parse(row, "segment", self._home_kind) if split and "segment" in self._columns else "all" * split,
+            "gta" if series in NATIONAL else self._where(row).id,
+            self._parse(row, "date", lambda cell: self._period(series, cell), self._date(row)),
+            self._parse(row, series, lambda cell: self._number(series, cell)),
         )
 
-    def _name_columns(self) -> dict[str, int]:
-        columns: dict[str, int] = {}
-        for index, cell in enumerate(self._header.cells):
-            name = headings.column_name(cell)
-            if name in columns:
-                first = self._header.cells[columns[str(name)]]
-                raise self._refusal(self._header, f"'{first}' and '{cell}' are both the {name} column. Keep one.")
-            if name:
-                columns[name] = index
-            elif meant := headings.misspelt(cell):
-                raise self._refusal(self._header, f"unknown column '{cell}'. Name it '{meant}', or remove it.")
-            elif cell:
-                self.notes.append(f"The column '{cell}' is not one we read, and was left out.")
-        return columns
+    def _fits_local(self, row: Row, reading: Reading) -> bool:
+        series, kind = reading.series, reading.segment
+        if series not in FIGURES:
+            raise self._refusal(
+                row,
+                f"{series} is kept only by segment ({', '.join(SEGMENTS)}) and area ({', '.join(AREAS)}), "
+                f"not for {kind or 'homes'} in {PLACES[reading.area].name}. Correct the row, or remove it.",
+            )
+        if kind in HOME_TYPES:
+            return True
+        choices = " and ".join(f"'{name}'" for name in types_of(kind))
+        if reading.area not in AREAS:
+            raise self._refusal(row, f"local figures go by home type. Give {choices} their own rows, not '{kind}'.")
+        self.notes.append(f"The {series} of '{kind}' was left out: it is kept for {choices} apart.")
+        return False
+
+    def _where(self, row: Row) -> Place:
+        """Of a region and a municipality side by side, the smaller."""
+        cells = [row.cells[index] for index in self._places if index < len(row.cells) and row.cells[index] != ""]
+        if not self._places:
+            return PLACES["gta"]
+        named = [self._parse(row, "area", self._named, cell) for cell in cells or [""]]
+        if len(named) == 1:
+            return named[0]
+        smallest = max(named, key=lambda place: len(place.lineage))
+        if other := next((place for place in named if place not in smallest.lineage), None):
+            raise self._refusal(row, f"{smallest.name} is not in {other.name}. Correct one of them.")
+        return smallest
+
+    def _date(self, row: Row) -> Cell:
+        """With a column for the year, the other may hold only the month or the quarter."""
+        cell = self._cell(row, "date")
+        if "year" not in self._columns or isinstance(cell, date) or re.search(r"\d{4}|\d\D+\d", _whole(cell)):
+            return cell
+        year = self._parse(row, "year", _whole)
+        quarter = slug(self._header.cells[self._columns["date"]]) == "quarter" and _whole(cell).isdecimal()
+        return cell and f"{year} {'Q' * quarter}{_whole(cell)}"
 
     def _holds_values(self, row: Row) -> bool:
         """False for a footnote, a comment, a row of totals or units, or the header again."""
@@ -111,23 +138,17 @@ class _Table:
             if sum(map(bool, row.cells)) == 1 and re.match(r"\d{4}\S*[,;\t|]", str(row.cells[0])):
                 raise self._refusal(row, "its separator is not the header's. Use one separator throughout.")
             return False
-        summary = slug(self._cell(row, "date")) in {"total", "totals", "grand_total"}
-        if summary or str(row.cells[0]).startswith("#") or not any(re.search(r"\d", str(cell)) for cell in row.cells):
+        summary = any(_TOTAL.fullmatch(str(self._cell(row, name))) for name in ("date", "year"))
+        if summary or str(row.cells[0]).startswith("#") or not any(_DIGIT.search(str(cell)) for cell in row.cells):
             self.notes.append(f"Row {row.number} is a comment, a total or a list of units, and was left out.")
             return False
         return True
 
     def _check_width(self, row: Row) -> None:
         """An unquoted 1,238 moves every later value one column along."""
-        width = max(index for index, cell in enumerate(self._header.cells) if cell) + 1
-        if not self._sheet and any(row.cells[width:]):
-            problem = f"there are more cells than the {width} headings. Write numbers without commas, or in quotes."
-            raise self._refusal(row, problem)
-
-    def _choice(self, row: Row, column: str, default: str) -> str:
-        if column not in self._columns:
-            return default
-        return self._parse(row, column, lambda cell: headings.choice(column, cell))
+        if not self._sheet and any(row.cells[self._width :]):
+            problem = f"there are more cells than the {self._width} headings"
+            raise self._refusal(row, f"{problem}. Write numbers without commas, or in quotes.")
 
     def _release(self, cell: Cell) -> date:
         when = parse_when(cell, self._release_order)
@@ -135,8 +156,8 @@ class _Table:
             raise ValueError("is not a day. Write it like 2024-06-05, or leave the cell empty")
         return when.start
 
-    def _parse(self, row: Row, column: str, parse: Callable[[Cell], T]) -> T:
-        cell = self._cell(row, column)
+    def _parse(self, row: Row, column: str, parse: Callable[[Cell], T], cell: Cell | None = None) -> T:
+        cell = self._cell(row, column) if cell is None else cell
         if cell == "":
             raise self._refusal(row, f"the {column} is empty. Fill it in.")
         try:

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from hdis_services.ingest.readers import crea, headings
+from hdis_services.ingest.readers import crea, headings, valet
+from hdis_services.ingest.readers.lookalikes import CREA_DOWNLOAD
 from hdis_services.ingest.readers.table import read_table
 from hdis_services.ingest.readings import Contents
 from hdis_shared.data.boards import Board
@@ -19,7 +20,9 @@ def read_workbook(data: bytes) -> Contents:
         shown = [sheet for sheet in book if sheet.visible]
         tables = [sheet for sheet in shown if sheet.has_header(headings.is_header)]
         if not tables and shown[0].has_header(crea.has_benchmarks):
-            raise ForeignError("this CREA workbook has no GREATER_TORONTO sheet. Use the national one, unedited.")
+            raise ForeignError(f"this CREA workbook has no GREATER_TORONTO sheet. {CREA_DOWNLOAD}")
+        if not tables and shown[0].has_header(valet.is_header):
+            return valet.read_valet_rows(shown[0].rows())
         parts = [read_table(sheet.calculated_rows(), sheet=sheet.name) for sheet in tables or shown[:1]]
         passed = [
             f"The sheet '{sheet.name}' is hidden or has no header we know, and was left out."
@@ -27,7 +30,8 @@ def read_workbook(data: bytes) -> Contents:
             if sheet not in tables and next(sheet.rows(), None)
         ]
     notes = dict.fromkeys([*(note for part in parts for note in part.notes), *passed])
-    return Contents("table", [reading for part in parts for reading in part.readings], tuple(notes))
+    readings, local = [r for part in parts for r in part.readings], [r for part in parts for r in part.local]
+    return Contents("table", readings, tuple(notes), local=local)
 
 
 def _boards(data: bytes) -> list[Board]:

@@ -1,63 +1,71 @@
-"""The words that a person sees on a PDF page, with their positions.
+"""The process behind `pdf.read_pages`: a PDF in, and out come the words that a person sees, as JSON.
 
 Market Watch pages carry text that is never shown: clipped copies of rows, transparent placeholders and
 whole tables painted over. Plain extraction glues it to the real numbers, so it is switched off first.
 """
 
 import ctypes
-import threading
+import json
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from functools import cache
-from typing import Any, NamedTuple
+from contextlib import closing, suppress
+from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from hdis_shared.tables.errors import UnreadableError
+from hdis_shared.tables import pdf
+from hdis_shared.tables.pdf import Line, Page, Word
 
-MAX_PAGES = 200
 _WORD_GAP = 0.2  # of the height of a letter
 _LINE_DRIFT = 0.45
 _RECTANGLE_POINTS = 5
 _FAR_AWAY = 100_000
-_PDFIUM = threading.Lock()  # the library is not thread-safe, and the inbox and a feed may both need it
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 _EVERYWHERE: Box = (-1e9, -1e9, 1e9, 1e9)
 
 
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-    middle: float  # upward from the foot of the page
-    height: float
+def main() -> int:
+    data = sys.stdin.buffer.read()
+    _limit()
+    try:
+        with closing(pdfium.PdfDocument(data)) as document:
+            print(json.dumps(list(_pages(document, sys.argv[1]))))
+    except pdfium.PdfiumError:
+        return pdf.DAMAGED
+    except MemoryError:
+        return pdf.TOO_LARGE
+    return 0
 
 
-Line = list[Word]
+def _limit() -> None:
+    """Where the system cannot set these limits, the counts and the caller's time limit still hold."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_CPU, (pdf.MAX_CPU_SECONDS,) * 2)
+        resource.setrlimit(resource.RLIMIT_DATA, (pdf.MAX_MEMORY_BYTES,) * 2)
 
 
-class Page(NamedTuple):
-    number: int
-    text: str  # quick to get, but hidden text is in it too
-    lines: Callable[[], list[Line]]  # what is visible, from the top
+def _pages(document: Any, holding: str) -> Iterator[Page]:
+    letters = 0
+    _at_most(len(document), pdf.MAX_PAGES)
+    for number in range(1, len(document) + 1):
+        with closing(document[number - 1]) as page:
+            _at_most(raw.FPDFPage_CountObjects(page.raw), pdf.MAX_MARKS)
+            with closing(page.get_textpage()) as text:
+                letters += text.count_chars()
+                _at_most(letters, pdf.MAX_LETTERS)
+                wanted = holding in "".join(text.get_text_range().lower().split())
+            if wanted:
+                yield Page(number, _visible_lines(page))
 
 
-@contextmanager
-def open_pages(data: bytes) -> Iterator[list[Page]]:
-    with _PDFIUM:
-        try:
-            with closing(pdfium.PdfDocument(data)) as document:
-                yield [_page(document, index) for index in range(min(len(document), MAX_PAGES))]
-        except pdfium.PdfiumError as error:
-            raise UnreadableError("this PDF is cut off, damaged or locked. Download it again.") from error
-
-
-def _page(document: Any, index: int) -> Page:
-    page = document[index]
-    with closing(page.get_textpage()) as text:
-        return Page(index + 1, text.get_text_range(), cache(lambda: _visible_lines(page)))
+def _at_most(count: int, limit: int) -> None:
+    if count > limit:
+        sys.exit(pdf.TOO_LARGE)
 
 
 def _visible_lines(page: Any) -> list[Line]:
@@ -170,3 +178,7 @@ def _clip(item: Any) -> Box:
 
 def _overlap(a: Box, b: Box) -> Box:
     return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
