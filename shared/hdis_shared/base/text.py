@@ -5,13 +5,15 @@ import unicodedata
 
 from charset_normalizer import from_bytes
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = {"utf_8": 0, "utf_16": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}  # the lower, the likelier
+_ANY_MESS = 10
 
 
 def decode(data: bytes) -> str:
     """Read UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark. What is not text gives a NUL."""
-    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    return "\0" if best is None else str(best)
+    # The library's own ranking takes a rare character or an emoji in a short file for a wrong encoding.
+    readings = from_bytes(data, cp_isolation=[*_ENCODINGS], threshold=_ANY_MESS, preemptive_behaviour=False)
+    return str(min(readings, key=lambda text: ("\0" in str(text), _ENCODINGS[text.encoding]), default="\0"))
 
 
 def printable(text: str) -> str:
