@@ -49,7 +49,6 @@ def parse_sale(typed: journey.Typed) -> Sale:
 def owner_of(home: Home, name: str) -> str | None:
     """With no buyer named: the one buyer who has a property of this name, if there is just one."""
     owners = {each.buyer for each in PropertyStore(home.settings).properties() if each.id == name}
-    owners &= set(home.buyer_ids())
     return owners.pop() if len(owners) == 1 else None
 
 
@@ -57,8 +56,10 @@ class Properties:
     """It can reach no other buyer's."""
 
     def __init__(self, home: Home, buyer: str | None, pipeline: Pipeline | None = None) -> None:
-        self.home, self.buyer, self.today = home, home.buyer_id(buyer), home.today()
+        self.home, self.today = home, home.today()
         self._store, self._given_pipeline = PropertyStore(home.settings), pipeline
+        # A property whose buyer's profile has been deleted can still be seen, and removed.
+        self.buyer = buyer if buyer and self._store.properties(buyer) else home.buyer_id(buyer)
 
     def states(self) -> list[Property]:
         samples = [dossier.property for dossier in self._samples if dossier.property.buyer == self.buyer]

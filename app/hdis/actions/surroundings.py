@@ -10,9 +10,9 @@ from hdis_services.ingest import local_source
 from hdis_services.journey import Surroundings, benchmark_on, in_the_gta, valuation_day
 from hdis_shared.agreement.buyer import profile_for
 from hdis_shared.base.errors import NotEnoughDataError, UserError
-from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.local import EVERY_MONTH
-from hdis_shared.data.places import types_of
+from hdis_shared.data.places import PLACES, types_of
 from hdis_shared.model.buyer_view import for_buyer
 from hdis_shared.model.local import buyers_figures
 from hdis_shared.model.property import Details
@@ -23,11 +23,10 @@ from hdis_shared.stores.properties import PropertyStore
 
 def of_buyer(home: Home, pipeline: Pipeline, buyer_id: str | None, today: date) -> Surroundings:
     """Neither a faulty profile nor a lack of market data may hide a deadline."""
-    file = home.profile_file(buyer_id)
     try:
-        buyer, error = file.buyer(), None
+        buyer, error = home.buyer(buyer_id), None
     except UserError as fault:
-        buyer, error = Buyer(id=file.id, profile=Profile()), str(fault)
+        buyer, error = Buyer(), str(fault)
     return Surroundings(
         today=today,
         defaults=pipeline.policy.buyer,
@@ -58,6 +57,9 @@ def of_home(
     wanted, day = profile_for(details, around.profile), valuation_day(details, around.today)
     segment = details.segment or next((sale.segment for sale in sales if sale.segment), None) or wanted.segment
     kinds = (wanted.home_type,) if wanted.home_type in types_of(segment) and wanted.home_type else types_of(segment)
-    months = local_source(home.settings)([wanted.place or wanted.area], kinds, day, EVERY_MONTH)
+    read = local_source(home.settings)
+    places = PLACES[wanted.place or wanted.area].lineage  # a thin or silent place gives way to the one around it
+    figures = (buyers_figures(read([place.id], kinds, day, EVERY_MONTH), day) for place in places)
+    local = next((each for each in figures if each and each.discount_pct is not None), None)
     benchmark = benchmark_on(pipeline.dataset, segment, wanted.area, day)
-    return replace(around, local=buyers_figures(months, day), benchmark=benchmark)
+    return replace(around, local=local, benchmark=benchmark)

@@ -10,6 +10,7 @@ from hdis_shared.wording import advice
 from hdis_shared.wording.formats import dollars
 
 _ROW = 26
+_LEAST_SPAN = 0.02  # of the first total, so that trifling steps look trifling
 _BAR = 0.56  # of a row's height
 
 
@@ -37,11 +38,12 @@ class Waterfall:
         ]
         left = max(text_width(row[0]) for row in rows) + 14
         room = max(width - left - max(text_width(row[1]) for row in rows) - 18, 1)
-        scale = room / (max(levels) - min(levels) or 1)
+        span = max(max(levels) - min(levels), levels[0] * _LEAST_SPAN, 1)
+        scale, lowest = room / span, (max(levels) + min(levels) - span) / 2
         root = document(self.title, self.description, width, pitch * len(rows), FONT)
         for number, (name, amount, before, after) in enumerate(rows):
             y, total = (number + 0.5) * pitch, number in {0, len(rows) - 1}
-            x0, x1 = (left + (level - min(levels)) * scale for level in (before, after))
+            x0, x1 = (left + (level - lowest) * scale for level in (before, after))
             if number:
                 add(root, "path", d=f"M{x0:.1f} {y - pitch:.1f}V{y:.1f}", stroke=GREY, stroke_dasharray="2 2")
             thick, colour = max(abs(x1 - x0), 3 if total else 1.5), INK if total else BLUE if x1 >= x0 else AMBER

@@ -99,6 +99,8 @@ def walk_away_reason(offer: Offer) -> str:
     if offer.walk_away_by == "financing":
         return "The most that you can finance, with all your cash. The comparables would support more."
     means = "We could not check what you can finance." if offer.ceiling is None else "You can finance that."
+    if offer.asking_price and offer.walk_away > offer.asking_price:
+        means += " Go over asking only against other offers."
     return f"A third of the way from the estimate to the top of the range{_less_repairs(offer)}. {means}"
 
 

@@ -218,7 +218,7 @@ def side_by_side(reviews: Sequence[Review]) -> list[tuple[str, list[str]]]:
 
     def risks(review: Review) -> str:
         serious = sum(risk.serious for risk in review.open_risks)
-        return f"{len(review.open_risks) or 'none'}{f', {serious} serious' * bool(serious)}"
+        return f"{len(review.open_risks) or 'none'}{f' ({serious} serious)' * bool(serious)}"
 
     rows: dict[str, Callable[[Review], str]] = {
         "Stage": lambda review: capital(review.stage),

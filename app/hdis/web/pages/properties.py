@@ -26,7 +26,7 @@ PARTS = {
     "mortgage": "Mortgage",
     "insurance": "Insurance",
     "inspection": "Inspection",
-    "details": "Price and dates",
+    "details": "Details",
 }
 _FILES = {
     "deadlines.ics": (calendar_of, "text/calendar"),

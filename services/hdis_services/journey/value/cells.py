@@ -10,6 +10,7 @@ from hdis_shared.tables.periods import Order, parse_when
 
 OPEN_ENDED = 0.1  # "< 700" is taken as a tenth less, and "5000 +" as a tenth more
 YEARS = range(1990, 2100)
+_PLAIN = re.compile(r"[\d.,]+(?:[eE][-+]?\d+)?")
 _RANGE = re.compile(r"(?<=\d)\s*(?:[-\u2010-\u2015]|to)\s*(?=\d)")
 _FEET = re.compile(r"sq\.?\s*f(?:ee)?t\.?|square feet|sf\b|ft\.?[2\u00b2]?|feet")
 _OTHER_UNITS = {r"\s*(?:m[2\u00b2]|sq\.?\s*m\.?)$": 10.7639, r"\s*ac(?:res?)?$": 43_560.0}
@@ -27,7 +28,7 @@ def money(cell: Cell, mark: str | None = None) -> float:
 
 
 def area(cell: Cell, mark: str | None = None) -> float:
-    if not isinstance(cell, str) or cell.isdecimal():
+    if not isinstance(cell, str) or _PLAIN.fullmatch(cell):
         return parse_number(cell, mark, large=True)
     text = _FEET.sub("", cell.lower()).strip()
     for unit, feet in _OTHER_UNITS.items():
@@ -44,7 +45,7 @@ def area(cell: Cell, mark: str | None = None) -> float:
 
 def rooms(cell: Cell, mark: str | None = None) -> float:
     """In "2+1" the extra is a den or a basement room, and counts as half."""
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or _PLAIN.fullmatch(cell):
         return parse_number(cell, mark, large=False)
     text = re.sub(r"\s*(?:bed|bath|br)\w*", "", re.sub("studio|bachelor", "0", cell.lower()))
     main, _, extra = text.replace("den", "1").partition("+")

@@ -1,6 +1,7 @@
 """A file of sold homes, in any of the shapes that people save."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache, partial
@@ -19,7 +20,7 @@ from hdis_shared.wording.formats import counted, dollars, listed
 MOST_SALES = 50_000
 LEAST_PRICE = 20_000  # anything less is a month's rent
 _LONGEST_TEXT = 200
-_LEASE = re.compile(r"lease|\blsd\b|rent|^l$", re.I)
+_LEASE = re.compile(r"\b(?:(?:sub-?)?leased?|lsd|rent(?:al|ed)?)\b|^l$", re.I)
 _UNSOLD = re.compile(r"active|expired|terminated|suspended|withdrawn|cancel|fell through|^(?:ter|exp|sus|dft)$", re.I)
 _NO_CLASS = re.compile(r"(?:for )?sale|residential|all", re.I)
 _SUMMARY = re.compile(r"(?:sub|grand )?totals?\b|(?:sum|average|avg|mean|median|min|max|count|source|notes?)\b", re.I)
@@ -80,8 +81,8 @@ def without_repeats(sales: list[Sale]) -> list[Sale]:
 
 
 def _text(cell: Cell) -> str:
-    whole = isinstance(cell, float) and cell.is_integer()
-    return " ".join(printable(f"{cell:.0f}" if whole else str(cell)).split())[:_LONGEST_TEXT]
+    text = unicodedata.normalize("NFKC", str(cell)[:_LONGEST_TEXT])
+    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(printable(text).split()))  # a spreadsheet makes 498 into 498.0
 
 
 class _Reader:
@@ -107,8 +108,10 @@ class _Reader:
         filled = [cell for cell in row.cells if cell != ""]
         if row.cells[: len(self.header)] == self.header or len(filled) < 2:
             return False
-        first = str(filled[0])
-        return not _SUMMARY.match(first) and not (first[0] in "-:=" and all(not str(c).strip("-:=") for c in filled))
+        first, dated = str(filled[0]), any(row.cells[self.at["date"] : self.at["date"] + 1])
+        if _SUMMARY.match(first) and (not dated or row.cells[self.at["date"]] == first):
+            return False
+        return first[0] not in "-:=" or any(str(cell).strip("-:=") for cell in filled)
 
     def read(self) -> list[Sale | str]:
         """For each row its sale, or why it is left out."""
