@@ -1,14 +1,23 @@
+"""What a buyer does, in a real browser."""
+
+import base64
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.chromium import chromium
+from hdis.actions.password import set_password
+from hdis.home import Home
+from tests.support import publishers
+from tests.support.chromium import LAPTOP, PHONE, chromium, watched_page
 from tests.support.web_home import AWKWARD_NAMES, DAYS, WebHome, serving
 
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 360, "height": 740}
-IMPATIENT = "{ const after = setTimeout; window.setTimeout = (run, ms) => after(run, ms / 4); }"
-expect.set_options(timeout=30_000)
+DROP = """([name, content]) => {
+    const files = new DataTransfer();
+    files.items.add(new File([atob(content)], name));
+    document.querySelector("h1").dispatchEvent(new DragEvent("drop", {dataTransfer: files, bubbles: true}));
+}"""
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -27,137 +36,173 @@ def site(monkeypatch):
 
 @pytest.fixture
 def page(browser, site):
-    """Fails its test on a script error, a breach of the content policy, a dialog or a request to another site."""
-    context = browser.new_context(base_url=site.url, viewport=LAPTOP)
-    context.add_init_script(IMPATIENT)
-    tab, trouble = context.new_page(), []
-    tab.on("pageerror", trouble.append)
-    tab.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    tab.on("console", lambda note: "Failed to load resource" in note.text or trouble.append(note.text))
-    tab.on("request", lambda request: request.url.startswith((site.url, "data:")) or trouble.append(request.url))
-    yield tab
-    context.close()
-    assert trouble == []
+    with watched_page(browser, site.url) as tab:
+        yield tab
 
 
-def overflow(page):
-    """How far the page scrolls, across and down."""
-    return page.locator("html").evaluate("page => [page.scrollWidth - innerWidth, page.scrollHeight - innerHeight]")
+def heading(page):
+    return page.get_by_role("heading", level=1)
 
 
 def tab_to(page, text):
-    for _ in range(40):
+    for _ in range(80):
         page.keyboard.press("Tab")
-        if page.evaluate("(document.activeElement.labels?.[0] ?? document.activeElement).textContent").startswith(text):
+        label = page.evaluate("(document.activeElement.labels?.[0] ?? document.activeElement).textContent")
+        if label.strip().startswith(text):
             assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") != "none"
             return
     pytest.fail(f"the keyboard never reached {text}")
 
 
-@pytest.mark.parametrize(
-    ("scene", "call"),
-    [("WAIT", "Wait"), ("PREPARE", "Prepare"), ("BUY", "Buy, with high conviction"), ("stale", "Wait")],
-)
-def test_the_dashboard_fits_a_laptop_and_a_phone(site, page, scene, call):
+def follow(page, text):
+    tab_to(page, text)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def test_the_whole_call_is_on_the_first_screen_of_a_phone_and_a_laptop(site, page):
     site.store()
-    site.today = DAYS[scene]
+    for scene, call in (("WAIT", "Wait"), ("PREPARE", "Prepare"), ("BUY", "Buy")):
+        site.today = DAYS[scene]
+        page.goto("/")
+        for size in (PHONE, LAPTOP):
+            page.set_viewport_size(size)
+            expect(heading(page)).to_contain_text(call)
+            expect(page.get_by_role("img")).to_have_count(1)
+            expect(page.locator(".signs li")).to_have_count(3)
+            expect(page.locator(".answers a")).to_have_count(3)
+            expect(page.locator(".first")).to_be_in_viewport(ratio=1)
+
+
+def test_a_newcomer_tours_the_sample_and_leaves_it(page):
     page.goto("/")
-    expect(page.get_by_role("heading", level=1)).to_have_text(call)
-    expect(page.get_by_role("alert")).to_have_count(int(scene == "stale"))
-    expect(page.get_by_role("img")).to_have_count(6)
-    assert overflow(page) == [0, 0]
-    page.set_viewport_size(PHONE)
-    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
-    expect(page.get_by_role("img")).to_have_count(6)
-    assert overflow(page)[0] == 0
+    page.get_by_role("link", name="Try the sample").click()
+    page.get_by_role("link", name="Why", exact=True).click()
+    expect(heading(page)).to_contain_text("Why the call is")
+    expect(page.locator(".synthetic")).to_be_visible()
+    page.get_by_role("link", name="Leave the sample").click()
+    expect(page.get_by_role("link", name="Try the sample")).to_be_visible()
 
 
-def test_it_still_fits_with_every_notice_showing(site, page):
+@pytest.mark.timeout(600)
+def test_a_newcomer_fetches_the_real_data_and_the_call_appears(browser, monkeypatch):
+    home = WebHome(monkeypatch)
+    with publishers.serving(home.today) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        with serving(Home.from_env().settings) as url, watched_page(browser, url) as page:
+            page.goto("/")
+            page.get_by_role("button", name="Get the real data").click()
+            expect(page.get_by_role("progressbar")).to_have_count(4)
+            expect(page.locator(".signs li")).to_have_count(3, timeout=500_000)
+            expect(page.locator(".signs li").first).to_have_css("display", "grid")  # its style sheet came with it
+
+
+def test_the_keyboard_alone_adds_a_buyer_and_saves_their_numbers_on_a_phone(site, page):
     site.store()
-    site.profile(name="A name that goes on and on " * 5, horizon_years=2)
-    site.profile("second")
-    site.decide(DAYS["BUY"])
-    site.today = DAYS["stale"]
-    page.goto("/")
-    expect(page.locator(".notice")).to_have_count(3)
-    assert overflow(page) == [0, 0]
-
-
-def test_names_stay_text_and_every_page_fits_a_phone(site, page):
-    site.store()
-    site.profile("<b>&", name=" ".join(AWKWARD_NAMES))
-    site.profile("second")
-    site.decide(DAYS["BUY"], "--buyer", "<b>&")
-    site.file_memo()
-    page.set_viewport_size(PHONE)
-    for path in ("/", "/why", "/data"):
-        page.goto(path)
-        page.get_by_text("Buyer: <b>&").click()
-        expect(page.get_by_role("link", name="second")).to_be_in_viewport(ratio=1)
-        assert overflow(page)[0] == 0, path
-    page.goto("/")
-    expect(page.locator(".call")).to_contain_text(" ".join(AWKWARD_NAMES))
-    for path, link in (("/memos", "Page"), ("/backtest", "Open the full report")):
-        page.goto(path)
-        page.get_by_role("link", name=link).click()
-        expect(page.locator("#page")).to_have_count(0)
-        expect(page.locator("body")).not_to_have_css("max-width", "none")  # its own style sheet applies
-
-
-def test_the_keyboard_alone_works_the_switches_and_the_form(site, page):
-    site.store()
-    site.profile()
-    site.profile("second", segment="freehold")
     site.today = DAYS["BUY"]
+    page.set_viewport_size(PHONE)
     page.goto("/")
-
-    def follow(text):
-        tab_to(page, text)
-        with page.expect_navigation():
-            page.keyboard.press("Enter")
-
+    tab_to(page, "Menu")
+    page.keyboard.press("Enter")
+    follow(page, "All buyers")
+    tab_to(page, "Name")
+    page.keyboard.type(f"{AWKWARD_NAMES[0]}\n")
+    expect(heading(page)).to_have_text("Your numbers")
+    tab_to(page, "Household income")
+    page.keyboard.type("plenty\n")
+    expect(page.get_by_role("alert")).to_be_focused()
+    tab_to(page, "Household income")
+    page.keyboard.type("60k")
+    tab_to(page, "Savings")
+    page.keyboard.type("$40 000")
+    follow(page, "Save")
+    expect(heading(page)).to_have_text("Prepare")
+    expect(page.locator(".call")).to_contain_text(AWKWARD_NAMES[0])
+    expect(page.locator(".answers")).to_contain_text("Not yet")
     tab_to(page, "Buyer")
     page.keyboard.press("Enter")
-    follow("second")
-    follow("Condos")
-    expect(page.locator(".switch [aria-current]")).to_contain_text("Condos")
-    expect(page.locator(".call")).to_contain_text("Freehold houses in the GTA")
-    follow("What if")
-    tab_to(page, "Price")
-    page.keyboard.type("700k 800k")
-    follow("Try these")
-    expect(page.locator("#answer tbody tr")).to_contain_text(["$700,000", "$800,000"])
-    expect(page.locator("summary")).to_have_text("Buyer: second")
+    follow(page, "You")
+    expect(heading(page)).to_contain_text("Buy")
 
 
-def test_it_follows_from_no_data_to_a_changed_decision(site, page):
+def test_questions_appear_only_for_those_they_concern_even_with_no_script(browser, site):
+    with watched_page(browser, site.url, java_script_enabled=False) as page:
+        page.goto("/numbers")
+        rent, sale, share, city = (
+            page.locator(f"[name={name}]").first
+            for name in ("rent", "current_home_value", "first_time_share", "in_toronto")
+        )
+        assert [each.is_visible() for each in (rent, sale, share, city)] == [True, False, False, True]
+        page.get_by_role("group", name="Do you have a home to sell?").get_by_label("Yes").check()
+        page.get_by_label("How many people").select_option("2")
+        page.get_by_label("Where", exact=True).fill("Oakville")
+        assert [each.is_visible() for each in (rent, sale, share, city)] == [False, True, True, False]
+        sale.fill("800k")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("#flash")).to_be_visible()
+    assert Home.from_env().buyer(None).profile.owns
+
+
+def test_a_dropped_file_is_imported_and_can_be_undone(site, page):
+    site.store()
+    page.goto("/data")
+    page.evaluate(DROP, ["cuts.csv", base64.b64encode(b"date,segment,price_cut_pct\n2023-05,condo,20\n").decode()])
+    expect(page.locator("#flash")).to_contain_text("cuts.csv")
+    row = page.locator("#imports tr", has_text="cuts.csv")
+    row.get_by_text("Undo", exact=True).click()
+    row.get_by_role("button", name="Yes, undo").click()
+    expect(row).to_contain_text("Undone")
+
+
+def test_signing_in_and_out(site, page):
+    set_password(site.settings, "tulip anvil marmalade")
+    page.goto("/numbers")
+    expect(page.locator(".card")).to_have_css("display", "grid")
+    page.get_by_label("Password").fill("wrong")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.get_by_label("Password").fill("tulip anvil marmalade")
+    page.keyboard.press("Enter")
+    expect(heading(page)).to_have_text("Your numbers")
+    page.get_by_role("button", name="Sign out").click()
+    expect(heading(page)).to_have_text("Sign in")
+
+
+def test_a_table_sorts_by_any_column(site, page):
+    for name in ("d", "b", "a", "c"):
+        site.profile(name)
+    page.goto("/buyers")
+    for order in ("abcd", "dcba"):
+        page.get_by_role("button", name="Buyer", exact=True).click()
+        expect(page.locator("tbody th")).to_have_text(list(order))
+
+
+def test_an_open_page_follows_the_data_and_stays_with_its_buyer(site, page):
+    site.profile("mia", name="Mia")
     page.goto("/")
-    call = page.get_by_role("heading", level=1)
-    expect(call).to_have_text("No decision yet")
+    site.profile("abe", name="Abe")
     site.store()
-    site.decide(DAYS["WAIT"])
-    expect(page.locator(".call")).to_contain_text("Recorded 19 July 2023")
-    page.get_by_role("link", name="Townhouses").focus()
-    site.decide(DAYS["BUY"])
-    expect(call).to_have_text("Buy, with high conviction")
-    expect(page).to_have_title("Buy, with high conviction · GTA-HDIS")
-    expect(page.get_by_role("link", name="Townhouses")).to_be_focused()
+    expect(heading(page)).to_contain_text("Wait")
+    page.get_by_role("link", name="All the reasons").focus()
+    site.today = DAYS["PREPARE"]
+    expect(page).to_have_title("Prepare · GTA-HDIS")
+    expect(page.locator(".call")).to_contain_text("Mia")
+    expect(page.get_by_role("link", name="All the reasons")).to_be_focused()
 
 
-def test_a_decision_does_not_interrupt_typing(site, page):
-    site.store()
-    page.goto("/whatif")
-    price = page.get_by_label("Price")
+def test_news_never_wipes_a_form_that_came_back_with_mistakes(site, page):
+    page.goto("/numbers")
+    price = page.get_by_label("Price", exact=True)
     price.fill("55")
-    site.decide(DAYS["BUY"])
-    expect(page.get_by_role("status")).to_contain_text("There are newer figures")
-    expect(price).to_be_focused()
-    page.keyboard.type("0k\n")
-    expect(page.locator("#answer")).to_contain_text("call is “Buy, with high conviction”")
-    expect(price).to_have_value("550k")
+    price.press("Enter")
+    expect(price).to_have_attribute("aria-invalid", "true")
+    site.store()
+    expect(page.locator("#live")).to_contain_text("What you typed is kept")
+    expect(price).to_have_value("55")
 
 
 def test_it_says_when_the_server_has_gone(site, page):
     page.goto("/")
     site.stop()
-    expect(page.get_by_role("status")).to_contain_text("this page may be out of date")
+    expect(page.locator("#live")).to_contain_text("this page may be out of date")

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
+LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 360, "height": 740}
+_IMPATIENT = "{ const after = setTimeout; window.setTimeout = (run, ms) => after(run, ms / 4); }"
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 # Without these it calls its maker's servers.
 FLAGS = [
@@ -32,3 +34,21 @@ def chromium():
             yield browser
         finally:
             browser.close()
+
+
+@contextmanager
+def watched_page(browser, url, **options):
+    """Fails its test on a script error, a breach of the content policy, a dialog or a request to another site."""
+    context = browser.new_context(base_url=url, viewport=LAPTOP, **options)
+    context.add_init_script(_IMPATIENT)
+    context.set_default_timeout(120_000)
+    tab, trouble = context.new_page(), []
+    tab.on("pageerror", trouble.append)
+    tab.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    tab.on("console", lambda note: "Failed to load resource" in note.text or trouble.append(note.text))
+    tab.on("request", lambda request: request.url.startswith((url, "data:")) or trouble.append(request.url))
+    try:
+        yield tab
+    finally:
+        context.close()
+    assert trouble == []

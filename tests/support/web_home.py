@@ -89,7 +89,8 @@ def text_of(response):
 @contextmanager
 def serving(settings):
     """The page on a free loopback port, in this process so that it shares the test's clock."""
-    server = uvicorn.Server(uvicorn.Config(create_app(settings), log_level="warning", ws="none"))
+    app = create_app(settings)
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
     with listen("127.0.0.1", 0) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -100,4 +101,5 @@ def serving(settings):
             yield url
         finally:
             server.should_exit = True
+            app.state.keeper.fetcher.stop.set()
             thread.join()

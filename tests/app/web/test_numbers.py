@@ -192,7 +192,9 @@ def test_all_buyers_shows_each_call_its_last_change_and_its_memo(stocked, web):
         stocked.decide(day, "--buyer=bo")
     stocked.file_memo()
     ann, bo, broken = re.findall(r"<tr><th scope=\"row\".*?</tr>", web.get("/buyers").text, re.DOTALL)
-    assert all(part in bo for part in ("Prepare", "19 February 2025", "From “Wait”", "/memos/2025-02-21/1?buyer=bo"))
+    assert all(part in bo for part in ("Prepare", "19 February 2025", "From “Wait”", "/memos/2025-02-21/1?buyer=bo")), (
+        bo
+    )
     assert ("Buy, " in ann, "today.pdf?buyer=ann" in ann, "need correcting" in broken) == (True, True, True)
 
 

@@ -1,0 +1,107 @@
+"""Every page that links lead to, on a phone in light and on a laptop in dark."""
+
+import re
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+
+from hdis.actions.password import set_password
+from hdis.home import Home
+from hdis.web.cache import Cache
+from hdis.web.keeper import Keeper
+from hdis_shared.base.settings import Settings
+from tests.support.axe import serious_findings
+from tests.support.chromium import LAPTOP, PHONE, chromium, watched_page
+from tests.support.publishers import closed_port
+from tests.support.web_home import AWKWARD_NAMES, Client, WebHome, menu_paths, serving
+
+NOT_A_PAGE = re.compile(r"^/api/|\.(json|pdf|zip|csv|ics|md)$")
+NUMBERS = {"price": "600k", "income": "150k", "cash": "110k", "fhsa": "16k", "rent": "2500", "monthly_saving": "1500"}
+OWNER = {"price": "1.2m", "home_type": "detached", "current_home_value": "800k", "current_mortgage": "300k"}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+def faults(page):
+    """With everything unfolded."""
+    page.evaluate("document.querySelectorAll('main details').forEach((each) => { each.open = true; })")
+    found = []
+    for size, scheme in ((PHONE, "light"), (LAPTOP, "dark")):
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        found += serious_findings(page)
+        if (beyond := page.evaluate("document.documentElement.scrollWidth - innerWidth")) > 0:
+            found.append(f"{beyond} px too wide at {size['width']} px")
+    return found
+
+
+def kind_of(address):
+    """One page stands for all that differ only by a number, a date or a token."""
+    return re.sub(r"/[^/]*\d[^/]*", "/N", urlsplit(address).path)
+
+
+def crawl(page, start):
+    waiting, found = list(start), {}
+    while waiting:
+        address = waiting.pop(0)
+        if kind_of(address) not in found and not NOT_A_PAGE.search(urlsplit(address).path):
+            status = page.goto(address).status
+            found[kind_of(address)] = faults(page) if status == 200 else [f"status {status}"]
+            waiting += page.evaluate("[...document.querySelectorAll('a[href^=\"/\"]')].map((link) => link.href)")
+    return found
+
+
+def furnish(settings, hook):
+    client = Client(settings)
+    posts = [
+        ("/numbers", {**NUMBERS, "name": AWKWARD_NAMES[0] * 2, "place": "Mississauga", "home_type": "condo"}),
+        ("/buyers", {"name": "Owner"}),
+        ("/numbers?buyer=owner", OWNER),
+        ("/quotes", {"lender": "Bank", "rate": "4.4", "term_years": "5"}),
+        ("/quotes", {"lender": "Broker", "rate": "4.2", "term_years": "3", "fees": "900"}),
+        ("/notifications", {"way": "other", "url": f"json://127.0.0.1:{hook}/", "topics": "call"}),
+    ]
+    for path, data in posts:
+        assert client.post(path, data=data, follow_redirects=False).status_code == 303, path
+    Keeper(Home(settings), Cache(64), services=False).tend()
+
+
+@pytest.mark.timeout(900)
+def test_every_page_of_the_sample(browser):
+    settings = Settings.from_env(sample=True)
+    with closed_port() as hook, ExitStack() as stack:
+        furnish(settings, hook)
+        page = stack.enter_context(watched_page(browser, stack.enter_context(serving(settings))))
+        found = crawl(page, ["/"])
+    assert set(found) >= {*menu_paths(), "/memos/N/N", "/properties/N", "/quotes/N", "/backtest/report"}
+    assert {path: each for path, each in found.items() if each} == {}
+
+
+def test_the_pages_that_the_sample_never_shows(browser, monkeypatch):
+    home, found = WebHome(monkeypatch), {}
+    with serving(home.settings) as url, watched_page(browser, url) as page:
+
+        def check(path):
+            page.goto(path)
+            found[f"{len(found)} {path}"] = faults(page)
+
+        check("/")
+        home.store()
+        for path in ("/data", "/data/month", "/nowhere"):
+            check(path)
+        page.goto("/numbers")
+        page.get_by_label("Price", exact=True).fill("plenty")
+        page.get_by_role("button", name="Save").click()
+        page.get_by_text("Nothing was saved").wait_for()
+        found["mistakes"] = faults(page)
+        page.set_viewport_size(PHONE)
+        page.get_by_role("button", name="Menu").click()
+        found["menu"] = serious_findings(page)
+        set_password(home.settings, "tulip anvil marmalade")
+        check("/")
+    assert {path: each for path, each in found.items() if each} == {}
