@@ -17,7 +17,7 @@ from hdis_services.montecarlo.scenario import perfect_plateau, scenario_for
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.topology import INTERNAL_STREAM, ROUTES
 from hdis_shared.data.series import AREAS, SEGMENTS
-from hdis_shared.events import MonteCarloSimulated
+from hdis_shared.events import MonteCarloSimulated, wire
 from hdis_shared.model.data import SnapshotRef
 from tests.support.markets import BOLD, POLICY, TRUE_BOTTOM, sample_pipeline
 from tests.support.nats_server import NatsServer, program, until
@@ -69,7 +69,7 @@ def hop(*, sync):
         update={"last_month": state.last_month.model_copy(update={"regret": None, "decision": None})}
     )
     fields = {"store": "s", "sample": True, "policy": POLICY, "snapshot": SnapshotRef(rows=0, sha256="")}
-    bodies = [MonteCarloSimulated(run=n, assessment=state, **fields).model_dump_json().encode() for n in range(EVENTS)]
+    bodies = [wire.encode(MonteCarloSimulated(run=n, assessment=state, **fields)) for n in range(EVENTS)]
     commands = {"bare": ["-c", BARE_HOP], "ours": ["-m", "hdis", "serve", "regret", "--sample", "--nats"]}
     best = dict.fromkeys(commands, float("inf"))
     for _ in range(ROUNDS):
@@ -107,13 +107,15 @@ def many_buyers(root):
             }
             write_profile(stack.settings, f"buyer-{n}", price=random.randrange(400, 1400) * 1000, **profile)
         stack.start_all()
-        started = time.monotonic()
+        started, seconds = time.monotonic(), {}
         for what, done in (
             ("decisions", stack.ledger.size),
             ("memos", lambda: stack.metric("memo", "hdis_events_published_total", subject="memo.published") or 0),
         ):
             until(lambda done=done: done() >= BUYERS or time.sleep(1), what, 1800)
-            print(f"{BUYERS} {what} after {time.monotonic() - started:.0f} s")
+            seconds[what] = time.monotonic() - started
+            print(f"{BUYERS} {what} after {seconds[what]:.0f} s")
+        print(f"memos take {seconds['memos'] / seconds['decisions']:.1f} times as long as decisions")
         print(f"market passes: {stack.metric('signal', 'hdis_market_passes_total'):.0f} for {len(AREAS)} areas")
         simulations = stack.metric("montecarlo", "hdis_simulations_total")
         print(f"simulations: {simulations:.0f} for {distinct_scenarios(stack)} distinct markets and models")

@@ -17,7 +17,7 @@ from hdis_shared.base.text import digest
 from hdis_shared.bus import metrics, topology
 from hdis_shared.bus.logs import log
 from hdis_shared.bus.settings import SERVICE_USER, BusSettings
-from hdis_shared.events import Event
+from hdis_shared.events import Event, wire
 
 TIMEOUT = 5
 DRAIN_SECONDS = 15
@@ -67,7 +67,7 @@ class Bus:
 
     async def publish(self, event: Event) -> None:
         """Returns once the server has stored the event, or already had it."""
-        body = event.model_dump_json().encode()
+        body = wire.encode(event)
         if len(body) > topology.MAX_EVENT_BYTES - 1024:  # headers count too
             raise ValueError(f"{event.subject} is {len(body)} bytes, over the limit of {topology.MAX_EVENT_BYTES}")
         headers = {"Nats-Msg-Id": event.id, "content-type": "application/json"}
@@ -77,10 +77,10 @@ class Bus:
     async def send(self, subject: str, stream: str, body: bytes, headers: dict[str, str], correlation_id: str) -> bool:
         """False for a repeat."""
         with confirmed():
-            ack = await self.broker.publish(
-                body, subject, headers=headers, correlation_id=correlation_id, stream=stream, timeout=TIMEOUT
+            ack = await self.js.publish(
+                subject, body, stream=stream, headers=headers | {"correlation_id": correlation_id}
             )
-        return not (ack and ack.duplicate)
+        return not ack.duplicate
 
     async def put(self, data: bytes) -> str:
         """Stores a blob too large for an event, and returns its name."""

@@ -23,6 +23,7 @@ from hdis_shared.bus.tasks import end
 from hdis_shared.events import AssessmentFailed, BuyerEvent, Event, MarketEvent, RunEvent, follow
 
 Next = Callable[[StreamMessage[Msg]], Awaitable[Any]]
+Readers = Mapping[str, Callable[[bytes], Event]]
 
 ATTEMPTS = 5
 # An event that kills its service never raises. Only the number of processes that took it up gives it away.
@@ -40,16 +41,17 @@ def failure(cause: RunEvent, service: str, reason: str, **scope: str) -> Assessm
 
 
 class Delivery(BaseMiddleware[Any, Msg]):
-    """One delivery of one message. `kinds` has the model of each subject that the service has a handler for."""
+    """One delivery of one message. `readers` decode each subject that the service has a handler for."""
 
-    def __init__(self, message: Msg, /, *, context: ContextRepo, bus: Bus, kinds: Mapping[str, type[Event]]) -> None:
+    def __init__(self, message: Msg, /, *, context: ContextRepo, bus: Bus, readers: Readers) -> None:
         super().__init__(message, context=context)
-        self.bus, self.kinds = bus, kinds
+        self.bus, self.readers = bus, readers
 
     async def consume_scope(self, call_next: Next, msg: StreamMessage[Msg]) -> None:
         with suppress(*_OUTAGE, TimeoutError):  # unacknowledged, so it comes again
             try:
-                event = self.kinds[self.msg.subject].model_validate_json(self.msg.data)
+                event = self.readers[self.msg.subject](self.msg.data)
+                correlation_id = event.correlation_id
             except ValidationError as error:
                 metrics.ERRORS.labels(self.bus.service).inc()
                 await self._bury(None, f"malformed event: {_problems(error)}")
@@ -59,7 +61,7 @@ class Delivery(BaseMiddleware[Any, Msg]):
                 return event
 
             msg.set_decoder(decoded)
-            with bound_contextvars(correlation_id=event.correlation_id):
+            with bound_contextvars(correlation_id=correlation_id):
                 await self._deliver(event, lambda: call_next(msg))
 
     async def after_processed(

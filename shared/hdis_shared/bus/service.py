@@ -13,7 +13,7 @@ from nats.aio.msg import Msg
 from hdis_shared.bus import topology
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.delivery import Delivery
-from hdis_shared.events import Event
+from hdis_shared.events import Event, wire
 
 Handler = TypeVar("Handler", bound=Callable[[Any], Awaitable[None]])
 Work = TypeVar("Work", bound=Callable[[], Awaitable[None]])
@@ -30,8 +30,8 @@ class Service(NatsRouter):
 
     def __init__(self, bus: Bus, *, on_stop: Callable[[], None] = lambda: None) -> None:
         self._route = topology.ROUTES[bus.service]
-        self._kinds: dict[str, type[Event]] = {}
-        delivery: Any = partial(Delivery, bus=bus, kinds=self._kinds)
+        self._readers: dict[str, Callable[[bytes], Event]] = {}
+        delivery: Any = partial(Delivery, bus=bus, readers=self._readers)
         super().__init__(middlewares=[delivery])
         self.on_stop = on_stop
         self.chores: list[Chore] = []
@@ -43,11 +43,13 @@ class Service(NatsRouter):
 
         It publishes through `Bus.publish`, which waits for the server. The event is acknowledged when it returns.
         """
-        [wanted] = (hint for name, hint in get_type_hints(handle).items() if name != "return")
+        [wanted] = (hint for name, hint in get_type_hints(handle, include_extras=True).items() if name != "return")
+        if carried := wire.CARRIED in get_args(wanted):
+            wanted = get_args(wanted)[0]
         for kind in get_args(wanted) or (wanted,):
             if kind not in self._route.reads:
                 raise TypeError(f"The route of {self._bus.service} does not read {kind.__name__}.")
-            self._kinds[kind.subject] = kind
+            self._readers[kind.subject] = partial(wire.carry, kind) if carried else kind.model_validate_json
             self._consumer(topology.stream_of(kind.subject))(handle, filter=partial(_is_about, kind.subject))
         return handle
 
