@@ -1,4 +1,4 @@
-"""The nine services as real processes, and ways to look at what they did."""
+"""The services as real processes, and ways to look at what they did."""
 
 import asyncio
 import json
@@ -13,6 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.topology import INTERNAL_STREAM, PUBLIC_STREAM, ROUTES
+from hdis_shared.buyers.identity import with_mark
 from hdis_shared.events import PUBLIC
 from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore
@@ -69,9 +70,10 @@ def fetch(url):
 
 
 def write_profile(settings, buyer="default", **profile):
+    """With its id already in it, or ingest's writing of the id could undo the next change."""
     settings.buyers.mkdir(parents=True, exist_ok=True)
     draft = settings.home / "draft"
-    draft.write_text(tomli_w.dumps(profile))
+    draft.write_text(with_mark(tomli_w.dumps(profile), buyer))
     draft.replace(settings.buyers / f"{buyer}.toml")
 
 

@@ -24,7 +24,7 @@ from hdis_shared.wording import notifications as words
 FIRST_RETRY = timedelta(seconds=10)  # each later one waits twice as long, up to the store's longest wait
 MOST_AT_ONCE = 64  # channels being sent to, of which failing ones may be half
 MOST_SINGLY = 10  # more than this, as when an adviser's buyers all change at once, go as one summary
-AFTER_SUMMARY = timedelta(minutes=1)  # to let the next one gather
+AFTER_SUMMARY = 6  # first retries, so a minute: the rest that lets the next summary gather
 
 
 class _Parcel(NamedTuple):
@@ -49,7 +49,8 @@ class Courier:
     def dispatch(self) -> None:
         """Starts on each channel that has something due, in a thread of its own, so that none waits for another."""
         self._threads = {channel: thread for channel, thread in self._threads.items() if thread.is_alive()}
-        resting = {channel for channel, since in list(self._summed_up.items()) if _is_recent(since)}
+        now, rest = clock.now(), AFTER_SUMMARY * self.first_retry
+        resting = {channel for channel, since in list(self._summed_up.items()) if abs(now - since) < rest}
         if not (due := self.store.due() - set(self._threads) - resting):
             return
         channels = {channel.id: channel for channel in self.book.channels()}
@@ -59,7 +60,9 @@ class Courier:
         names = self._names()
         for channel in sorted(due & set(channels), key=failing.__contains__):
             if len(self._threads) < (MOST_AT_ONCE // 2 if channel in failing else MOST_AT_ONCE):
-                thread = threading.Thread(target=self._serve, args=(channels[channel], names), daemon=True)
+                thread = threading.Thread(
+                    None, self._serve, f"channel {channel}", (channels[channel], names), daemon=True
+                )
                 self._threads[channel] = thread
                 thread.start()
 
@@ -135,7 +138,3 @@ class Courier:
     def _count(self, outcome: str, number: int = 1) -> None:
         with self._counting:
             self.counts[outcome] += number
-
-
-def _is_recent(summary: datetime) -> bool:
-    return abs(clock.now() - summary) < AFTER_SUMMARY

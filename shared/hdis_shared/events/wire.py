@@ -36,7 +36,7 @@ def carry(kind: type[M], body: bytes, depth: int = 0) -> M:
     if body.startswith(opening) and body.endswith(b"}"):
         lines = body[len(opening) : -1].split(b"," + _margin(depth))
         sections = {name.decode(errors="replace"): text for name, _, text in (line.partition(b'":') for line in lines)}
-        if sections.keys() >= _field_names(kind):
+        if len(sections) == len(lines) and sections.keys() >= _field_names(kind):
             state = _lazy(kind).__new__(_lazy(kind))
             state.__setstate__(
                 {"__dict__": {_SOURCE: _Source(kind, sections, depth)}, "__pydantic_fields_set__": set()}
