@@ -95,9 +95,11 @@ class Policy2(Rulebook):
 
     def reasons(self, row: int, failed: Sequence[Guard], state: Assessment) -> tuple[str, ...]:
         """Until the turn opens it is the reason, and only the rows that would still stand in the way are named."""
-        guards = [guard.reason for guard in failed if guard.name not in self.lifted_guards]
+        said = {*self.lifted_guards, *(["data_health"] if state.data.stale else [])}
+        guards = [guard.reason for guard in failed if guard.name not in said]
         if need(state.turn).open:
-            return (sentence(reasons.OPEN_ROW_WORDS[row]), *guards)
+            table = sentence(reasons.OPEN_ROW_WORDS[row])
+            return (*guards, table) if row in {6, 7} else (table, *guards)
         return (*guards, *([sentence(reasons.ROW_WORDS[row])] if row in {2, 5} else []))
 
     def alerts(self, state: Assessment) -> dict[Alert, bool]:

@@ -23,7 +23,7 @@ _NEEDS = {
     "leverage": "Buyers gain more room to negotiate.",
     "streak": "The signs of a bottom last for longer.",
     "condo_plateau": "Condo prices steady first.",
-    **dict.fromkeys(("sales_change", "sales_deviation", "sales_year_change"), "Sales steady."),
+    **dict.fromkeys(("sales_change", "sales_deviation", "sales_year_change"), "Sales pick up and hold."),
     **dict.fromkeys(("affordability_z", "rent_less_payment"), "Mortgage payments ease against incomes."),
     "p25": "The risk of a fall comes within what you said you can bear.",
     "rms": "Buying gets cheaper, or safer, beside waiting.",
@@ -46,7 +46,9 @@ def advice(action: Action, market: Turn | None = None) -> str:
         return "An offer on the right home is reasonable, though prices can still fall."
     if market and market.state == "no_correction":
         return "This is no signal to buy, and no warning against it."
-    if action == "PREPARE" or (market and market.state == "first_month"):
+    if market and market.state == "first_month" and action != "PREPARE":
+        return "Make no offer yet, but start getting ready."
+    if action == "PREPARE":
         return "Get ready, but make no offer yet."
     return "Make no offer for now."
 

@@ -2,7 +2,6 @@
 
 from hdis_shared.data.series import ACTIVITY, SERIES
 from hdis_shared.model.data import Data, Freshness
-from hdis_shared.model.decision import Decision
 from hdis_shared.policy.schema import Policy, Rules
 from hdis_shared.wording.clauses import period_name
 from hdis_shared.wording.formats import counted, listed
@@ -20,13 +19,6 @@ def stale_warning(data: Data) -> str | None:
         for (plural, overdue), labels in groups.items()
     ]
     return f"Stale data: {'; '.join(late)}. Until it is updated, the call is to wait." if late else None
-
-
-def reach_warning(decision: Decision) -> str | None:
-    """Comes next after the stale warning, when no market could give this buyer a BUY. It can hold amounts."""
-    if decision.reach is None or decision.reach.leverage is not None:
-        return None
-    return decision.reach.summary or "No market could give you a BUY with this profile."
 
 
 def rules_changed(before: Rules, now: Rules) -> str:

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
+from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.model.turn import PriceSign, RateSign, SignName, SupplySign, Turn, TurnState
 from hdis_shared.wording.clauses import months, sentence
 from hdis_shared.wording.formats import capital, day_name, listed, month_name
@@ -52,7 +53,7 @@ def headline(turn: Turn) -> str:
     if turn.state == "no_correction":
         return "There has been no real fall in prices, so there is no turn to wait for."
     if turn.opened:
-        faded = " It stands until prices fall again, though not every sign holds this month." * (held < 3)
+        faded = " Not every sign holds this month, but that alone does not end it." * (held < 3)
         return f"The market turned in {month_name(turn.opened)}.{faded}"
     count = ("None of the three signs", "One of the three signs", "Two of the three signs", "All three signs")[held]
     return f"{count} of a turn {'holds' if held < 2 else 'hold'}."
@@ -70,10 +71,11 @@ def why_not(turn: Turn) -> str:
 def outlook(turn: Turn, as_of: date) -> str | None:
     """The earliest that the call could be a buy, or how long an open turn lasts. None with no correction."""
     if turn.lasts_until:
-        return f"Unless prices fall again, the turn stays open through {month_name(turn.lasts_until)} at least."
+        ends = month_label(parse_month(turn.lasts_until) + 2)  # when the figures for the month after are out
+        return f"Unless prices fall again, the turn stays open into {month_name(ends)} at least."
     if not (turn.earliest_month and turn.earliest_day):
         return None
-    out = "" if turn.earliest_day <= as_of else f", out about {day_name(turn.earliest_day)}"
+    out = ", which should be out by now" if turn.earliest_day <= as_of else f", out about {day_name(turn.earliest_day)}"
     return sentence(f"the earliest a buy could come is with the figures for {month_name(turn.earliest_month)}{out}")
 
 

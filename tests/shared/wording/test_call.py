@@ -69,7 +69,7 @@ def test_the_words_of_each_state_of_the_turn():
     said = [(call.why(state := state_of("silent", day)), turn.outlook(state.turn, day)) for day in DAYS[:5]]
     assert "no bottom to wait for" in said[0][0] and said[0][1] is None
     assert said[2][1] == "The earliest a buy could come is with the figures for February 2023, out about 18 March 2023."
-    assert "December 2024" in said[3][1] and "February 2026" in said[4][1]
+    assert "December 2024" in said[3][1] and "April 2026" in said[4][1]
     assert [sign.figure for sign in turn.signs(state_of("silent", DAYS[2]).turn)] == [
         "Up 0.1% a month over the last three months, but 0.9% lower than six months ago.",
         "5,911 for sale on average over the last three months, 44% more than a year ago.",
