@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hdis.home import Home
 from hdis.pipeline import Pipeline, assess_buyer
+from hdis_services import plateau, regime
 from hdis_services.decision import after
 from hdis_services.ingest import sample
 from hdis_services.montecarlo import prepare
@@ -66,9 +67,6 @@ class Situation:
         """`consult` lets a configured language model label the buyer's segment. The action is the same either way."""
         market = self.pipeline.market(self.buyer.profile.area, self.as_of)
         if consult and ModelConfig.from_env():
-            from hdis_services.plateau import language_model as plateau
-            from hdis_services.regime import language_model as regime
-
             for role in (regime, plateau):
                 market = role.consult(market, self.policy, self.settings, only=self.buyer.profile.segment)
         if self.buyer.profile.segment not in market.unavailable:  # an error need not wait for JAX

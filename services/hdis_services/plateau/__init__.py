@@ -1,5 +1,6 @@
 """Scores the five signs that a fall has ended."""
 
+from hdis_services.plateau.language_model import consult
 from hdis_services.plateau.step import assess_plateau
 
-__all__ = ["assess_plateau"]
+__all__ = ["assess_plateau", "consult"]

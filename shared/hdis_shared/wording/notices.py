@@ -1,9 +1,11 @@
 """What a reader must know before trusting a call."""
 
+from collections.abc import Iterable, Iterator
+
 from hdis_shared.data.series import ACTIVITY, SERIES
 from hdis_shared.model.data import Data, Freshness
 from hdis_shared.policy.schema import Policy, Rules
-from hdis_shared.wording.clauses import period_name
+from hdis_shared.wording.clauses import period_name, sentence
 from hdis_shared.wording.formats import counted, listed
 
 SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
@@ -11,14 +13,8 @@ SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
 
 def stale_warning(data: Data) -> str | None:
     """The line that comes first in any output when a needed series is too old to act on."""
-    groups: dict[tuple[bool, str], list[str]] = {}
-    for state in (state for state in data.freshness if state.series in data.stale):
-        groups.setdefault((state.series in ACTIVITY, _overdue(state)), []).append(SERIES[state.series].label)
-    late = [
-        f"{listed(labels)} are {overdue}" if plural else f"the {' and the '.join(labels)} {_be(labels)} {overdue}"
-        for (plural, overdue), labels in groups.items()
-    ]
-    return f"Stale data: {'; '.join(late)}. Until it is updated, the call is to wait." if late else None
+    late = "; ".join(clause for clause, _ in _late(state for state in data.freshness if state.series in data.stale))
+    return f"Stale data: {late}. Until it is updated, the call is to wait." if late else None
 
 
 def rules_changed(before: Rules, now: Rules) -> str:
@@ -37,13 +33,14 @@ def unread_keys(policy: Policy) -> list[str]:
 
 def data_warnings(data: Data) -> list[str]:
     """Everything else that a reader should know about the data."""
-    lines = []
-    for state in data.freshness:
-        late = f"The {SERIES[state.series].label} figure is {_overdue(state)}"
-        if state.series in data.left_out:
-            lines.append(f"{late}, so it earns no points." if state.band == "stale" else _late_arrival(state.series))
-        elif state.band == "warning":
-            lines.append(f"{late}.")
+    left_out = [state for state in data.freshness if state.series in data.left_out]
+    warned = (state for state in data.freshness if state.band == "warning" and state not in left_out)
+    lines = [sentence(clause) for clause, _ in _late(warned)]
+    lines += [
+        sentence(f"{clause}, so {'they are' if plural else 'it is'} left out")
+        for clause, plural in _late(state for state in left_out if state.band == "stale")
+    ]
+    lines += [_late_arrival(state.series) for state in left_out if state.band != "stale"]
     lines += [f"The {feed.feed} feed is down; stored data is used." for feed in data.feeds if feed.breaker != "closed"]
     if data.revised:
         lines.append("Prices are revised: they come from an edition published after this date.")
@@ -54,8 +51,14 @@ def _late_arrival(series: str) -> str:
     return f"The {SERIES[series].label} figure was overdue when this month was judged; it counts again next month."
 
 
-def _be(subjects: list[str]) -> str:
-    return "is" if len(subjects) == 1 else "are"
+def _late(states: Iterable[Freshness]) -> Iterator[tuple[str, bool]]:
+    """A clause for each group of series that are equally late, and whether its subject is plural."""
+    groups: dict[str, list[str]] = {}
+    for state in states:
+        groups.setdefault(_overdue(state), []).append(state.series)
+    for overdue, names in groups.items():
+        plural = len(names) > 1 or names[0] in ACTIVITY
+        yield f"the {listed(SERIES[name].label for name in names)} {'are' if plural else 'is'} {overdue}", plural
 
 
 def _overdue(state: Freshness) -> str:
