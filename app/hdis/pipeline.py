@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 from hdis_services.decision import decide
@@ -15,10 +15,11 @@ from hdis_services.regret import score_regret
 from hdis_services.signal import Judge, compute_signals
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.series import SEGMENTS, Area, Segment
+from hdis_shared.data.observations import snapshot_of
+from hdis_shared.data.series import AREAS, SEGMENTS, Area, Segment
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.buyer_view import for_buyer
-from hdis_shared.model.data import FeedHealth
+from hdis_shared.model.data import FeedHealth, SnapshotRef
 from hdis_shared.model.market import Market
 from hdis_shared.model.plan import plan
 from hdis_shared.policy.schema import Policy
@@ -59,10 +60,22 @@ class Pipeline:
     def judge(self) -> Judge:
         return Judge(self.dataset, self.policy)
 
+    @cached_property
+    def snapshot(self) -> SnapshotRef:
+        return snapshot_of(self.dataset.observations)
+
     def varied(self, dataset: Dataset | None = None, policy: Policy | None = None) -> Self:
         return replace(self, dataset=dataset or self.dataset, policy=policy or self.policy)
 
     def market(self, area: Area, as_of: date, segments: Sequence[Segment] = SEGMENTS) -> Market:
+        return self._recent_markets(area, as_of, tuple(segments))
+
+    @cached_property
+    def _recent_markets(self) -> Callable[[Area, date, tuple[Segment, ...]], Market]:
+        """Every buyer of an area shares one."""
+        return lru_cache(2 * len(AREAS))(self._market)
+
+    def _market(self, area: Area, as_of: date, segments: tuple[Segment, ...]) -> Market:
         signals = compute_signals(self.judge, area, as_of, sample=self.sample, feeds=self.feeds, segments=segments)
         return finish_market(signals, self.policy)
 

@@ -14,7 +14,6 @@ from hdis_shared.base.settings import Settings
 from hdis_shared.buyers.files import load_buyer
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.observations import snapshot_of
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.events import BuyerEvent
 from hdis_shared.llm.config import ModelConfig
@@ -79,7 +78,7 @@ class Situation:
         What comes back is the decision as recorded, which says so if the rules have changed since the last.
         """
         ledger, store = self.home.ledger(create=True), self.home.store(create=True)
-        snapshot = snapshot_of(self.dataset.observations)
+        snapshot = self.pipeline.snapshot
         if last := ledger.newest(self.buyer.id):
             if (last.snapshot, last.assessment) == (snapshot, after(last.assessment.previous_rules, assessment)):
                 return last.assessment
