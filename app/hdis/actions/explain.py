@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from hdis.actions import recorded
+from hdis.home import Home
 from hdis.pipeline import Pipeline
 from hdis_services.decision import conviction_gates, scores_of
 from hdis_shared.base.frozen import Frozen
@@ -47,6 +49,13 @@ class Explanation(Assessment):
     leverage_weights: dict[str, float]
     reads: dict[str, tuple[str, ...]]  # condition name: series
     source_rows: dict[str, tuple[SourceRow, ...]]  # by series, oldest first; a rate's last value of each month
+
+
+def explain_entry(home: Home, entry: int) -> Explanation:
+    """A recorded decision, on the rows that it read then."""
+    ledger = home.ledger()
+    record = recorded.record_of(ledger, recorded.find(recorded.entries_of(ledger, None), entry))
+    return explain(record.assessment, recorded.pipeline_of(record, home.store()), entry)
 
 
 def explain(state: Assessment, pipeline: Pipeline, entry: int | None = None) -> Explanation:

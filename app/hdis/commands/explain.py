@@ -34,15 +34,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _recorded(args: argparse.Namespace) -> "Explanation":
-    from hdis.actions import recorded
-    from hdis.actions.explain import explain
+    from hdis.actions.explain import explain_entry
     from hdis.home import Home
 
     for name in _STORED_WITH_AN_ENTRY:
         if getattr(args, name) is not None:
             raise UserError(f"An entry has its own date, buyer and policy. Leave out --{name.replace('_', '-')}.")
-    home = Home.from_env(sample=args.sample)
-    ledger = home.ledger()
-    record = recorded.record_of(ledger, recorded.find(recorded.entries_of(ledger, None), args.entry))
-    pipeline = recorded.pipeline_of(record, home.store())
-    return explain(record.assessment, pipeline, args.entry)
+    return explain_entry(Home.from_env(sample=args.sample), args.entry)

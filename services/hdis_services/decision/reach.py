@@ -35,7 +35,8 @@ class _Plateau:
         observed = state.leverage.sale_to_list_pct, state.local.discount_pct if state.local else None
         discount = rulebook(self.policy).negotiating_range(leverage, *observed).middle
         rms = weigh_regret(purchase, 1.0, discount, self.p25, self.policy).rms
-        return match_row(Scores(1.0, leverage, felt(self.p25, purchase), binding, tolerance, rms, True), self.policy)
+        scores = Scores(1.0, leverage, felt(self.p25, purchase), binding, tolerance, rms, turn_open=True)
+        return match_row(scores, self.policy)
 
     def tolerance_needed(self, purchase: Purchase) -> float | None:
         """To get past the veto, in a market slack enough for it to bind."""

@@ -107,9 +107,13 @@ def what_would_change(state: Assessment, *, signs_shown: bool = False) -> list[s
         return [*data, f"All three signs hold for {lasting} in a row.", *cures]
     if state.turn and not state.turn.open:
         return [*data, *turn.needs(state.turn), *cures]
-    unmet = {condition.name for condition in decision.what_would_change} - ({"p25", "rms"} if cures else set())
-    if not need(state.montecarlo).binding:
+    unmet = {condition.name for condition in decision.what_would_change}
+    found = decision.reach
+    # Where the buyer's own numbers are the cause, the cures have said so with figures.
+    if not need(state.montecarlo).binding or (found and (found.risk_tolerance_pct or found.slack_tolerance_pct)):
         unmet.discard("p25")
+    if found and set(found.blocking_rows) - {2}:
+        unmet.discard("rms")
     market = dict.fromkeys(words for condition, words in _NEEDS.items() if condition in unmet)
     return [*data, *list(market)[:_MOST_NEEDS], *cures]
 

@@ -34,17 +34,17 @@ class SignWords(NamedTuple):
 
 
 def signs(turn: Turn) -> list[SignWords]:
-    both = turn.signs
+    each = turn.signs
     figures = {
-        "prices": _prices(both.prices, both.supply.months),
-        "supply": _supply(both.supply),
-        "rates": _rates(both.rates),
+        "prices": _prices(each.prices, each.supply.months),
+        "supply": _supply(each.supply),
+        "rates": _rates(each.rates),
     }
     return [
         SignWords(
             name, SIGN_LABELS[name], SIGN_TESTS[name] if holds else capital(_lack(name, turn)), holds, figures[name]
         )
-        for name, holds in both.held.items()
+        for name, holds in each.held.items()
     ]
 
 
@@ -98,9 +98,8 @@ def needs(turn: Turn) -> list[str]:
 
 def _lack(name: SignName, turn: Turn) -> str:
     if name == "prices":
-        return (
-            "prices are still falling" if turn.signs.prices.slope < 0 else "prices have not yet regained recent losses"
-        )
+        falling = turn.signs.prices.slope < 0
+        return "prices are still falling" if falling else "prices have not yet regained recent losses"
     if name == "supply":
         return "more homes are for sale than a year ago"
     if turn.signs.rates.change is None:
