@@ -18,7 +18,8 @@ import yaml
 from hdis.operate.nats_server import can_sync
 from hdis_shared.bus.topology import ROUTES
 from hdis_shared.model.decision import RANK
-from hdis_shared.wording.labels import COMPONENT_WORDS
+from hdis_shared.model.turn import SIGNS, STATES
+from hdis_shared.wording.turn import SIGN_TESTS
 from tests.support import nats_server
 from tests.support.compose import compose_config
 from tests.support.nats_server import ROOT, NatsServer, until
@@ -122,36 +123,34 @@ def test_the_brokers_earlier_streams_are_kept(up):
 
 def expected(decided):
     """What each panel's queries must give: a value, labels, or a value for each month."""
-    plateau, signals, decision = decided["plateau"], decided["signals"], decided["decision"]
+    turn, signals, decision = decided["turn"], decided["signals"], decided["decision"]
     history = decided["history"]
 
     def months(key):
         return dict(zip(history["month"], history[key], strict=True))
 
+    def by_month(column, scale=1):
+        return {month: on * scale for month, on in zip(history["month"], column, strict=True)}
+
     points = {"PME": 30, "IS": 25, "SS": 15, "RPN": 15, "AR": 15}
-    lit = {name: zip(history["month"], column, strict=True) for name, column in history["components"].items()}
-    signs = [{month: on * points[name] for month, on in lit[name]} for name in COMPONENT_WORDS]
     return {
+        "Your call": [RANK[decision["action"]]],
+        "The market": [STATES.index(turn["state"])],
+        "Figures for": [{"month": decided["month"]}],
         "Data": [1],
-        "Your action": [RANK[decision["action"]]],
-        "In full": [
-            {"action": decision["action"], "confidence": decision["confidence"], "segment": decided["segment"]}
+        **{SIGN_TESTS[name]: [turn["signs"][name]["holds"]] for name in SIGNS},
+        "Monthly price change, over three months": [months("slope")],
+        "Homes for sale, against a year ago": [months("listings_year_change")],
+        "Rates": [months("policy_rate"), months("mortgage_rate")],
+        "Signs that held": [by_month(history["signs"][name]) for name in SIGNS],
+        "Five checks of the wider market, in points": [
+            by_month(history["components"][n], p) for n, p in points.items()
         ],
-        "Market status": [{"status": plateau["status"], "month": decided["month"]}],
-        "Plateau score": [plateau["probability"]],
-        "Streak, months": [plateau["streak_months"]],
-        "Leverage (stand-in for price cuts)": [decided["leverage"]["score"]],
         "Months of inventory": [signals["inventory"]["moi"]],
-        "Rates": [signals["rates"]["trend"] != "rising"],
+        "Room to negotiate, 0 to 1": [decided["leverage"]["score"]],
         "Payment strain, z": [signals["affordability"]["z"]],
         "Your downside, 1 in 4": [decided["montecarlo"]["baseline"]["p25"]],
         "Your regret balance": [decided["regret"]["rms"]],
-        "Five signs of a bottom, in points": signs,
-        "Buyer leverage": [months("leverage")],
-        "Inventory, in months": [months("moi"), months("moi_change")],
-        "Price momentum, with the flat band": [months("month_change"), months("slope")],
-        "Rates, policy and mortgage": [months("policy_rate"), months("mortgage_rate")],
-        "Affordability: payment to income, z": [months("affordability_z")],
     }
 
 
@@ -178,9 +177,9 @@ def test_every_panel_shows_what_decide_gives(up):
 
 def test_the_segment_switch_moves_the_market_panels(up):
     freehold, wanted = shown(up, "freehold"), expected(decide(up, "--segment", "freehold"))
-    market = [title for title in wanted if not title.startswith(("Your", "In full"))]
+    market = [title for title in wanted if not title.startswith("Your")]
     assert [freehold[title] for title in market] == [wanted[title] for title in market]
-    assert len(freehold["Buyer leverage"][0]) == 24
+    assert len(freehold["Rates"][0]) == 24
 
 
 def test_every_operations_panel_has_data_and_no_alert_fires(up):
