@@ -1,6 +1,6 @@
 import pytest
 
-from hdis_services.leverage.step import leverage
+from hdis_services.leverage.step import control_of, leverage
 from hdis_services.regime.rules import regime_by_rules
 from hdis_shared.model.rules.regret import position, stress_weight, weigh_regret
 from hdis_shared.rulebook import rulebook
@@ -28,6 +28,7 @@ def test_leverage(state, moi, cuts, ratio, days, score, control, stand_in):
     supply = changed(state.signals.inventory, moi=moi, price_cut_pct=cuts, sale_to_list_pct=ratio, days_on_market=days)
     result = leverage(changed(state.signals, inventory=supply), POLICY_1)
     assert (result.score, result.control, result.stand_in) == (score, control, stand_in)
+    assert not stand_in or control_of(moi, ratio, days, POLICY_1.leverage) == control
 
 
 @pytest.mark.parametrize(("score", "expected"), [(0.72, (0.06, 0.08, 0.10)), (0.40, (0, 0, 0.02)), (0.1, (0, 0, 0))])

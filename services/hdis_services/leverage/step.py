@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from hdis_shared.base.frozen import settle
-from hdis_shared.model.market import Leverage, Market, SegmentLeverage
+from hdis_shared.model.market import Control, Leverage, Market, SegmentLeverage
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import LeverageRules, Policy
 from hdis_shared.rulebook import rulebook
@@ -20,12 +20,21 @@ def leverage(signals: Signals, policy: Policy) -> Leverage:
     score = _score(parts, rules)
     return Leverage(
         score=score,
-        control="seller_control" if score < rules.balanced else "balanced" if score < rules.buyer else "buyer_leverage",
+        control=_control(score, rules),
         parts={name: settle(part) for name, part in parts.items()},
         stand_in=_stands_in(signals),
         sale_to_list_pct=sale_to_list,
         **rulebook(policy).negotiating_range(score, sale_to_list, None).fields,
     )
+
+
+def control_of(moi: float, sale_to_list_pct: float, days_on_market: float, rules: LeverageRules) -> Control:
+    """Who has the upper hand in any place that has these three figures."""
+    return _control(_score(_scaled(moi, _stand_in(sale_to_list_pct, rules), days_on_market, rules), rules), rules)
+
+
+def _control(score: float, rules: LeverageRules) -> Control:
+    return "seller_control" if score < rules.balanced else "balanced" if score < rules.buyer else "buyer_leverage"
 
 
 def _segment(months: Sequence[Signals], policy: Policy) -> SegmentLeverage:
@@ -39,13 +48,21 @@ def _segment(months: Sequence[Signals], policy: Policy) -> SegmentLeverage:
 
 def _parts(signals: Signals, rules: LeverageRules) -> dict[str, float]:
     supply = signals.inventory
+    counted = _line(supply.price_cut_pct, rules.price_cuts.zero, rules.price_cuts.one)
+    cuts = _stand_in(supply.sale_to_list_pct, rules) if _stands_in(signals) else counted
+    return _scaled(supply.moi, cuts, supply.days_on_market, rules)
+
+
+def _scaled(moi: float, cuts: float, days: float | None, rules: LeverageRules) -> dict[str, float]:
     return {
-        "inventory": _line(supply.moi, rules.inventory.zero, rules.inventory.one),
-        "price_cuts": _line(supply.sale_to_list_pct, rules.sale_to_list_zero, rules.sale_to_list_one)
-        if _stands_in(signals)
-        else _line(supply.price_cut_pct, rules.price_cuts.zero, rules.price_cuts.one),
-        "days_on_market": _line(supply.days_on_market, rules.days_on_market.zero, rules.days_on_market.one),
+        "inventory": _line(moi, rules.inventory.zero, rules.inventory.one),
+        "price_cuts": cuts,
+        "days_on_market": _line(days, rules.days_on_market.zero, rules.days_on_market.one),
     }
+
+
+def _stand_in(sale_to_list_pct: float | None, rules: LeverageRules) -> float:
+    return _line(sale_to_list_pct, rules.sale_to_list_zero, rules.sale_to_list_one)
 
 
 def _stands_in(signals: Signals) -> bool:
