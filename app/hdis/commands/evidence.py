@@ -1,6 +1,7 @@
 """hdis evidence"""
 
 import argparse
+import json
 from pathlib import Path
 
 from hdis.commands._flags import Commands, add_command, add_json, add_sample
@@ -35,4 +36,4 @@ def run(args: argparse.Namespace) -> None:
         from hdis.evidence.markets.html import render_html
 
         write_report(args.html, render_html(found))
-    print(found.model_dump_json(indent=2) if args.json else as_text(found, full=args.full))
+    print(json.dumps(found.model_dump(mode="json"), indent=2) if args.json else as_text(found, full=args.full))

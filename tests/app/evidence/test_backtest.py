@@ -114,7 +114,7 @@ def test_it_judges_each_month_once_and_compiles_no_more(small):
 
 def test_it_says_where_it_starts_and_why(small):
     assert small.summary.first_month == "2021-12"
-    assert re.search("starts in December 2021.*59 months in a row", small.summary.notes[0])
+    assert re.search("starts in December 2021.*60 months of prices", small.summary.notes[0])
 
 
 def test_an_earlier_end_changes_no_decision_and_sees_no_later_price(small):
@@ -178,7 +178,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(small):
 def test_the_terminal_is_short_unless_asked_and_has_no_code_names(rules):
     record = backtest(ROWS, rules=rules)
     assert len(as_text([record]).splitlines()) <= 30
-    assert not re.search(r"BUY|WAIT|PME|\w_\w", as_text([record], full=True).partition("with care")[0])
+    assert not re.search(r"BUY|WAIT|PME|\w_\w", as_text([record], full=True))
     assert "<svg" in render_html([record])
 
 

@@ -153,6 +153,8 @@ def test_policy_1_here_passes_where_its_own_market_guards_do():
 def test_a_market_s_name_stays_text(hdis, tmp_path):
     (table := tmp_path / "m.csv").write_text(price_table(**{"<script>x</script>\x1b[2J": V}))
     assert "\x1b" not in hdis("evidence", table, "--full").out
+    table.write_text(price_table(Québec=V), "utf-8")
+    assert hdis("evidence", table, "--json").out.isascii()  # so that it stays JSON in any locale
     page = render_html(score_markets([MarketHistory("<script>x</script>", FIRST, np.array(V))], POLICY, "files", ()))
     assert "<script" not in page
     assert "&lt;script&gt;" in page

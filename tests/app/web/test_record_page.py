@@ -1,10 +1,11 @@
+from hdis_shared.base.settings import Settings
 from hdis_shared.wording.formats import dollars
 from tests.support.record import small_market, store
 from tests.support.web_home import Client, text_of
 
 
 def test_the_page_shows_the_figures_of_its_json():
-    web = Client(sample=True)
+    web = Client(Settings.from_env(sample=True))
     record, evidence = (web.get(f"/api/{name}").json() for name in ("backtest", "evidence"))
     text = text_of(web.get("/backtest"))
     assert dollars(record["mistakes"]["all"]["at_once"]["worst"]) in text
@@ -22,4 +23,5 @@ def test_without_boards_the_record_stands_and_says_what_to_add():
     page = web.get("/backtest")
     assert page.status_code == 200
     assert "CREA" in text_of(page)
-    assert [web.get(path).status_code for path in ("/api/evidence", "/backtest/markets")] == [409, 409]
+    assert web.get("/api/evidence").status_code == 409
+    assert web.get("/backtest/markets").url.path == "/backtest"

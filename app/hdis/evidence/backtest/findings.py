@@ -82,7 +82,7 @@ def headlines(test: Backtest) -> Iterator[str]:
         else:
             yield f"The latest low is that of {low}. Prices have not yet risen {MOVE:.0%} from it."
     if not any(trough.lasting for trough in summary.troughs):
-        yield "No lasting bottom lies in these years, so they cannot show whether the call finds one."
+        yield "No lasting bottom lies inside these years, so they say little about whether the call finds one."
 
 
 def _buys(score: Score) -> str:
@@ -124,7 +124,7 @@ def mistakes(test: Backtest) -> Iterator[str]:
 def mistake(totals: Totals, against: Against, rival: str) -> str:
     starts = counted(totals.starts, "starting month")
     if not against.worst_start:
-        return f"following the call never cost more than {rival}, from any of {starts}."
+        return f"following the call cost no more than {rival}, from any of {starts}."
     return (
         f"following the call cost more than {rival} from {against.dearer} of {starts}. At worst it cost "
         f"{dollars(against.worst)} more, starting in {month_name(against.worst_start)}."

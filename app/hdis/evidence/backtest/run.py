@@ -19,6 +19,7 @@ from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action, is_buy
 from hdis_shared.mortgage.rules import first_day
+from hdis_shared.policy.schema import Policy
 from hdis_shared.wording.formats import month_name
 
 Study = Literal["calibration", "stability", "sensitivity"]
@@ -42,7 +43,7 @@ def run_backtest(pipeline: Pipeline, buyer: Buyer, until: date, *, studies: Coll
         policy_version=policy.version,
         policy_hash=policy.hash,
         rules=policy.rules,
-        summary=_summary(months, done, scorer, later),
+        summary=_summary(months, done, scorer, later, policy),
         mistakes=mistakes(done.states, later),
         months=months,
         calibration=calibration(done.states, later, policy) if "calibration" in studies else None,
@@ -75,7 +76,7 @@ def _month(state: Assessment, any_rise_action: Action, sequel: Sequel) -> Month:
     )
 
 
-def _summary(months: Sequence[Month], done: Walk, scorer: Scorer, later: Hindsight) -> Summary:
+def _summary(months: Sequence[Month], done: Walk, scorer: Scorer, later: Hindsight, policy: Policy) -> Summary:
     scores = {name: scorer.score(buys) for name, buys in buys_by_strategy(months, done.states).items()}
     return Summary(
         **dict(scores["policy"]),
@@ -89,7 +90,7 @@ def _summary(months: Sequence[Month], done: Walk, scorer: Scorer, later: Hindsig
         strategies=scores,
         guards=stopped_by_guards(months),
         not_judged=_not_judged(done),
-        notes=tuple(_notes(months, done)),
+        notes=tuple(_notes(months, done, policy)),
         blocked_months=sum(bool(month.blocked_by) for month in months),
     )
 
@@ -101,14 +102,16 @@ def _not_judged(done: Walk) -> dict[str, str]:
     return {month: done.refused.get(month, absent) for month in map(month_label, span) if month not in judged}
 
 
-def _notes(months: Sequence[Month], done: Walk) -> Iterator[str]:
+def _notes(months: Sequence[Month], done: Walk, policy: Policy) -> Iterator[str]:
     first = months[0].month
-    earlier = [reason for month, reason in done.refused.items() if month < first]
-    why = f" A month earlier: {earlier[-1].split('. ')[0]}." if earlier else ""
+    why = ""
+    if any(month < first for month in done.refused):
+        history = f"{policy.history.price_months} months of prices and {policy.history.activity_months} of sales"
+        why = f" A decision needs {history} and listings."
     yield f"The record starts in {month_name(first)}, the first month that can be judged.{why}"
     if early := sum(month.judged_on < first_day() for month in months):
         yield f"The mortgage rules on record start on {first_day()}; they stand in for the first {early} months."
     if unpriced := sum(month.price is None for month in months):
-        yield f"The newest price vintage lacks {unpriced} of the months, so they count as open."
+        yield f"The newest edition of the prices lacks {unpriced} of the months, so those are not scored."
     if done.states[0].buyer.profile.price is not None:
         yield "The profile's price and other amounts are held the same in every month."

@@ -51,14 +51,14 @@ def costs(test: Backtest) -> Iterator[Table]:
     found = test.mistakes
     groups = {"After a fall": found.after_a_fall, "Near the peak": found.near_the_peak}
     rows = [
-        [name, str(totals.starts), dollars(totals.followed), _gap(totals.at_once.extra), _gap(totals.never.extra)]
+        [f"{name} ({totals.starts})", dollars(totals.followed), _gap(totals.at_once.extra), _gap(totals.never.extra)]
         for name, totals in (groups | ({"Any month": found.all} if all(groups.values()) else {})).items()
         if totals
     ]
-    header = ("Starting", "Starts", "Following the call", "Against buying at once", "Against never buying")
+    header = ("Starting months", "Following the call", "Against buying at once", "Against never buying")
     if rows:
         note = f"After a fall is {MOVE:.0%} or more below the peak. {findings.costing(test)}"
-        yield Table("What following the call cost, on average", note, header, "<>>>>", rows)
+        yield Table("What following the call cost, on average", note, header, "<>>>", rows)
 
 
 def _gap(extra: int) -> str:

@@ -37,7 +37,7 @@ def headlines(evidence: Evidence) -> Iterator[str]:
         return
     turn, at_once = evidence.rules["turn"], evidence.rules["at_once"]
     yield (
-        f"Waiting for the turn {_against(turn.over_low, at_once.over_low, 'paid')} buying at once: "
+        f"Waiting for the turn cost {_against(turn.over_low, at_once.over_low)} buying at once: "
         f"{share(turn.over_low, 1)} over the lowest price, against {share(at_once.over_low, 1)}. "
         f"The wait averaged {counted(round(turn.months_waited or 0), 'month')}."
     )
@@ -49,10 +49,10 @@ def share(fraction: float | None, digits: int = 0) -> str:
     return "-" if fraction is None else f"{fraction:.{digits}%}"
 
 
-def _against(ours: float | None, theirs: float | None, verb: str) -> str:
+def _against(ours: float | None, theirs: float | None) -> str:
     if share(ours, 1) == share(theirs, 1):
-        return f"{verb} the same as"
-    return f"{verb} {'less' if (ours or 0) < (theirs or 0) else 'more'} than"
+        return "the same as"
+    return "less than" if (ours or 0) < (theirs or 0) else "more than"
 
 
 def _falls(turn: RuleScore, at_once: RuleScore) -> str:
@@ -75,12 +75,17 @@ def _weight(evidence: Evidence) -> str:
     return f"{said} They all lie in one period, {' to '.join(years)}."
 
 
-def caveats(evidence: Evidence) -> Iterator[str]:
+def gaps(evidence: Evidence) -> Iterator[str]:
+    """What these markets could not show."""
     for sign in evidence.skipped_signs:
         lacking = [market.name for market in evidence.markets if sign in market.skipped_signs]
         where = "" if len(lacking) == len(evidence.markets) else f" in {some(lacking)}"
-        yield f"The '{sign}' sign was skipped{where}, as there are no figures for {SIGN_NAMES[sign]}."
+        yield f"The {sign} sign was skipped{where}, as there are no figures for {SIGN_NAMES[sign]}."
     yield from evidence.notes
+
+
+def caveats(evidence: Evidence) -> Iterator[str]:
+    yield from gaps(evidence)
     if unfinished := evidence.rules["turn"].unfinished:
         yield f"For {counted(unfinished, 'purchase')} at the turn, two years have not passed. A fall may yet come."
     if evidence.sample:

@@ -40,8 +40,9 @@ def odds(evidence: Evidence) -> Table:
 
     header = ("The month", f"Fell {MOVE:.0%}", "Middle half of markets", "Months", "Separate spells")
     note = (
-        f"How often a fall of over {MOVE:.0%} came within two years of a month in each state. Every open month counts "
-        f"here, while someone who has been waiting buys in the first, so the two tables differ. {BASE_RATE}"
+        f"How often a fall of over {MOVE:.0%} came within two years of a month in each state. The last two years are "
+        "left out, and every open month counts, not just the first. So a turn can look safer here than it was for "
+        f"someone who had been waiting for it. {BASE_RATE}"
     )
     return Table("The odds of a further fall", note, header, "<>>>>", list(map(row, evidence.odds.values())))
 

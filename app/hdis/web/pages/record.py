@@ -1,6 +1,7 @@
 """The Record page: what the call would have said to this buyer, and how the turn has done in other markets."""
 
 from fastapi import Response
+from fastapi.responses import RedirectResponse
 
 from hdis.actions import backtest as backtesting
 from hdis.actions.decide import looking_at
@@ -53,4 +54,7 @@ def report_page(visit: Visitor, segment: Segment | None = None) -> Response:
 
 @router.get("/backtest/markets")
 def markets_page(visit: Visitor) -> Response:
-    return visit.render("markets", evidence=evidence(visit), **_MARKETS)
+    try:
+        return visit.render("markets", evidence=evidence(visit), **_MARKETS)
+    except NoBoardsError:
+        return RedirectResponse(visit.link("/backtest#markets"))
