@@ -1,13 +1,14 @@
 import json
+import re
 from datetime import date
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hdis.actions.cost import work_out
-from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Profile
+from hdis_shared.mortgage.pricing import Going
+from hdis_shared.mortgage.statement import cost_of
 from hdis_shared.policy.loading import default_policy
 
 
@@ -32,6 +33,39 @@ def test_the_published_example_to_the_cent(hdis):
     assert report == cost(hdis, "--price $500,000 --down 5% --rate 5% --years 25 --toronto --first-time")
 
 
+def test_two_buyers_one_of_them_first_time(hdis):
+    flags = "--price 700000 --down 20% --rate 4.5 --toronto --buyers 2 --first-time-share 0.5"
+    assert cost(hdis, flags)["cash_to_close"] == 158_712.50
+    assert cost(hdis, flags.replace("--toronto", "--place Leaside"))["cash_to_close"] == 158_712.50
+
+
+def test_a_frequency_gives_its_payment_and_leaves_the_monthly_one(hdis):
+    flags = "--price 250000 --down 50000 --rate 7.5 --years 15 --frequency accelerated-biweekly"
+    report = cost(hdis, flags)
+    assert (report["payment"], report["frequency_payment"]) == (1841.03, 920.51)
+    assert {plan["frequency"]: plan["payment"] for plan in report["payment_plans"]}["biweekly"] == 848.30
+    assert "$920.51" in hdis("cost", *flags.split()).out
+
+
+def test_a_buyers_cost_assumes_what_their_decision_does(hdis, tmp_path):
+    (tmp_path / "mine.toml").write_text("cash = 90000")
+    flags = f"--sample --as-of 2025-04-20 --profile {tmp_path / 'mine.toml'}"
+    report, decided = cost(hdis, flags), json.loads(hdis("decide", *flags.split(), "--json").out)["purchase"]
+    shared = ("price", "mortgage_rate", "down_payment", "monthly_cost", "readiness", "break_even_yearly_change")
+    assert {key: report[key] for key in shared} == {key: decided[key] for key in shared}
+    assert hdis("cost", *flags.split()).out.startswith("SYNTHETIC")
+
+
+@pytest.mark.parametrize("cash", [61_000, 85_000, 99_999])
+def test_the_printed_highest_price_and_down_payment_pass_when_typed_back(hdis, cash):
+    means = f"--rate 4.5 --income 160k --cash {cash}"
+    text = hdis("cost", "--price=650k", *means.split()).out
+    price, down = re.search(r"qualify for: (\S+) with (\S+) down", text).groups()
+    assert all(
+        check["met"] for check in cost(hdis, f"--price {price} --down {down} {means}")["financing"]["conditions"]
+    )
+
+
 def test_paying_in_full(hdis):
     report = cost(hdis, "--price 550k --down 100% --rate 5 --income 20k")
     assert (report["payment"], report["cash_to_close"], report["financing"]["stress_test"]) == (0, 559_475, "passed")
@@ -51,13 +85,16 @@ def test_a_past_date_uses_that_days_rules(hdis):
         ("--price 600000 --down 0 --rate 5", "is $35,000"),
         ("--price 600000 --down 20 --rate 5", "write 20%"),
         ("--price 600000 --down 600001 --rate 5", "more than the price"),
-        ("--price 600000 --down 10% --rate 5 --years 30", "--first-time or --new-home"),
+        ("--price 600000 --down 10% --rate 5 --years 30", "first-time buyer or a new home"),
         ("--price 600000 --rate 5 --as-of 2020-01-01", "2021-06-01"),
         ("--price 600000 --rate 0.05", "in percent"),
         ("--price 600000 --rate 5 --years 0", "whole years"),
         ("--price inf --rate 5", "not a number"),
-        ("--price 600000", "needs a price and a rate"),
-        ("--buyer nobody", "nobody.toml"),
+        ("--price 600000", "--rate: Give yours"),
+        ("--buyer nobody", "no profile 'nobody'"),
+        ("--price 600000 --rate 5 --cash 50k --rrsp 40k --fhsa 16k", "--rrsp: Your FHSA and RRSP hold $56,000"),
+        ("--price 600000 --rate 5 --first-time-share 1.5", "from 0 to 1"),
+        ("--price 600000 --rate 5 --frequency daily", "accelerated-biweekly"),
     ],
 )
 def test_refusals_say_what_to_do(hdis, flags, says):
@@ -69,7 +106,7 @@ def test_refusals_say_what_to_do(hdis, flags, says):
 def test_failing_to_qualify_is_an_answer_and_not_an_error(hdis):
     result = hdis("cost", "--price=900k", "--down=20%", "--rate=4.5", "--income=100k", "--cash=190k")
     assert result.code == 0
-    for line in ("Stress test at 6.5%: failed", "$6,475 short", "Highest price you qualify for"):
+    for line in ("would not qualify", "6.5%", "$6,475 short", "Highest price you qualify for"):
         assert line in result.out
 
 
@@ -87,12 +124,9 @@ def test_flags_replace_a_profiles_values(hdis):
 def test_the_highest_price_passes_and_a_dollar_more_does_not(income, means):
     def at(**keys):
         profile = Profile(**{"income": income, "mortgage_rate": 4.5, "in_toronto": True} | means | keys)
-        return work_out(profile, date(2026, 12, 1), default_policy().buyer)
+        return cost_of(profile, Going(400_000, 4.5), date(2026, 12, 1), default_policy().buyer)
 
     highest = at(price=400_000).highest
     assert at(price=highest.price, down_payment=highest.down_payment).financing.passed
     assert highest.limited_by
-    try:
-        assert not at(price=highest.price + 1).financing.passed
-    except UserError:
-        assert "minimum_down" in highest.limited_by
+    assert not at(price=highest.price + 1).financing.passed

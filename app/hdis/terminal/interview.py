@@ -1,19 +1,21 @@
 """The questions of `hdis init`. They go to standard error, and any of them can be skipped."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from statistics import fmean
 from typing import TypeVar
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
+from hdis_shared.buyers.keys import KEYS, concerns_of
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Profile
 
 T = TypeVar("T")
 
-QUESTIONS = {
+# A script's answers are matched to questions by their order, so this list never changes.
+SCRIPTED = {
     "segment": "What kind of home: condo, townhouse or freehold? (skip for condo)",
     "area": "Where: toronto, halton, peel, york or durham? (skip for the whole GTA)",
     "in_toronto": "Is it likely to be inside the City of Toronto, yes or no?",
@@ -55,14 +57,29 @@ def interview(known: Mapping[str, object]) -> Profile:
     """Ask for whatever `known` leaves open."""
     answers = dict(known)
     _say("A few questions. Press Enter to skip one: a default is used, and each decision lists what it assumed.")
-    for key, question in QUESTIONS.items():
-        if key not in answers and (key != "in_toronto" or parse_profile(answers).area == "gta"):
+    for key, question in (_for_a_person if sys.stdin.isatty() else _for_a_script)(answers):
+        if key not in answers:
             answers[key] = _ask(question, partial(_checked, answers, key))
     for key, questions in FEELINGS.items():
         if key not in answers:
             scores = [score for question in questions if (score := _ask(_menu(*question), _choice))]
             answers[key] = fmean(scores) if scores else None
     return parse_profile(answers)
+
+
+def _for_a_person(answers: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    """The web form's first questions. Each depends on the answers so far."""
+    yield "current_home_value", "If you own a home that you would sell, what would it sell for? (skip if you do not)"
+    for name, key in KEYS.items():
+        if key.essential and name != "name" and key.concerns in concerns_of(answers):
+            takes = "yes or no" if key.kind == "yes_or_no" else ", ".join(key.choices)
+            yield name, f"{key.label}{f' ({takes})' * bool(takes)}\n  {key.help}"
+
+
+def _for_a_script(answers: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    for name, question in SCRIPTED.items():
+        if name != "in_toronto" or parse_profile(answers).area == "gta":
+            yield name, question
 
 
 def _checked(answers: Mapping[str, object], key: str, text: str) -> str:

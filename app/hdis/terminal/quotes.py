@@ -12,14 +12,14 @@ from hdis_shared.wording.notices import SYNTHETIC
 def as_text(ranked: Comparison) -> str:
     head = ["", "Lender", "Rate", "Payment", "APR", f"Cost {words.horizon(ranked)}"]
     blocks = [
-        [*[SYNTHETIC] * ranked.sample, paragraph(words.loan(ranked, ranked.insurance_premium))],
+        [*[SYNTHETIC] * ranked.sample, paragraph(words.loan(ranked, ranked.price, ranked.down_payment))],
         [paragraph(ranked.why)],
         list(columns([head, *map(_row, ranked.in_order)], "><<>>>", indent="")),
         ["What would change that", *(paragraph(line, "  - ") for line in ranked.what_would_change)]
         * bool(ranked.what_would_change),
         *([paragraph(quote.label), *(paragraph(line, "  ") for line in _details(quote))] for quote in ranked.in_order),
         [paragraph(line, "! ") for line in ranked.warnings],
-        [paragraph(f"{words.APR} {words.NO_FORECAST} Not financial advice.")],
+        [paragraph(f"{words.COST} {words.APR} {words.NO_FORECAST} Not financial advice.")],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 

@@ -11,11 +11,17 @@ from hdis_shared.wording import quotes, tenure
 
 MOST_LINES = 5
 _LEAST_MONTHS = 120
-_ASIDE = 0.03  # a yearly change to draw beside the others
+_ASIDE = 0.02  # a yearly change to draw beside the others
 
 
 def _months_after(day: date, count: int) -> list[str]:
     return [month_label(month_of(day) + month) for month in range(1, count + 1)]
+
+
+def _around(tie: float) -> set[float]:
+    """The tie, no change, and one more beyond each of them."""
+    low, high = sorted((tie, 0.0))
+    return {round(low - _ASIDE, 2), low, high, round(high + _ASIDE, 2)}
 
 
 def wealth_chart(purchase: Purchase, outlook: Assumptions, day: date) -> Chart | None:
@@ -26,7 +32,7 @@ def wealth_chart(purchase: Purchase, outlook: Assumptions, day: date) -> Chart |
     tie = tie if tie is not None and abs(tie) < 0.2 else None
     count = max(stay, _LEAST_MONTHS)
     books = [keep_books(purchase, outlook, months=month) for month in range(1, count + 1)]
-    changes = {0.0, -_ASIDE, _ASIDE} if tie is None else {tie, 0.0, -_ASIDE if tie > 0 else _ASIDE}
+    changes = {0.0, -_ASIDE, _ASIDE} if tie is None else _around(tie)
     return Chart(
         title=tenure.title(purchase),
         description=" ".join(filter(None, [tenure.tie(purchase), tenure.if_prices_go_nowhere(purchase)])),

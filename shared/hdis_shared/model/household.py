@@ -69,6 +69,7 @@ class Repayment(Frozen):
     """Of a withdrawal under the Home Buyers' Plan."""
 
     withdrawn: float
+    year: int = 0  # of the withdrawal: this one, or the one in which a savings plan ends
     yearly: float
     first_year: int
     years: int

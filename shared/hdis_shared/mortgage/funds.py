@@ -5,7 +5,7 @@ from datetime import date
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.household import Funds, Repayment, Sale
 from hdis_shared.mortgage.money import ZERO, cents
-from hdis_shared.mortgage.rules import Rules
+from hdis_shared.mortgage.rules import Rules, rules_on
 
 
 def may_use_programmes(profile: Profile) -> bool:
@@ -35,10 +35,11 @@ def funds_of(profile: Profile, sale: Sale | None, rules: Rules) -> Funds | None:
     )
 
 
-def repayment(withdrawn: float, day: date, rules: Rules) -> Repayment:
-    rule = rules.home_buyers_plan
+def repayment(withdrawn: float, day: date) -> Repayment:
+    rule = rules_on(day).home_buyers_plan
     return Repayment(
         withdrawn=withdrawn,
+        year=day.year,
         yearly=float(cents(cents(withdrawn) / rule.repay_years)),
         first_year=day.year + rule.first_repayment_after,
         years=rule.repay_years,

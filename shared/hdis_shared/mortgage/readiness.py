@@ -23,12 +23,14 @@ def readiness(pricer: Pricer, priced: Priced, day: date, overlap: Overlap | None
         left = cents(funds.usable) + cents(funds.reserve) - priced.closing.cash_to_close
         if pricer.profile.cash_reserve is None and left < RESERVE_MONTHS * priced.monthly_cost:
             advised = float(RESERVE_MONTHS * priced.monthly_cost)
+    plan = savings_plan(pricer, priced, day)
+    buying_on = plan.ready_on if plan and plan.ready_on else day
     return Readiness(
         highest=ceiling(pricer),
-        plan=savings_plan(pricer, priced, day),
+        plan=plan,
         left_after_closing=None if left is None else float(left),
         reserve_advised=advised,
-        repayment=repayment(funds.rrsp, day, pricer.rules) if funds and funds.rrsp else None,
+        repayment=repayment(funds.rrsp, buying_on) if funds and funds.rrsp else None,
         porting=porting(priced.sale, priced) if priced.sale else None,
         bridge=bridge_loan(priced, overlap or Overlap(), pricer.rules),
         tax_credit=float(pricer.rules.home_buyers_amount.credit) if pricer.profile.rebate_share == 1 else 0.0,

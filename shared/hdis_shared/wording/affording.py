@@ -68,7 +68,8 @@ def verdict(purchase: Purchase | Cost, *, ceiling: bool = True) -> Verdict:
 
 def up_to(ceiling: Ceiling, *, checked_cash: bool = True) -> str:
     limit = f", set by {limits(ceiling)}" if ceiling.limited_by else ""
-    return f"Your limit is about {dollars(ceiling.round_price)}{' with all your cash put in' * checked_cash}{limit}."
+    all_in = " with all your cash put in" * (checked_cash and "cash" not in ceiling.limited_by)
+    return f"Your limit is about {dollars(ceiling.round_price)}{all_in}{limit}."
 
 
 def limits(ceiling: Ceiling) -> str:
@@ -87,13 +88,13 @@ def _obstacle(condition: Condition, purchase: Purchase | Cost) -> str:
     value, limit = condition.value or 0, condition.threshold
     match condition.name:
         case "cash":
-            return f"You are {dollars_up(limit - value)} short of the {dollars_up(limit)} to close."
+            return f"You are {dollars_up(limit - value)} short of the cash to close."
         case "minimum_down":
             return f"The minimum down payment on {dollars(purchase.price)} is {dollars_up(limit)}."
         case "insured_amortization":
             return f"With under 20% down, this loan can run {limit:g} years at most."
     what = "housing" if condition.name == "gds" else "housing and debts"
-    share = f"{value:.0%}" if value - limit >= 0.005 else f"just over {limit:.0%}"
+    share = f"{value:.1%}" if value - limit >= 0.0005 else f"just over {limit:.0%}"
     return (
         f"You would not qualify: at the stress test's {purchase.financing.qualifying_rate:g}%, {what} would take "
         f"{share} of your income, and lenders allow {limit:.0%}."
@@ -158,7 +159,7 @@ def programmes(purchase: Purchase | Cost) -> list[str]:
         )
     if back := ready.repayment:
         lines.append(
-            f"If you take {dollars(back.withdrawn)} from your RRSP in {ready.rules_day.year} under the Home Buyers' "
+            f"If you take {dollars(back.withdrawn)} from your RRSP in {back.year} under the Home Buyers' "
             f"Plan, repay {dollars(back.yearly)} a year for {back.years} years from {back.first_year}. Make your last "
             f"contribution at least {rules.home_buyers_plan.seasoning_days} days before you withdraw."
         )

@@ -45,6 +45,11 @@ def deal(cost: Cost) -> str:
     )
 
 
+def from_the_market(cost: Cost) -> str | None:
+    used = listed(cost.assumed[key] for key in ("price", "mortgage_rate") if key in cost.assumed)
+    return f"It uses {used}." if used else None
+
+
 def loan(cost: Cost) -> Sum:
     borrowed = round(cost.price - cost.down_payment, 2)
     return _sum("Loan", cost.loan, {"Price less down payment": borrowed, "Mortgage insurance": cost.insurance_premium})

@@ -8,6 +8,7 @@ from hdis_shared.model.quotes import RankedQuote, Ranking
 from hdis_shared.mortgage.quote_parsing import FREQUENCY_LABELS
 from hdis_shared.wording.formats import counted, day_name, dollars, listed
 
+COST = "A quote's cost is its interest and fees, less cash back. Repaying the loan itself is not a cost."
 APR = (
     "The APR counts interest and fees, but not cash back or mortgage insurance. "
     "With half-yearly compounding it can be a little under the rate."
@@ -35,9 +36,12 @@ def frequency(quote: RankedQuote) -> str:
     return FREQUENCY_LABELS[quote.terms.frequency]
 
 
-def loan(ranking: Ranking, premium: float) -> str:
-    insured = f", with {dollars(premium)} of mortgage insurance in it" if premium else ""
-    return f"On a loan of {dollars(ranking.loan)} over {counted(ranking.amortization_years, 'year')}{insured}."
+def loan(ranking: Ranking, price: float, down: float) -> str:
+    insured = " with its mortgage insurance" * (round(ranking.loan + down - price) > 0)
+    return (
+        f"{dollars(price)} with {dollars(down)} down is a loan of {dollars(ranking.loan)}{insured}, "
+        f"over {counted(ranking.amortization_years, 'year')}."
+    )
 
 
 def over_its_term(quote: RankedQuote) -> str:

@@ -23,14 +23,14 @@ NAV = [Entry("What if", "/whatif", "Your purchase", 30)]
 class Question(BaseModel):
     """Each field takes one value or several, separated by spaces. Every combination is tried."""
 
-    price: list[str] = Field([], title="Price", description="Like 550k 650k")
-    down_payment: list[str] = Field([], title="Down payment", description="Like 60k 20%")
-    mortgage_rate: list[str] = Field([], title="Mortgage rate", description="Like 3.5% 4.5%")
-    income: list[str] = Field([], title="Household income, a year", description="Like 140k 160k")
-    cash: list[str] = Field([], title="Savings for this purchase", description="Like 100k 150k")
-    rent: list[str] = Field([], title="Your rent, a month", description="Like 2400")
-    horizon_years: list[str] = Field([], title="Years you would stay", description="Like 5 10")
-    risk_tolerance_pct: list[str] = Field([], title="A fall you could live with", description="Like 8% 15%")
+    price: list[str] = Field([], title="Price", description="For example: 550k 650k")
+    down_payment: list[str] = Field([], title="Down payment", description="For example: 60k 20%")
+    mortgage_rate: list[str] = Field([], title="Mortgage rate", description="For example: 3.5% 4.5%")
+    income: list[str] = Field([], title="Household income, a year", description="For example: 140k 160k")
+    cash: list[str] = Field([], title="Savings for this purchase", description="For example: 100k 150k")
+    rent: list[str] = Field([], title="Your rent, a month", description="For example: 2400")
+    horizon_years: list[str] = Field([], title="Years you would stay", description="For example: 5 10")
+    risk_tolerance_pct: list[str] = Field([], title="A fall you could live with", description="For example: 8% 15%")
     in_toronto: list[str] = Field([], title="In the City of Toronto", description="yes, no or both")
     first_time_buyer: list[str] = Field([], title="A first home", description="yes, no or both")
     temperament: list[str] = Field([], title="Temperament", description="Any of those in the policy")
@@ -53,7 +53,7 @@ def _ready(visit: Visit) -> tuple[Market, Buyer]:
 def page(visit: Visitor, question: Asked) -> Response:
     (market, buyer), policy = _ready(visit), visit.results.basis.policy
     state, grid, mistakes = visit.results.today(visit.buyer), None, {}
-    shown = [axis for axis in question.axes if not (axis == "rent" and buyer.profile.owns)]
+    shown = [axis for axis in question.axes if not (buyer.profile.owns and axis in {"rent", "first_time_buyer"})]
     try:
         grid = whatif.explore(market, buyer, question.axes, policy)
     except UserError as error:
