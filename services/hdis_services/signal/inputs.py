@@ -83,7 +83,7 @@ def read_inputs(
 
     price = unbroken(edition.series, edition.track.view(month, as_of, as_of), policy.history.price_months)
     for series in policy.needed_activity:
-        views[series] = unbroken(series, views.get(series), policy.history.activity_months)
+        views[series] = unbroken(series, views.get(series), policy.needed_activity_months)
     _require_rates(views, month, policy.signals.window_months)
     revised = edition.vintage.released > day
     return Inputs(area, month, judged_on, day, edition, revised, price, views, now, left_out, gaps)

@@ -76,6 +76,8 @@ def _keys(changes: Mapping[str, Any]) -> list[str]:
 def _merge(base: dict[str, Any], changes: Mapping[str, Any], prefix: str) -> dict[str, Any]:
     merged = dict(base)
     for key, value in changes.items():
+        if prefix and key in {"rules", "version"}:
+            raise UserError(f"{key} stands under the heading [{prefix[:-1]}]. Move it above the first heading.")
         if key not in base:
             raise UserError(f"unknown policy key '{prefix}{key}'. {nearest(key, base)}")
         if isinstance(value, bool) and not isinstance(base[key], bool):

@@ -23,6 +23,7 @@ Sensitivity = Annotated[float, Field(ge=1, le=3)]
 Rules = Literal[1, 2]
 
 SEASON_MONTHS = 24  # a full year, and a half-year at each end, give every calendar month a seasonal factor
+YEAR_ON_YEAR_MONTHS = 15  # three months, and the same three a year earlier
 
 
 def _ascending(section: Frozen, *keys: str) -> None:
@@ -305,7 +306,7 @@ class Policy(Frozen):
     def _whole(self) -> Self:
         if any((section is None) != (self.rules == 1) for section in (self.turn, self.year_on_year, self.owning)):
             raise ValueError("turn, year_on_year and owning belong to rules = 2, which needs all three")
-        least = 12 + max(self.signals.window_months, self.turn.window_months) if self.turn else SEASON_MONTHS
+        least = YEAR_ON_YEAR_MONTHS if self.turn else SEASON_MONTHS
         if self.history.activity_months < least:
             raise ValueError(f"history.activity_months must be at least {least} under these rules")
         return self
@@ -314,6 +315,12 @@ class Policy(Frozen):
     def needed_activity(self) -> tuple[str, ...]:
         """The series of sales and listings without which there is no decision."""
         return ("sales", "active_listings", "days_on_market") if self.rules == 1 else ("sales", "active_listings")
+
+    @property
+    def needed_activity_months(self) -> int:
+        """A window wider than the default needs more of them, to be compared with a year earlier."""
+        window = max(self.signals.window_months, self.turn.window_months if self.turn else 0)
+        return max(self.history.activity_months, 12 + window)
 
     @property
     def hash(self) -> str:

@@ -61,6 +61,7 @@ def test_the_hash_names_the_numbers_not_the_layout(written):
         ("[plateau]\nforming = 0.6", "forming must not be above prepare"),
         ("[leverage.inventory]\nweight = 0.5", "add up to 1"),
         ("[montecarlo]\npaths = 10", "montecarlo.paths"),
+        ("[guards]\nstay_years = 7\nrules = 1", "Move it above the first heading"),
         ("rules = 3", "rules must be 1 or 2"),
         ("rules = '1'", "rules must be 1 or 2"),
         ("rules = 1\n[turn]\nconfirm_monhts = 3", "Did you mean 'confirm_months'"),
@@ -80,6 +81,12 @@ def test_a_bad_file_exits_2_naming_the_file_and_the_cause(hdis, written, text, m
 def test_rules_1_is_release_1s_policy_to_the_hash(written):
     assert load_policy(written("rules = 1")).hash == "e684e999d4e03163"
     assert load_policy(written("rules = 1\n[plateau]\nz_max = 1")).history.activity_months == 36
+
+
+def test_a_wider_window_from_an_old_file_still_loads_and_decides(written):
+    policy = load_policy(written("[signals]\nwindow_months = 12"))
+    assert (policy.rules, policy.needed_activity_months) == (2, 24)
+    assert sample_pipeline().varied(policy=policy).assess(Buyer(), TRUE_BOTTOM, brief=True).turn.open
 
 
 def test_a_key_added_later_leaves_old_hashes_as_they_were():
