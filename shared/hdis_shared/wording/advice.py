@@ -89,10 +89,11 @@ def opening_reason(offer: Offer) -> str:
     else:
         market = "No recent local figure is stored, so that is a usual margin."
     start = (
-        "The estimate" if offer.opening_by == "estimate" else f"The asking price, {dollars(offer.asking_price or 0)},"
+        "The estimate" if offer.opening_by == "estimate" else f"The asking price, {dollars(offer.asking_price or 0)}"
     )
-    margin = f"{'less' if offer.discount_pct >= 0 else 'plus'} {abs(offer.discount_pct):g}%"
-    return f"{start} {margin}{repairs}. {market}"
+    off = offer.discount_pct
+    margin = f", {'less' if off > 0 else 'plus'} {abs(off):g}%" if off else ""
+    return f"{start}{margin}{repairs}. {market}"
 
 
 def walk_away_reason(offer: Offer) -> str:

@@ -24,6 +24,7 @@ _LEASE = re.compile(r"\b(?:(?:sub-?)?leased?|lsd|rent(?:al|ed)?)\b|^l$", re.I)
 _UNSOLD = re.compile(r"active|expired|terminated|suspended|withdrawn|cancel|fell through|^(?:ter|exp|sus|dft)$", re.I)
 _NO_CLASS = re.compile(r"(?:for )?sale|residential|all", re.I)
 _SUMMARY = re.compile(r"(?:sub|grand )?totals?\b|(?:sum|average|avg|mean|median|min|max|count|source|notes?)\b", re.I)
+_DIGIT = re.compile(r"\d")
 _plain = partial(parse_number, large=False)
 # How each column of numbers is read, and its limits.
 _NUMBERS: dict[str, tuple[Callable[[Cell, str | None], float], float, float]] = {
@@ -104,14 +105,14 @@ class _Reader:
         return set() if at is None else {row.cells[at] for row in self.rows if at < len(row.cells)}
 
     def _is_data(self, row: Row) -> bool:
-        """Not a repeated header, a note, a rule or a total."""
+        """Not a repeated header, a note, a total, a rule or a row of units."""
         filled = [cell for cell in row.cells if cell != ""]
         if row.cells[: len(self.header)] == self.header or len(filled) < 2:
             return False
         first, dated = str(filled[0]), any(row.cells[self.at["date"] : self.at["date"] + 1])
         if _SUMMARY.match(first) and (not dated or row.cells[self.at["date"]] == first):
             return False
-        return first[0] not in "-:=" or any(str(cell).strip("-:=") for cell in filled)
+        return any(_DIGIT.search(str(cell)) for cell in filled)
 
     def read(self) -> list[Sale | str]:
         """For each row its sale, or why it is left out."""
