@@ -1,20 +1,25 @@
 """The benchmark price, with its peak and the months in which a turn was open."""
 
+from functools import lru_cache
+
 from hdis_services.memo.content import Chart
 from hdis_shared import charts
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.wording.formats import dollars
 
-MONTHS = 72
-
 
 def price_chart(state: Assessment) -> Chart | None:
     history, now = state.history, state.signals.momentum
-    months, prices = history.month[-MONTHS:], history.price[-MONTHS:]
-    if len(months) < 2:
+    if len(history.month) < 2:
         return None
-    peak, opened = now.price / (1 + now.fall_from_peak), [each == "open" for each in history.turn[-MONTHS:]]
-    caption = f"Benchmark price, seasonally adjusted: {dollars(now.price)}. Peak: {dollars(round(peak, -2))}."
+    opened = tuple(each == "open" for each in history.turn)
+    return _drawn(history.month, history.price, opened, peak=now.price / (1 + now.fall_from_peak))
+
+
+@lru_cache(32)  # all the buyers in one market share it
+def _drawn(months: tuple[str, ...], prices: tuple[float, ...], opened: tuple[bool, ...], peak: float) -> Chart:
+    now, highest = (dollars(round(price, -2)) for price in (prices[-1], peak))
+    caption = f"Benchmark price, seasonally adjusted: {now}. Peak: {highest}."
     drawing = charts.Chart(
         title="Benchmark price",
         description=caption,

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from functools import lru_cache
 
 from hdis_services.memo.content import Memo, Section
 
@@ -35,6 +36,7 @@ def _section(section: Section) -> Iterator[str]:
     yield "\n".join(_fill(line, "- ", "  ") for line in lines)
 
 
+@lru_cache(512)  # a memo is set once to count its words, and buyers share most lines
 def _fill(text: str, first: str = "", rest: str = "") -> str:
     lines = textwrap.wrap(_escape(text), WIDTH - len(first), break_long_words=False, break_on_hyphens=False)
     # Wrapping can bring a dash or a number to the start of a line, where it would open a list.

@@ -2,6 +2,7 @@
 
 from hdis_services.memo.content import Item, Need, Section
 from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage.money import dollars_up
 from hdis_shared.wording import affording, tenure
 from hdis_shared.wording.formats import dollars
@@ -21,6 +22,12 @@ def affordability(state: Assessment) -> Section:
     compared = " ".join(filter(None, (tenure.tie(purchase), tenure.if_prices_go_nowhere(purchase))))
     items = (
         Item(lead=verdict.title, text=verdict.detail, holds=_PASSES[verdict.tone]),
-        Item(lead=tenure.title(purchase), text=compared, need=Need.IMPORTANT),
+        Item(lead=_comparison(purchase), text=compared, need=Need.IMPORTANT),
     )
     return Section(title="Your purchase", table=(tuple(figures), tuple(figures.values())), items=items, wide=True)
+
+
+def _comparison(purchase: Purchase) -> str:
+    if purchase.sale or purchase.rent is None:
+        return tenure.title(purchase)
+    return f"Rent at {'a typical ' * ('rent' in purchase.assumed)}{dollars(purchase.rent)} a month, or buy"

@@ -8,7 +8,7 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
 from hdis_shared.policy.schema import MemoRules
 from hdis_shared.wording import affording, briefing
-from hdis_shared.wording.formats import dollars
+from hdis_shared.wording.formats import listed
 
 
 def to_dos(state: Assessment, rules: MemoRules) -> Section:
@@ -23,10 +23,8 @@ def _chores(state: Assessment) -> Iterator[Item]:
     purchase = need(state.purchase)
     if state.data.stale or "data_health" in need(state.decision).failed_guards:
         yield Item(text="Bring in the overdue figures, on the Data page.", need=Need.IMPORTANT)
-    if "price" in purchase.assumed:
-        yield Item(text="Add the price you have in mind to your numbers.", need=Need.DETAIL)
-    if "rent" in purchase.assumed and purchase.rent:
-        yield Item(text=f"Add your rent: this assumes {dollars(purchase.rent)} a month.", need=Need.USEFUL)
+    if typical := [key for key in ("price", "rent") if key in purchase.assumed]:
+        yield Item(text=f"Add your own {listed(typical)} to your numbers.", need=Need.USEFUL)
 
 
 def _waiting(state: Assessment) -> Iterator[Item]:

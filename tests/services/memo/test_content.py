@@ -134,7 +134,7 @@ def test_an_owner_is_not_told_to_keep_renting_or_of_rents_that_came_out():
 
 @pytest.mark.parametrize("most", [0, 1, 2])
 def test_the_policy_limits_the_chores(most):
-    sections = compose(assess(WAIT), [], changed(POLICY, memo__most_chores=most)).sections
+    sections = compose(assess(STALE), [], changed(POLICY, memo__most_chores=most)).sections
     assert [len(part.items) for part in sections if part.title == "To do"] == [1 + most]
 
 
