@@ -19,7 +19,7 @@ def what_changed(state: Assessment, weeks: Sequence[Week], policy: Policy) -> Se
     if not weeks:
         return section("What changed", [Item(text="This is the first memo on record.", need=Need.USEFUL)])
     lines = list(_changes(state, weeks[-1], policy)) or ["The figures and the call are the same."]
-    items = in_order(lines, Need.ESSENTIAL, Need.IMPORTANT, Need.IMPORTANT, Need.USEFUL)
+    items = in_order(lines, Need.CENTRAL, Need.IMPORTANT, Need.IMPORTANT, Need.USEFUL)
     return section(f"What changed since {day_name(weeks[-1].as_of)}", items)
 
 
@@ -104,4 +104,4 @@ def _releases(state: Assessment, last: Week) -> Iterator[str]:
     """Figures for a month that is not yet complete."""
     moved = (each.series for each in state.data.watch if each.released > last.as_of and each.value != each.value_read)
     if fresh := _labels(state, moved):
-        yield f"Newly out: {fresh}. The signs move only with a full month's figures."
+        yield f"Newly out, and not yet in the signs: {fresh}."

@@ -19,7 +19,7 @@ def price_chart(state: Assessment) -> Chart | None:
 @lru_cache(32)  # all the buyers in one market share it
 def _drawn(months: tuple[str, ...], prices: tuple[float, ...], opened: tuple[bool, ...], peak: float) -> Chart:
     now, highest = (dollars(round(price, -2)) for price in (prices[-1], peak))
-    caption = f"Benchmark price, seasonally adjusted: {now}. Peak: {highest}."
+    caption = f"Benchmark, seasonally adjusted: {now}. Peak: {highest}."
     drawing = charts.Chart(
         title="Benchmark price",
         description=caption,

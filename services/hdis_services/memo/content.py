@@ -15,10 +15,11 @@ from hdis_shared.model.market import Origin
 class Need(IntEnum):
     """A memo that runs long gives up its items from the bottom of this list."""
 
-    ESSENTIAL = 0
-    IMPORTANT = 1
-    USEFUL = 2
-    DETAIL = 3
+    ESSENTIAL = 0  # never given up, so all of these together must fit
+    CENTRAL = 1
+    IMPORTANT = 2
+    USEFUL = 3
+    DETAIL = 4
 
 
 class Item(Frozen):
@@ -30,7 +31,7 @@ class Item(Frozen):
     @field_validator("lead")
     @classmethod
     def _closed(cls, lead: str) -> str:
-        return lead if not lead or lead.endswith((".", "?")) else f"{lead}."
+        return lead if not lead or lead.endswith((".", "?", ":")) else f"{lead}."
 
 
 class Chart(Frozen):
@@ -81,4 +82,4 @@ def in_order(lines: Iterable[str], *needs: Need) -> list[Item]:
 def clipped(text: str, most: int = 60) -> str:
     """A user's text, as one line short enough to leave the memo its page."""
     line = " ".join(printable(text).split())
-    return line if len(line) <= most else f"{line[: most - 3]}..."
+    return line if len(line) <= most else f"{line[: most - 1].rstrip()}…"

@@ -41,7 +41,7 @@ def _assumed(state: Assessment) -> Iterator[Item]:
 
 
 def _warnings(state: Assessment) -> list[Item]:
-    return in_order(map(printable, data_warnings(data_for(state))), Need.IMPORTANT, Need.USEFUL)
+    return in_order(map(printable, data_warnings(data_for(state))), Need.CENTRAL, Need.IMPORTANT, Need.USEFUL)
 
 
 def _sources(state: Assessment, narration: Narration) -> Iterator[Item]:

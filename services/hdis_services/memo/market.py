@@ -9,15 +9,15 @@ from hdis_shared.wording.formats import counted, dollars
 from hdis_shared.wording.labels import REGIME_WORDS
 from hdis_shared.wording.local import local_line
 
+_LEAST_LOSS = -0.01
+
 
 def narration_by_rules(state: Assessment) -> Narration:
+    if state.turn and state.turn.state == "no_correction" and not state.data.stale:  # the call's own sentence says it
+        return Narration(lines=(), source="rules")
     fall = -state.signals.momentum.fall_from_peak
     level = f"{fall:.1%} below their peak" if round(fall, 3) else "at their peak"
-    line = (
-        f"Prices were {level} when last known."
-        if state.data.stale
-        else f"Prices are {level}, and {market.room(state)}."
-    )
+    line = f"Prices were {level} when last known." if state.data.stale else f"Prices are {level}."
     return Narration(lines=(line,), source="rules")
 
 
@@ -27,9 +27,10 @@ def the_market(state: Assessment) -> Section:
 
 def _items(state: Assessment) -> Iterator[Item]:
     if state.local:
-        yield Item(text=local_line(state.local))
-    yield Item(text=market.discount(state), need=Need.USEFUL)
-    if need(state.purchase).exposure:
+        yield Item(text=local_line(state.local), need=Need.CENTRAL)
+    yield Item(text=market.negotiation(state), need=Need.USEFUL)
+    # In a rising market the test shows no loss, which would read as a promise.
+    if need(state.purchase).exposure and need(state.montecarlo).chosen.p25 <= _LEAST_LOSS:
         yield Item(text=_bad_outcome(state), need=Need.USEFUL)
     if state.regime.source == "model":
         yield Item(text=f"It looks like {REGIME_WORDS[state.regime.regime]} (model-labelled).", need=Need.DETAIL)
@@ -38,9 +39,7 @@ def _items(state: Assessment) -> Iterator[Item]:
 def _bad_outcome(state: Assessment) -> str:
     simulated, purchase = need(state.montecarlo), need(state.purchase)
     span = counted(simulated.months, "month") if simulated.months % 12 else counted(simulated.months // 12, "year")
-    fall = max(0.0, -simulated.chosen.p25)
+    fall, worst = -simulated.chosen.p25, -simulated.worst_fall_on_record
     cost = f"{dollars(round(fall * purchase.exposure, -2))}{' on the step up' * bool(purchase.sale)}"
-    return (
-        f"In a test of the downside, which is no forecast, one run in four lost {fall:.1%} ({cost}) or more in {span}. "
-        f"The worst fall in the stored prices is {-simulated.worst_fall_on_record:.1%}."
-    )
+    tested = f"In a test of the downside, which is no forecast, one run in four lost {fall:.1%} ({cost}) or more"
+    return f"{tested} in {span}." + f" Prices here have fallen as much as {worst:.1%}." * (worst > fall)

@@ -42,7 +42,7 @@ def compose(
         action=decision.action,
         call=call.title(state),
         basis=f"Figures to {month_name(state.month)}. Confidence: {decision.confidence}.",
-        summary=(call.why(state), *narration.lines),
+        summary=(call.why(state), *narration.lines, briefing.advice(state)),
         summary_source=narration.source,
         sections=(
             the_signs(state),

@@ -8,8 +8,8 @@ from hdis_shared.wording import briefing, turn
 
 def the_signs(state: Assessment) -> Section:
     title, signs = briefing.signs(state)
-    items = [Item(lead=s.title or ("Met" if s.holds else "Not met"), text=s.text, holds=s.holds) for s in signs]
-    if state.turn:
+    items = [Item(lead=s.title or ("Met:" if s.holds else "Not met:"), text=s.text, holds=s.holds) for s in signs]
+    if state.turn and state.turn.state != "no_correction":  # which the opening explains
         items.append(Item(text=turn.headline(state.turn), need=Need.IMPORTANT))
     when = ", when last known" if state.data.stale else ""
     return Section(title=title + when, items=tuple(items), chart=price_chart(state), wide=True)
@@ -17,4 +17,4 @@ def the_signs(state: Assessment) -> Section:
 
 def what_would_change(state: Assessment) -> Section:
     title, lines = briefing.looking_ahead(state)
-    return section(title, in_order(lines, Need.ESSENTIAL, Need.IMPORTANT))
+    return section(title, in_order(lines, Need.CENTRAL, Need.IMPORTANT))

@@ -7,15 +7,14 @@ from hdis_services.memo.content import Item, Need, Section, in_order, section
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
 from hdis_shared.policy.schema import MemoRules
-from hdis_shared.wording import affording, briefing
-from hdis_shared.wording.formats import listed
+from hdis_shared.wording import affording
+from hdis_shared.wording.formats import dollars, listed
 
 
 def to_dos(state: Assessment, rules: MemoRules) -> Section:
     action = need(state.decision).action
     steps = _offering(state) if is_buy(action) else _preparing(state) if action == "PREPARE" else _waiting(state)
-    chores = islice(_chores(state), rules.most_chores)
-    return section("To do", [briefing.advice(state), *chores, *steps])
+    return section("To do", [*islice(_chores(state), rules.most_chores), *steps, *_selling(state)])
 
 
 def _chores(state: Assessment) -> Iterator[Item]:
@@ -30,13 +29,16 @@ def _chores(state: Assessment) -> Iterator[Item]:
 def _waiting(state: Assessment) -> Iterator[Item]:
     purchase = need(state.purchase)
     yield from in_order(affording.steps(purchase), Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
-    if need(state.decision).action == "WAIT_OR_RENT" and not purchase.sale:
+    if purchase.sale:
+        return
+    if need(state.decision).action == "WAIT_OR_RENT":
         yield Item(text="If your lease is ending, renew it or go month to month.", need=Need.USEFUL)
+    yield Item(text="Keep what you have saved for closing somewhere safe.", need=Need.USEFUL)
 
 
 def _preparing(state: Assessment) -> Iterator[Item]:
     purchase = need(state.purchase)
-    yield from in_order(affording.steps(purchase), Need.ESSENTIAL, Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
+    yield from in_order(affording.steps(purchase), Need.CENTRAL, Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
     if purchase.loan and purchase.financing.passed:
         yield Item(text="Ask a lender for a pre-approval with a rate hold.", need=Need.IMPORTANT)
     yield Item(text="View homes, to learn what they sell for.", need=Need.USEFUL)
@@ -47,6 +49,15 @@ def _offering(state: Assessment) -> Iterator[Item]:
     if purchase.loan:
         yield Item(text="Get your mortgage pre-approval in writing.", need=Need.IMPORTANT)
     review = "a lawyer's review of the status certificate" if state.segment == "condo" else "a home inspection"
-    yield Item(text=f"Make any offer conditional on {'financing and on ' * bool(purchase.loan)}{review}.")
+    conditions = f"{'financing and on ' * bool(purchase.loan)}{review}"
+    yield Item(text=f"Make any offer conditional on {conditions}.", need=Need.CENTRAL)
     yield from in_order(affording.steps(purchase), Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
     yield Item(text="Go by nearby sales, and be ready to walk away.", need=Need.USEFUL)
+
+
+def _selling(state: Assessment) -> Iterator[Item]:
+    if sale := need(state.purchase).sale:
+        yield Item(text=f"Check your home's value: all this assumes {dollars(sale.value)}.", need=Need.IMPORTANT)
+        if sale.penalty:
+            breaking = f"Breaking it costs about {dollars(round(sale.penalty, -2))}."
+            yield Item(text=f"Ask your lender about porting your mortgage. {breaking}", need=Need.USEFUL)

@@ -35,7 +35,7 @@ def test_a_first_memo_does_not_claim_that_nothing_changed():
 def test_a_figure_that_came_out_since_is_never_called_no_change(released, value, news):
     rate = Watch(series="policy_rate", period=str(released), value=value, value_read=4.0, released=released)
     text = changes(changed(assess(NEXT), data__watch=(rate,)), week(WAIT))
-    assert (text.startswith("Newly out: policy rate."), text == SAME) == (news, not news)
+    assert (text.startswith("Newly out, and not yet in the signs: policy rate."), text == SAME) == (news, not news)
 
 
 def test_a_newer_mortgage_rate_is_no_revision():

@@ -116,7 +116,7 @@ def test_prepare_means_the_savings_plan_for_a_buyer_who_is_short():
 @pytest.mark.parametrize(
     ("action", "to_do"),
     [
-        ("WAIT", "Make no offer"),
+        ("WAIT", "somewhere safe"),
         ("WAIT_OR_RENT", "If your lease is ending"),
         ("PREPARE", "pre-approval with a rate hold"),
         ("BUY_SELECTIVE", "conditional on financing and on a lawyer's review"),
@@ -151,13 +151,17 @@ def test_the_simulation_is_only_ever_a_test_and_an_owner_risks_only_the_step_up(
     assert said(changed(assess(WAIT), montecarlo__rent_vs_buy__gap__median=1e6)) == said(assess(WAIT))
 
 
+def test_a_test_that_shows_no_loss_is_not_offered_as_comfort():
+    assert "one run in four" not in said(changed(assess(CALM), montecarlo__baseline__p25=-0.001))
+
+
 def test_without_sale_to_list_buyers_are_not_said_to_have_room():
     known = assess(WAIT)
     unknown = changed(
         known, leverage__sale_to_list_pct=None, leverage__stand_in=False, signals__inventory__price_cut_pct=None
     )
-    assert "buyers have room" in said(known)
-    assert "buyers have room" not in said(unknown)
+    assert "buyers have room" in said(known).lower()
+    assert "buyers have room" not in said(unknown).lower()
     assert "only partly known" in said(unknown) and "discount off the asking price is not known" in said(unknown)
 
 
