@@ -21,6 +21,8 @@ from hdis_shared.buyers.parsing import is_share, parse_profile, parse_value
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.buyers.saving import as_toml, keep_copy, save_profile
 from hdis_shared.data.places import PLACES
+from hdis_shared.stores.properties import PropertyStore
+from hdis_shared.wording.formats import counted
 
 LONGEST_NAME = 80
 
@@ -86,6 +88,8 @@ def remove_buyer(home: Home, buyer: str) -> str:
         path = home.profile_file(buyer).path
         if not path.exists():
             raise UserError("This buyer has no numbers yet, so there is nothing to remove.")
+        if held := PropertyStore(home.settings).properties(buyer):  # their deadlines would go on being sent
+            raise UserError(f"This buyer still has {counted(len(held), 'home')} under Properties. Remove those first.")
         kept = keep_copy(path)
         path.unlink()
     return kept.name

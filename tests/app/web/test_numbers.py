@@ -184,6 +184,13 @@ def test_removing_keeps_a_copy_and_a_namesake_starts_afresh(stocked, web):
     assert web.get(f"/api/decision?buyer={again}").json()["recorded"] is False
 
 
+def test_a_buyer_with_a_property_is_not_removed(empty, web):
+    empty.profile()
+    web.post("/properties", data={"name": "Elm Street"}).raise_for_status()
+    refused = web.post("/buyers/remove", data={"id": "default"})
+    assert (refused.status_code, (empty.settings.buyers / "default.toml").exists()) == (422, True)
+
+
 def test_all_buyers_shows_each_call_its_last_change_and_its_memo(stocked, web):
     stocked.profile("ann")
     stocked.profile("bo", horizon_years=2)

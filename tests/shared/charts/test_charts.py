@@ -1,6 +1,7 @@
 import io
 import math
 from datetime import date, timedelta
+from importlib.resources import files
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -11,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_shared.charts import (
+    PALE_GREEN,
     Band,
     Bars,
     Chart,
@@ -18,9 +20,12 @@ from hdis_shared.charts import (
     Line,
     Mark,
     Markers,
+    Note,
+    Spell,
     Threshold,
     nice_ticks,
     per_cent,
+    svg,
     thousands,
 )
 
@@ -158,3 +163,27 @@ def test_typst_embeds_the_charts(tmp_path):
     (tmp_path / "page.typ").write_text('#image("0.svg")\n#image("1.svg")')
     page = pypdfium2.PdfDocument(io.BytesIO(typst.compile(tmp_path / "page.typ")))[0]
     assert len(list(page.get_objects())) > 30
+
+
+def test_spells_are_shaded_and_notes_stay_inside_the_plot():
+    chart = Chart(
+        "Price",
+        "",
+        [f"2024-0{month}" for month in range(1, 7)],
+        [Line("Price", [1, 2, 3, 2, 1, 1])],
+        width=300,
+        spells=[Spell("Open", [True, True, False, False, True, False])],
+        notes=[Note(5, 1, "Now <$1>", below=True)],
+    )
+    root = ElementTree.fromstring(chart.svg())
+    wide, narrow, _key = (float(each.get("width")) for each in root.iter() if each.get("fill") == PALE_GREEN)
+    [note] = (each for each in root.iter() if each.text == "Now <$1>")
+    assert wide == pytest.approx(2 * narrow, abs=0.2)
+    assert float(note.get("x")) + svg.text_width(note.text) / 2 <= 300
+
+
+def test_the_page_has_a_theme_colour_for_every_colour_of_the_kit():
+    theme = files("hdis.web").joinpath("static/theme.css").read_text()
+    colours = [value for value in vars(svg).values() if isinstance(value, str) and value.startswith("#")]
+    assert len(colours) > 8
+    assert [colour for colour in colours if f'[fill="{colour}"]' not in theme] == []
