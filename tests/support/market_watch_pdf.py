@@ -1,7 +1,7 @@
 """Market Watch issues with made-up figures, in TRREB's layouts, written as real PDF files."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 TYPES = {
@@ -16,6 +16,12 @@ TYPES = {
 TOTAL = "All Home Types"
 REGIONS = ("Halton Region", "Peel Region", "City of Toronto", "York Region", "Durham Region")
 ALL_AREAS = "All TRREB Areas"
+PLACES = {
+    "Peel Region": ("Caledon", "Brampton", "Mississauga"),
+    "City of Toronto": ("Toronto East", "Toronto Central"),
+    "Toronto Central": ("Toronto C11", "Toronto C01"),
+}
+ADDING = ("sales", "volume", "new", "active")
 HEADINGS = (
     *("Sales", "Dollar Volume", "Average Price", "Median Price", "New Listings"),
     *("Active Listings", "Avg. SP/LP", "Avg. LDOM", "Avg. PDOM"),
@@ -61,12 +67,32 @@ def market(seed):
     return {TOTAL: total, **tables}
 
 
+def with_places(tables):
+    """The same market, with Peel and the City shared out among a few of their places."""
+    for name in TYPES:
+        rows = tables[name]
+        for parent, children in PLACES.items():
+            rest = rows[parent]
+            for index, child in enumerate(children[:-1]):
+                sales = rest.sales * (1 + index) // 12
+                price = (sales and rest.volume // rest.sales) * 9 // 10
+                rows[child] = replace(
+                    rest, sales=sales, volume=sales * price, new=rest.new // 4, active=rest.active // 4
+                )
+                rest = replace(rest, **{key: getattr(rest, key) - getattr(rows[child], key) for key in ADDING})
+            rows[children[-1]] = rest
+    for child in (child for children in PLACES.values() for child in children):
+        tables[TOTAL][child] = summed([tables[name][child] for name in TYPES])
+    return tables
+
+
 @dataclass
 class Issue:
     month: date
     layout: str = "2022"  # "2019": capitals and TREB; "2022": hidden text; "2026": repeated headers, no title
     wrapped: bool = False  # headings on two lines
     frame: str = "plain"  # "form": each page is one scaled form object; "rotated": landscape by rotation
+    joined: str | None = None  # the font joins "ti" into one glyph, which reads as this
     tables: dict = field(default_factory=dict)
     edits: dict = field(default_factory=dict)  # (home type, area, heading): what the cell says instead
 
@@ -80,10 +106,13 @@ class Issue:
             pages.append(self._page(TOTAL, market("year")[TOTAL], f"Year-to-Date {self.month.year}", "ALL TRREB AREAS"))
         for name in names:
             rows, when = self.tables[name], f"{self.month:%B %Y}"
-            pages.append(self._page(name, rows, when, "ALL TRREB AREAS"))
-            city = {area: rows[area] for area in (ALL_AREAS, "City of Toronto") if area in rows}
+            districts = PLACES["Toronto Central"]
+            pages.append(
+                self._page(name, {k: v for k, v in rows.items() if k not in districts}, when, "ALL TRREB AREAS")
+            )
+            city = {area: rows[area] for area in (ALL_AREAS, "City of Toronto", *districts) if area in rows}
             pages.append(self._page(name, city, when, "City of Toronto Municipal Breakdown"))
-        return write_pdf(pages, self.frame)
+        return write_pdf(pages, self.frame, self.joined)
 
     def _page(self, name, rows, when, scope):
         title = f"{name.replace('Types', 'types') if self.layout == '2026' else name}, {when}"
@@ -128,16 +157,20 @@ def _text(x, y, text, size=SIZE):
     return f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET"
 
 
-def write_pdf(pages, frame="plain"):
-    resources = (
-        "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> /ExtGState << /Clear << /ca 0 >> >>"
-    )
+def write_pdf(pages, frame="plain", joined=None):
     objects, kids = ["<< /Type /Catalog /Pages 2 0 R >>", ""], []
 
     def stream(content, keys=""):
         objects.append(f"<< {keys} /Length {len(content)} >>\nstream\n{content}\nendstream")
         return len(objects)
 
+    font = "/Type /Font /Subtype /Type1 /BaseFont /Helvetica"
+    if joined is not None:  # the glyph for ~ stands in for the ligature
+        pages = [[mark.replace("ti", "~") for mark in marks] for marks in pages]
+        mapping = f"1 beginbfchar <7E> <{joined.encode('utf-16-be').hex()}> endbfchar"
+        cmap = f"begincmap 1 begincodespacerange <00> <FF> endcodespacerange {mapping} endcmap"
+        font += f" /ToUnicode {stream(cmap)} 0 R"
+    resources = f"/Font << /F << {font} >> >> /ExtGState << /Clear << /ca 0 >> >>"
     for marks in pages:
         content, box, extra = "\n".join(marks), "/MediaBox [0 0 792 612]", ""
         if frame == "form":

@@ -11,12 +11,13 @@ from hdis_shared.base.text import printable
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.model.data import FeedHealth, Freshness
 from hdis_shared.stores.feeds import PUBLISHERS
-from hdis_shared.wording.formats import month_ranges
+from hdis_shared.wording.formats import month_name, month_ranges
 
 
 def as_text(status: Status) -> str:
+    area = "gta" if status.stand_in else status.area
     sections = {
-        f"Data for {SEGMENT_LABELS[status.segment]} in {AREA_LABELS[status.area]} (* needed)": _series(status),
+        f"Data for {SEGMENT_LABELS[status.segment]} in {AREA_LABELS[area]} (* needed)": _series(status),
         "Gaps, never filled in": _gaps(status),
         "Missing, and needed": _missing(status, needed=True),
         "Missing, but optional": _missing(status, needed=False) if not status.sample else (),
@@ -24,7 +25,7 @@ def as_text(status: Status) -> str:
         "Refused in the inbox": (refusal.error for refusal in status.refused_inbox),
         "Refused downloads": (refusal.error for refusal in status.refused_downloads),
     }
-    lines = [_verdict(status), f"Home: {status.home}"]
+    lines = [_verdict(status), *_remarks(status), f"Home: {status.home}"]
     for heading, section in sections.items():
         if body := [f"  {line}" for line in section]:
             lines += ["", heading, *body]
@@ -40,6 +41,17 @@ def _verdict(status: Status) -> str:
     if stale:
         return f"Too overdue for any call but WAIT: {', '.join(stale)}. Run `hdis fetch`."
     return f"Ready for a decision on {status.as_of}."
+
+
+def _remarks(status: Status) -> Iterator[str]:
+    if status.problem:
+        yield status.problem
+    if status.stand_in:
+        yield f"Too few figures are stored for {AREA_LABELS[status.area]}, so the GTA's stand in."
+    if status.month:
+        yield f"The call judges {month_name(status.month)}, the newest month with both a price and sales."
+    if status.local_through:
+        yield f"Figures by place run to {month_name(status.local_through)}: see `hdis local`."
 
 
 def _series(status: Status) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from hdis_shared.data.series import ACTIVITY, PRICES, SERIES
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Key = tuple[str, str, str]  # series, segment, area
+_STRAY_MONTHS = 6  # a longer run after a gap is no slip of the date
 
 
 class View(NamedTuple):
@@ -88,6 +90,15 @@ class PriceEdition(NamedTuple):
     track: Track
 
 
+def _without_strays(editions: Sequence[list[Observation]]) -> Iterator[list[Observation]]:
+    """A price dated far beyond the rest would stop every decision, so a history stored later overrules it."""
+    for index, rows in enumerate(editions):
+        periods = sorted({row.period for row in rows})[-_STRAY_MONTHS:]
+        end = next((a for a, b in pairwise(periods) if month_of(b) - month_of(a) > 1), None)
+        cured = end and any(max(row.period for row in later) >= end for later in editions[index + 1 :])
+        yield [row for row in rows if row.period <= end] if end and cured else rows
+
+
 class Prices:
     """All vintages of one segment's price."""
 
@@ -110,7 +121,8 @@ class Prices:
         groups: dict[tuple[str, str], list[Observation]] = defaultdict(list)
         for row in self._rows:
             groups[row.vintage, row.series].append(row)
-        editions = [PriceEdition(Vintage.parse(v), series, Track(rows)) for (v, series), rows in groups.items()]
+        kept = zip(groups, _without_strays(list(groups.values())), strict=True)
+        editions = [PriceEdition(Vintage.parse(v), series, Track(rows)) for (v, series), rows in kept]
         return sorted(editions, key=lambda e: (*e.vintage[:2], e.series == PRICES[0], e.vintage.serial))
 
     def edition(self, period: date, day: date, corrected_by: date) -> PriceEdition:
@@ -118,7 +130,9 @@ class Prices:
 
         A reissue of the same months corrects it, and the adjusted series wins over its unadjusted twin.
         """
-        holding = [e for e in self.editions if e.track.first_out.get(period, date.max) <= corrected_by]
+        holding = [
+            e for e in self.editions if period in e.track.first_out and e.track.first_out[period] <= corrected_by
+        ]
         out = [e for e in holding if e.vintage.released <= day]
         chosen = out[-1] if out else holding[0]
         limit = max(corrected_by, chosen.vintage.released)

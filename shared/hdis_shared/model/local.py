@@ -92,11 +92,10 @@ def _mean(rows: Sequence[LocalMonth], figure: str) -> float | None:
 
 
 def _price_change(rows: Sequence[LocalMonth], recent: Sequence[LocalMonth]) -> float | None:
-    """Only months stored in both years are compared, or a gap would pass the season off as a trend."""
-    priced = {(row.home_type, row.month): row for row in rows if row.median_price}
-    now = [row for row in recent if row.median_price and (row.home_type, row.month - 12) in priced]
-    then = [priced[row.home_type, row.month - 12] for row in now]
-    after, before = _mean(now, "median_price"), _mean(then, "median_price")
-    if not (after and before) or min(_sales(now), _sales(then)) < ENOUGH_SALES:
+    """Every month must be stored in both years, or a gap would pass the season off as a trend."""
+    months = {row.month - 12 for row in recent}
+    then = [row for row in rows if row.month in months]
+    after, before = _mean(recent, "median_price"), _mean(then, "median_price")
+    if not (after and before) or len(then) != len(recent) or min(_sales(recent), _sales(then)) < ENOUGH_SALES:
         return None
     return round(after / before - 1, 4)

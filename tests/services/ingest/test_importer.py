@@ -3,7 +3,6 @@ import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
-from itertools import count
 
 import pytest
 from hypothesis import given, settings
@@ -13,40 +12,15 @@ from hdis_services.ingest import export
 from hdis_services.ingest.importer import Importer
 from hdis_shared.base.database import Database
 from hdis_shared.policy.loading import default_policy
-from hdis_shared.stores.observations import ObservationStore
 from hdis_shared.stores.observations_schema import MIGRATIONS
 from hdis_shared.tables.files import MAX_FILE_BYTES
 from tests.support import publisher_files as files
-
-TODAY = date(2024, 7, 25)
-_names = count()
-
-
-class Home:
-    def __init__(self, folder):
-        self.folder = folder / str(next(_names))
-        self.store = ObservationStore(self.folder / "observations.sqlite")
-
-    def add(self, data, today=TODAY, force=False, name="f.csv"):
-        path = self.folder / name
-        path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return Importer(self.store, default_policy(), today, force).file(path)
-
-    def history(self):
-        return [(o.value, str(o.released), o.vintage) for o in self.store.observations()]
-
-    def vintages(self):
-        return sorted({o.vintage for o in self.store.observations()})
+from tests.support.importing import TODAY, Home, prices
 
 
 @pytest.fixture
 def place(tmp_path):
     return Home(tmp_path)
-
-
-def prices(last, first=date(2018, 1, 1), shift=0, column="benchmark_price_sa", area="gta"):
-    rows = (f"{day:%Y-%m},condo,{area},{files.condo_price(day) + shift}\n" for day in files.months(first, last))
-    return f"date,segment,area,{column}\n{''.join(rows)}"
 
 
 def test_a_release_is_the_default_or_the_day_we_got_it_unless_given(place):

@@ -10,9 +10,10 @@ from hdis_services.ingest.readers import market_watch
 from hdis_services.ingest.readers.detect import read
 from hdis_services.ingest.readings import UnverifiedError
 from hdis_shared.base.dates import month_label
+from hdis_shared.data.local import FIGURES
 from hdis_shared.data.places import HOME_TYPES, PLACES
 from hdis_shared.tables.errors import UnreadableError
-from tests.support.market_watch_pdf import ALL_AREAS, REGIONS, TOTAL, TYPES, Issue, write_pdf
+from tests.support.market_watch_pdf import ALL_AREAS, REGIONS, TOTAL, TYPES, Issue, market, with_places, write_pdf
 
 MAY = date(2024, 5, 1)
 CONDO = "Condo Apartment"
@@ -50,6 +51,36 @@ def truth(issue):
 @pytest.mark.parametrize("twist", [{}, {"wrapped": True}, {"frame": "form"}, {"frame": "rotated"}])
 def test_every_layout_gives_every_segment_and_area(layout, twist):
     issue = Issue(MAY, layout, **twist)
+    assert values(issue.pdf()) == truth(issue)
+
+
+def local(issue):
+    contents = read(issue.pdf())
+    return {(r.area, r.segment, r.series): r.value for r in contents.local}, contents.notes
+
+
+@pytest.mark.parametrize("layout", ["2019", "2022", "2026"])
+def test_every_layout_gives_every_place(layout):
+    issue = Issue(MAY, layout, tables=with_places(market(1)))
+    (found, notes), row = local(issue), issue.tables["Semi-Detached"]["Toronto C11"]
+    assert (len({key[:2] for key in found}), notes) == (13 * len(HOME_TYPES), ())
+    assert [found["c11", "semi", figure] for figure in FIGURES] == [
+        *(row.sales, row.new, row.active),
+        *[round(row.volume / row.sales)] * 2,
+        *(row.days, row.ratio),
+    ]
+
+
+def test_a_misread_place_costs_only_itself():
+    issue = Issue(MAY, tables=with_places(market(1)), edits={(CONDO, "Brampton", "Active Listings"): "9,999"})
+    found, notes = local(issue)
+    assert [(place, "condo", "sales") in found for place in ("brampton", "caledon", "peel")] == [False, True, True]
+    assert len(notes) == 1 and "Brampton" in notes[0]
+
+
+@pytest.mark.parametrize("glyph", ["\0", "it", "\u019f"])
+def test_a_font_that_joins_t_and_i(glyph):
+    issue = Issue(MAY, "2026", joined=glyph)
     assert values(issue.pdf()) == truth(issue)
 
 

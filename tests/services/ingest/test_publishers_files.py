@@ -98,7 +98,7 @@ def claiming(size):
         (files.valet_json("V39079", {date(2024, 1, 3): "high"}), "'high' is not a number"),
         (files.valet_json("V39079", {date(2024, 1, 3): 5})[:-9], "cut off"),
         (VALET_CSV.encode()[:-6], "cut off"),
-        (files.wds_json(files.wds_item(RENT, {YEAR[0]: 2500}), files.wds_item(CPI, {}, status="FAILED")), "an error"),
+        (files.wds_json(files.wds_item(CPI, {}, status="FAILED")), "an error"),
         (files.wds_json(files.wds_item(RENT, {YEAR[0]: 2500}, code=4)), r"vector 1675425048 \(code 4\)"),
         (files.wds_json(files.wds_item(CPI, {YEAR[0]: 0})), "cannot be 0"),
         (files.wds_json(files.wds_item(7, {YEAR[0]: 1})), "no Toronto rent"),
