@@ -60,7 +60,7 @@ def _items(axis: str, values: Sequence[Value]) -> Iterator[str]:
     text = values if isinstance(values, str) else " ".join(map(str, values))
     if len(text) > MAX_TYPED:
         raise UserError(f"That is over the limit of {MAX_TYPED:,} characters. Give fewer values.")
-    for chunk in re.split(r";|, |,$| (?:and|or) ", plain_words(text)):
+    for chunk in re.split(r";|, |,$|(?<=\D),| (?:and|or) ", plain_words(text)):
         for item in _rejoined(axis, chunk.split()):
             if axis in KEYS and KEYS[axis].unit == "%" and (unclear := _COMMA_OR_LIST.fullmatch(item)):
                 one, other = unclear.groups()

@@ -142,6 +142,9 @@ def _contradictions(profile: Profile) -> Iterator[tuple[str, str, str]]:
     if (term := profile.term_years) and (years := profile.amortization_years) and term > years:
         why = f"A term of {term} years is longer than the loan, which is repaid in {years}. Shorten the term."
         yield "term_years", why, "amortization_years"
+    if profile.owns and profile.rebate_share == 1:
+        why = "Someone with a home to sell is not a first-time buyer. Give only the share bought by any who are."
+        yield "first_time_buyer" if profile.first_time_share is None else "first_time_share", why, "current_home_value"
     for key in _OF_THE_SALE:
         if not profile.owns and getattr(profile, key) is not None:
             why = "It describes a home to sell. Give what that home would sell for too, or leave this out."

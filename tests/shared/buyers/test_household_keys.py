@@ -26,6 +26,7 @@ def asked(**typed):
         ({"buyers": 0}, "buyers"),
         ({"buyers": 1.5}, "buyers"),
         ({"term_years": 10, "amortization_years": 8}, "term_years"),
+        ({"current_home_value": "900k", "first_time_buyer": "yes"}, "first_time_buyer"),
         ({"current_mortgage": "300k"}, "current_mortgage"),
         ({"current_home_value": "900k", "current_months_left": "25 years"}, "current_months_left"),
         ({"place": "Mississauga", "area": "york"}, "area"),
