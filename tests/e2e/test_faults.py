@@ -1,17 +1,28 @@
 """Every service and the server killed with SIGKILL, at seeded random. HDIS_FAULT_RUNS=200 runs the long version."""
 
 import os
+from datetime import timedelta
 from itertools import pairwise
 from random import Random
 from threading import Event
 
 import pytest
 
+from hdis.actions import notify
+from hdis.home import Home
+from hdis_shared.base import clock
+from hdis_shared.base.database import connect
 from hdis_shared.bus.topology import DEAD_STREAM, ROUTES
+from hdis_shared.model.property import Details, Property
+from hdis_shared.stores.notifications import NotificationStore
+from hdis_shared.stores.properties import Dossier, PropertyStore
+from hdis_shared.wording.labels import ACTION_WORDS
 from tests.support.nats_server import NatsServer, until
+from tests.support.receivers import SECRET, Webhook
 from tests.support.stack import TEMPERAMENTS, Stack, ask, write_profile
 
 RUNS = int(os.environ.get("HDIS_FAULT_RUNS", 20))
+STORES = ("observations.sqlite", "ledger.sqlite", "properties.sqlite", "notifications.sqlite")
 pytestmark = pytest.mark.timeout(300 + 10 * RUNS)
 
 
@@ -25,7 +36,7 @@ def profiles():
 
 
 def victims(seed):
-    """Half of the runs meet a kill, and everything is killed equally often."""
+    """Over half of the runs meet a kill, and everything is killed equally often."""
     random, names = Random(seed), [*ROUTES, "nats-server"]
     chosen = [name for _ in range(max(1, RUNS // 20)) for name in random.sample(names, len(names))]
     return dict(zip(sorted(random.sample(range(1, RUNS), len(chosen))), chosen, strict=True)), random
@@ -34,19 +45,26 @@ def victims(seed):
 def drive(root, *, one_at_a_time, seed=None):
     """Returns the ledger, as (which profile, run, sequence, action), and the changes on the bus."""
     kills, random = victims(seed) if seed else ({}, None)
-    with NatsServer(root / "jetstream") as server, Stack(root, server.url) as stack:
+    with NatsServer(root / "jetstream") as server, Stack(root, server.url) as stack, Webhook() as hook:
+        notify.add(Home(stack.settings), notify.Request(hook.url, topics=["call", "deadlines"]))
         first, *rest = profiles()[0]
         write_profile(stack.settings, **first)
-        run = stack.start_all().decided().call.run
+        run, closings = stack.start_all().decided().call.run, []
         for n, profile in enumerate(rest, 1):
             run = stack.change_profile(**profile)
+            if n % 10 == 1 or kills.get(n) == "journey":
+                closings.append(add_closing(stack, n))
             if victim := kills.get(n):
+                hook.status = random.choice([200, 200, 503])
                 strike(stack, server, victim, random)
             if one_at_a_time:
                 stack.decided(run)
         stack.decided(run)
         changes = stack.events("decision.changed")
         wait_for_memo(stack, changes[-1]["run"])
+        hook.status = 200
+        check_everyone_was_told(stack, hook, changes, closings, repeats=list(kills.values()).count("notify"))
+        assert {path.name: soundness(path) for path in root.rglob("*.sqlite")} == dict.fromkeys(STORES, "ok")
         assert ask(server.url, lambda c: c.jetstream().stream_info(DEAD_STREAM)).state.messages == 0
         assert stack.events("assessment.failed") == []
         entries = [(stack.ledger.record_of(e.id).assessment, e.call) for e in stack.ledger.entries()]
@@ -54,6 +72,43 @@ def drive(root, *, one_at_a_time, seed=None):
     return ledger, [
         {key: value for key, value in c.items() if key not in ("id", "store", "recorded_at")} for c in changes
     ]
+
+
+def add_closing(stack, n):
+    """Tomorrow's, whose one reminder stays true if midnight passes during the test."""
+    details = Details(price=5e5, closing=clock.today() + timedelta(days=1))
+    PropertyStore(stack.settings).add(Dossier(Property(id=str(n), buyer="default", token=f"{n:x}", details=details)))
+    return f"{n:x}"
+
+
+def check_everyone_was_told(stack, hook, changes, closings, repeats):
+    """Each reminder is published once. Each piece of news is sent, and again only if notify died while sending it."""
+
+    def reminded():
+        return [e["property"] for e in stack.events("deadline.approaching") if e["deadline"] == "closing"]
+
+    def sent():
+        with connect(NotificationStore(stack.settings).path) as db:
+            return {event for (event,) in db.execute("SELECT event_id FROM messages WHERE outcome = 'sent'")}
+
+    until(lambda: len(reminded()) >= len(closings), "the reminders")
+    assert reminded() == closings
+    news = {event["id"] for event in (*changes, *stack.events("deadline.approaching"))}
+    until(lambda: sent() >= news, "the messages")
+    told = [int(title.split()[0]) if title.endswith("updates") else 1 for title in map(unlabelled, hook.titles)]
+    assert len(news) == len(sent()) <= sum(told) <= len(news) + repeats * max(told)
+    calls = [line for m in hook.received for line in (m["title"], *m["message"].splitlines()) if "call is now" in line]
+    assert calls[-1].endswith(ACTION_WORDS[changes[-1]["action"]])
+    assert SECRET not in stack.log("notify")
+
+
+def unlabelled(title):
+    return title.removeprefix("[synthetic] ")
+
+
+def soundness(store):
+    with connect(store) as db:
+        return db.execute("PRAGMA integrity_check").fetchone()[0]
 
 
 def wait_for_memo(stack, run):
