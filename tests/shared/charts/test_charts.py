@@ -149,8 +149,8 @@ def test_a_malformed_chart_is_refused(build, message):
 
 
 def test_text_stays_text_and_nothing_needs_a_style():
-    for svg in everything(AWKWARD):
-        root = ElementTree.fromstring(svg.encode())
+    for drawing in everything(AWKWARD):
+        root = ElementTree.fromstring(drawing.encode())
         assert root.get("role") == "img"
         assert find(root, "title")[0].text.startswith("</text><script>")
         assert not find(root, "script") + find(root, "style")
@@ -158,8 +158,8 @@ def test_text_stays_text_and_nothing_needs_a_style():
 
 
 def test_typst_embeds_the_charts(tmp_path):
-    for number, svg in enumerate(everything("Price")):
-        (tmp_path / f"{number}.svg").write_text(svg)
+    for number, drawing in enumerate(everything("Price")):
+        (tmp_path / f"{number}.svg").write_text(drawing)
     (tmp_path / "page.typ").write_text('#image("0.svg")\n#image("1.svg")')
     page = pypdfium2.PdfDocument(io.BytesIO(typst.compile(tmp_path / "page.typ")))[0]
     assert len(list(page.get_objects())) > 30
