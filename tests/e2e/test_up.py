@@ -65,7 +65,7 @@ def test_a_guest_reads_public_events_and_nothing_else(up):
 
     async def try_everything(connection):
         js = connection.jetstream(timeout=10)
-        history = await js.pull_subscribe("decision.changed", "mine")
+        history = await js.pull_subscribe("decision.changed", "notify")  # the service's own has another name
         [message] = await history.fetch(1, timeout=10)
         await message.ack_sync(10)
         assert json.loads((await connection.request("decision.current", b"", 10)).data)[0]["sequence"] == 1
@@ -91,8 +91,8 @@ def test_a_guest_reads_public_events_and_nothing_else(up):
         "$JS.API.CONSUMER.CREATE.HDIS_INTERNAL",
         "$JS.API.CONSUMER.MSG.NEXT.HDIS_INTERNAL.memo",
         "$JS.API.STREAM.PURGE.HDIS_PUBLIC",
-        "$JS.API.CONSUMER.DELETE.HDIS_PUBLIC.notify",
-        "$JS.API.CONSUMER.MSG.NEXT.HDIS_PUBLIC.notify",
+        "$JS.API.CONSUMER.DELETE.HDIS_PUBLIC.hdis-notify",
+        "$JS.API.CONSUMER.MSG.NEXT.HDIS_PUBLIC.hdis-notify",
     ]
     ask(up.url, try_everything, error_cb=note)
     assert [subject for subject in reads + writes if not any(f'"{subject.lower()}"' in line for line in denied)] == []

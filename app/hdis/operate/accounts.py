@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.bus.settings import SERVICE_USER
-from hdis_shared.bus.topology import PUBLIC_STREAM, ROUTES
+from hdis_shared.bus.topology import PUBLIC_STREAM, ROUTES, consumer_name
 from hdis_shared.events import PUBLIC, Call
 
 ACCOUNT = "HDIS"
@@ -46,7 +46,9 @@ def ensure_password(path: Path) -> str:
 
 
 def access_config(password: str) -> str:
-    ours = [service for service, route in ROUTES.items() if PUBLIC_STREAM in route.filters]
+    ours = [
+        consumer_name(service, PUBLIC_STREAM) for service, route in ROUTES.items() if PUBLIC_STREAM in route.filters
+    ]
     denied = [f"{subject}.{name}{rest}" for subject in _OF_A_CONSUMER for name in ours for rest in ("", ".>")]
     permissions = {"publish": {"allow": _ASKS, "deny": denied}, "subscribe": {"allow": _READS}}
     shared = {"service": _CROSSING, "stream": _READS}

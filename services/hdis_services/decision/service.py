@@ -46,8 +46,9 @@ def bind(bus: Bus, settings: Settings) -> Service:
 
     @bus.broker.subscriber(Call.subject, decoder=_undecoded, no_reply=True)
     async def answer(request: Msg) -> None:
-        # A guest chooses the reply subject, and must not get us to write on one of ours.
-        if request.reply.startswith(("_INBOX.", f"{SERVICE_INBOX}.")):
+        # A guest chooses the reply subject, and must not get us to write on one of ours. From the guests'
+        # account, the server gives it as _R_, and carries the answer back there.
+        if request.reply.startswith(("_INBOX.", "_R_.", f"{SERVICE_INBOX}.")):
             entries = await asyncio.to_thread(ledger.latest, request.data.decode(errors="replace").strip() or None)
             calls = [entry.call.model_dump(mode="json") for entry in entries]
             await bus.connection.publish(request.reply, json.dumps(calls).encode())

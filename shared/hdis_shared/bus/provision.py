@@ -42,7 +42,7 @@ async def provision(js: JetStreamContext, *, sample: bool, ack_wait: float) -> N
             await js.create_key_value(bucket=bucket, ttl=t.INTERNAL_AGE)
     for service, route in t.ROUTES.items():
         for stream, subject in route.filters.items():
-            await _consumer(js, stream, service, subject, ack_wait)
+            await _consumer(js, stream, t.consumer_name(service, stream), subject, ack_wait)
 
 
 def _drift(config: object, wanted: dict[str, Any]) -> list[str]:
@@ -64,9 +64,9 @@ async def _stream(js: JetStreamContext, name: str, wanted: dict[str, Any], other
         await js.update_stream(config.evolve(**wanted))
 
 
-async def _consumer(js: JetStreamContext, stream: str, service: str, subject: str, ack_wait: float) -> None:
+async def _consumer(js: JetStreamContext, stream: str, name: str, subject: str, ack_wait: float) -> None:
     wanted: dict[str, Any] = {
-        "durable_name": service,
+        "durable_name": name,
         "filter_subject": subject or None,
         "deliver_subject": None,
         "deliver_policy": api.DeliverPolicy.ALL,
@@ -77,17 +77,17 @@ async def _consumer(js: JetStreamContext, stream: str, service: str, subject: st
         "inactive_threshold": None,
         "headers_only": None,
     }
-    config = api.ConsumerConfig(name=service, **wanted)
+    config = api.ConsumerConfig(name=name, **wanted)
     try:
-        drift = _drift((await js.consumer_info(stream, service)).config, wanted)
+        drift = _drift((await js.consumer_info(stream, name)).config, wanted)
     except NotFoundError:
         await js.add_consumer(stream, config)
         return
     if drift:
-        log.warning("correcting consumer", consumer=service, settings=drift)
+        log.warning("correcting consumer", consumer=name, settings=drift)
         try:
             await js.add_consumer(stream, config)
         except APIError:
             # Some settings cannot be updated. Starting again is safe: every repeat is dropped by its id.
-            await js.delete_consumer(stream, service)
+            await js.delete_consumer(stream, name)
             await js.add_consumer(stream, config)

@@ -119,7 +119,8 @@ class _Runtime:
                 raise nats.errors.ConnectionReconnectingError
             if self.name == OWNER:
                 await provision(bus.js, sample=self.settings.sample, ack_wait=bus.settings.ack_wait)
-            consumers = [await bus.js.consumer_info(stream, self.name) for stream in self.route.filters]
+            names = {stream: topology.consumer_name(self.name, stream) for stream in self.route.filters}
+            consumers = [await bus.js.consumer_info(stream, name) for stream, name in names.items()]
             metrics.LAG.labels(self.name).set(sum((c.num_pending or 0) + (c.num_ack_pending or 0) for c in consumers))
             metrics.DEAD_LETTERS.labels(self.name).set(await deadletters.count(bus))
         except (nats.errors.Error, TimeoutError) as error:

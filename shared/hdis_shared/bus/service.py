@@ -73,7 +73,7 @@ class Service(NatsRouter):
             self._consumers[stream] = self.subscriber(
                 self._route.filters[stream] or ">",
                 stream=JStream(stream, declare=False),
-                durable=self._bus.service,
+                durable=topology.consumer_name(self._bus.service, stream),
                 pull_sub=PullSub(batch_size=1, timeout=_PULL_SECONDS),
                 inbox_prefix=f"{topology.SERVICE_INBOX}.".encode(),
                 ack_policy=AckPolicy.MANUAL,

@@ -29,7 +29,7 @@ class Route(NamedTuple):
 
     @property
     def filters(self) -> dict[str, str]:
-        """For each stream it reads, the filter of its one consumer there, which has the service's name.
+        """For each stream it reads, the filter of its one consumer there.
 
         One consumer keeps the events in order. Before NATS 2.10 it takes one subject or all, so a service that
         reads several is sent the whole stream, and passes over the rest.
@@ -59,6 +59,11 @@ _PUBLIC_SUBJECTS = {kind.subject for kind in e.PUBLIC}
 
 def stream_of(subject: str) -> str:
     return PUBLIC_STREAM if subject in _PUBLIC_SUBJECTS else INTERNAL_STREAM
+
+
+def consumer_name(service: str, stream: str) -> str:
+    """Guests name consumers on the public stream too, and one could well call theirs `notify`."""
+    return f"hdis-{service}" if stream == PUBLIC_STREAM else service
 
 
 def dead_subject(service: str) -> str:

@@ -16,7 +16,7 @@ from hdis_shared.bus.client import Bus, BusDownError
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.service import Service
 from hdis_shared.bus.settings import BusSettings
-from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM, ROUTES, Route
+from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM, ROUTES, Route, consumer_name
 from hdis_shared.events import AssessmentFailed, DataFresh, DeadlineApproaching, MarketSnapshot, MemoPublished
 from hdis_shared.model.data import SnapshotRef
 from tests.support.markets import JUDGED, POLICY
@@ -49,7 +49,8 @@ async def running(nats, *handlers, name="signal"):
 
 async def settled(bus, stream=INTERNAL_STREAM):
     async with asyncio.timeout(60):
-        while (info := await bus.js.consumer_info(stream, bus.service)).num_pending or info.num_ack_pending:
+        name = consumer_name(bus.service, stream)
+        while (info := await bus.js.consumer_info(stream, name)).num_pending or info.num_ack_pending:
             await asyncio.sleep(0.02)
 
 
