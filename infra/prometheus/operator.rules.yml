@@ -12,6 +12,8 @@ groups:
           or absent(hdis_ready{service="regret"})
           or absent(hdis_ready{service="decision"})
           or absent(hdis_ready{service="memo"})
+          or absent(hdis_ready{service="journey"})
+          or absent(hdis_ready{service="notify"})
         for: 5m
         labels: { audience: operator }
         annotations: { summary: "{{ $labels.service }} is not running." }
@@ -51,3 +53,7 @@ groups:
         expr: max by (series) (hdis_series_overdue_days{needed="true"}) > 7
         labels: { audience: operator }
         annotations: { summary: "{{ $labels.series }} is over a week overdue. Run hdis status." }
+      - alert: NotificationsStuck
+        expr: max(hdis_notifications_oldest_waiting_seconds) > 3600
+        labels: { audience: operator }
+        annotations: { summary: "A notification has waited over an hour. Run hdis notify list." }

@@ -54,6 +54,8 @@ tests:
       - { series: 'hdis_ready{service="regret"}', values: "1x10 0x30" }
       - { series: 'hdis_ready{service="decision"}', values: "1x40" }
       - { series: 'hdis_ready{service="memo"}', values: "1x10 stale" }
+      - { series: 'hdis_ready{service="journey"}', values: "1x40" }
+      - { series: 'hdis_ready{service="notify"}', values: "1x40" }
     alert_rule_test:
       - { eval_time: 10m, alertname: ServiceMissing, exp_alerts: [] }
       - { eval_time: 10m, alertname: ServiceNotReady, exp_alerts: [] }
@@ -144,3 +146,15 @@ tests:
         exp_alerts:
           - exp_labels: { audience: operator, series: sales }
             exp_annotations: { summary: "sales is over a week overdue. Run hdis status." }
+  - name: NotificationsStuck
+    interval: 1m
+    input_series:
+      - { series: 'hdis_notifications_oldest_waiting_seconds', values: "0+60x70 0x20" }
+    alert_rule_test:
+      - { eval_time: 55m, alertname: NotificationsStuck, exp_alerts: [] }
+      - eval_time: 70m
+        alertname: NotificationsStuck
+        exp_alerts:
+          - exp_labels: { audience: operator }
+            exp_annotations: { summary: "A notification has waited over an hour. Run hdis notify list." }
+      - { eval_time: 80m, alertname: NotificationsStuck, exp_alerts: [] }

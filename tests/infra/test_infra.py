@@ -63,6 +63,12 @@ def test_prometheus_accepts_its_configuration_and_the_alert_rules_pass_their_tes
     assert {*names["buyer"], *names["operator"]} == tested and len(names["buyer"]) == len(Alert.__args__)
 
 
+def test_every_service_is_scraped_and_missed_when_it_is_gone():
+    [scraped] = re.findall(r"- names: \[(.*)\]", (INFRA / "prometheus/prometheus.yml").read_text())
+    missed = re.findall(r'absent\(hdis_ready{service="(\w+)"', (INFRA / "prometheus/operator.rules.yml").read_text())
+    assert scraped.split(", ") == missed == list(ROUTES)
+
+
 @pytest.mark.parametrize("audience", ["buyer", "operator"])
 def test_alertmanager_keeps_the_audiences_apart(program, audience):
     config = f"--config.file={INFRA / 'alertmanager/alertmanager.yml'}"
