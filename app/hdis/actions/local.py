@@ -183,7 +183,7 @@ def compare(home: Home, kind: HomeType, day: date, most: Limits | None = None) -
 
 def _row(local: Local, most: Limits | None, policy: Policy) -> PlaceRow:
     place = PLACES[local.place]
-    limit = most and (most.in_toronto if place.in_toronto else most.elsewhere)
+    limit = (most.in_toronto if place.in_toronto else most.elsewhere) if most else None
     affordable = None if limit is None or local.price is None else local.price <= limit
     return PlaceRow(name=place.label, recent=local, control=_control(local, policy), affordable=affordable)
 

@@ -36,8 +36,8 @@ _FIGURES = (
     ),
     _Figure(
         "sale_to_list_pct",
-        "Sale price as a share of asking",
-        "Lower is better for you.",
+        "Share of asking paid",
+        "The sale price against the asking price. Lower is better for you.",
         lambda value: f"{value:g}%",
         (charts.Threshold(100, "Asking"),),
     ),
@@ -49,7 +49,7 @@ def panels(trend: Trend, place: Place) -> list[Panel]:
     found = []
     for figure in _FIGURES:
         own, wider = (
-            [point and getattr(point, figure.field) for point in line] for line in (trend.place, trend.region)
+            [getattr(point, figure.field) if point else None for point in line] for line in (trend.place, trend.region)
         )
         if sum(value is not None for value in own) >= _FEWEST_MONTHS:
             series = [charts.Line(place.name, own, charts.BLUE)]

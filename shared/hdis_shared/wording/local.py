@@ -22,7 +22,7 @@ UPPER_HAND_NOTE = (
     "The upper hand weighs months of inventory, the share of asking paid and the days that homes take to sell."
 )
 CHART_NOTE = (
-    f"Each point covers three months. A line has a gap where fewer than {ENOUGH_SALES} homes sold, "
+    f"Each point covers up to three months. A line has a gap where fewer than {ENOUGH_SALES} homes sold, "
     "or where no figures are stored."
 )
 MONTH_HEADINGS = (
@@ -138,9 +138,9 @@ def month_cells(month: str, figures: Mapping[str, Any]) -> list[str]:
     return [month_name(month), *(_figure(figures[name], form) for name, form in forms.items())]
 
 
-def place_cells(local: Local, control: Control | None) -> list[str]:
+def place_cells(local: Local, control: Control | None, unknown: str = _NONE) -> list[str]:
     """Under PLACE_HEADINGS."""
-    return [
+    cells = [
         _price(local),
         _NONE if local.price_change is None else percent(local.price_change, 0),
         f"{local.sales:,}",
@@ -148,6 +148,7 @@ def place_cells(local: Local, control: Control | None) -> list[str]:
         _figure(None if local.thin else local.sale_to_list_pct, "{:.1f}%"),
         capital(_SIDES[control]) if control else _NONE,
     ]
+    return [unknown if cell == _NONE else cell for cell in cells]
 
 
 def table_title(home_type: HomeType, month: str) -> str:
