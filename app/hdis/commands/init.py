@@ -57,4 +57,4 @@ def run(args: argparse.Namespace) -> None:
     print(f"Next: {shlex.join(['hdis', 'decide', *['--sample'] * args.sample, *who])}")
     if not settings.sample:
         trial = shlex.join(["hdis", "decide", "--sample", "--profile", str(path)])
-        print(f"With no data yet, try it on the synthetic sample: {trial}")
+        print(f"If you have no data yet, try it on the synthetic sample: {trial}")

@@ -31,7 +31,7 @@ def price_line(history: PriceHistory) -> str:
     if now == peak:
         return f"{dollars(round(now, -2))}, the highest so far."
     gap, month = 1 - now / peak, month_name(history.months[history.peak])
-    return f"{dollars(round(now, -2))}, {gap:.{0 if gap >= 0.1 else 1}%} below the peak of {month}."
+    return f"{dollars(round(now, -2))}, {gap:.1%} below the peak of {month}."
 
 
 def _short(price: float) -> str:

@@ -68,11 +68,15 @@ def why_not(turn: Turn) -> str:
     return f"the market has not turned: {listed(_lack(n, turn) for n, holds in turn.signs.held.items() if not holds)}"
 
 
+def open_into(turn: Turn) -> str | None:
+    """The calendar month that an open turn reaches at least: when the figures for the month after its last are out."""
+    return month_name(month_label(parse_month(turn.lasts_until) + 2)) if turn.lasts_until else None
+
+
 def outlook(turn: Turn, as_of: date) -> str | None:
     """The earliest that the call could be a buy, or how long an open turn lasts. None with no correction."""
-    if turn.lasts_until:
-        ends = month_label(parse_month(turn.lasts_until) + 2)  # when the figures for the month after are out
-        return f"Unless prices fall again, the turn stays open into {month_name(ends)} at least."
+    if ends := open_into(turn):
+        return f"Unless prices fall again, the turn stays open into {ends} at least."
     if not (turn.earliest_month and turn.earliest_day):
         return None
     out = ", which should be out by now" if turn.earliest_day <= as_of else f", out about {day_name(turn.earliest_day)}"

@@ -75,6 +75,11 @@ def test_the_sample_is_pinned_labelled_and_apart(stocked, web):
     assert all('"sample":true' in served.get(f"/api/{name}").text for name in ("market", "status", "buyers"))
 
 
+def test_the_call_gives_one_month_for_how_long_the_turn_lasts(web):
+    months = re.findall(r"open into(?: at least)?\s*(\w+ \d{4})", web.text("/", sample=1))
+    assert months == ["November 2027"] * 2
+
+
 @pytest.mark.parametrize(
     ("message", "shown"),
     [
