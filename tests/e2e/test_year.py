@@ -5,9 +5,12 @@ import gc
 import importlib
 import sys
 import threading
+from base64 import b64decode
 from contextlib import AsyncExitStack
 from datetime import date, timedelta
 from functools import cache
+from itertools import groupby, pairwise
+from operator import sub
 from typing import NamedTuple
 
 import psutil
@@ -24,11 +27,14 @@ from hdis_shared.bus.client import Bus
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.settings import BusSettings
 from hdis_shared.model.property import Details, Property
+from hdis_shared.stores.memos import list_memos
 from hdis_shared.stores.properties import Dossier, PropertyStore
+from hdis_shared.wording import notifications as words
+from hdis_shared.wording.labels import ACTION_WORDS
 from tests.support import publisher_files, publishers
 from tests.support.news import Clock
 from tests.support.receivers import Webhook
-from tests.support.stack import TEMPERAMENTS, write_profile
+from tests.support.stack import write_profile
 
 FRIDAYS = [date(2025, 1, 3) + timedelta(weeks=week) for week in range(52)]
 PEAK, BOTTOM = date(2023, 9, 1), date(2024, 12, 1)
@@ -73,13 +79,21 @@ class Services:
         """In the routes' order, so what each service publishes is waiting for the next. Ingest fetches, then looks."""
         for name, route in topology.ROUTES.items():
             for stream in route.filters:
-                while (info := await self.js.consumer_info(stream, name)).num_pending or info.num_ack_pending:
+                consumer = topology.consumer_name(name, stream)
+                while (info := await self.js.consumer_info(stream, consumer)).num_pending or info.num_ack_pending:
                     await asyncio.sleep(0.005)
             for work in reversed(self.chores[name]):
                 await work()
         for thread in threading.enumerate():
             if thread.name.startswith("channel"):
                 await asyncio.to_thread(thread.join)
+
+
+def drop_attachments(hook):
+    """Keeps the first four bytes of each, so that the test itself does not grow."""
+    for message in hook.received:
+        files = message["attachments"]
+        message["attachments"] = [b64decode(each["base64"])[:4] if isinstance(each, dict) else each for each in files]
 
 
 def footprint(home):
@@ -105,7 +119,7 @@ async def test_a_year_unattended(nats, monkeypatch):
         feeds, hook = exits.enter_context(publishers.serving(FRIDAYS[0])), exits.enter_context(Webhook())
         for name, value in feeds.env.items():
             monkeypatch.setenv(name, value)
-        write_profile(home.settings, **TEMPERAMENTS["BUY_SELECTIVE"])
+        write_profile(home.settings, loss_aversion=1.2, fomo_sensitivity=2.5)
         details = Details(price=5e5, closing=CLOSING)
         PropertyStore(home.settings).add(Dossier(Property(id="x", buyer="default", token="ab", details=details)))
         notify.add(home, notify.Request(hook.url, memo=True))
@@ -119,22 +133,57 @@ async def test_a_year_unattended(nats, monkeypatch):
                 feeds.today = friday + timedelta(days=later)
                 time.advance(days=(feeds.today - time.now.date()).days)
                 await services.pass_the_day()
-                for message in hook.received:
-                    message["attachments"] = (
-                        len(message["attachments"]) if "seen" not in message else message["attachments"]
-                    )
-                    message["seen"] = True
+                drop_attachments(hook)
             if week % 13 == 12:
                 feeds.requests.clear()
                 marks.append(footprint(home))
-        ages = {info.config.name: info.config.max_age for info in await services.js.streams_info()}
+        streams = {info.config.name: info for info in await services.js.streams_info()}
 
-    print(marks, *hook.titles, sep="\n", file=open("/tmp/scratch/bus/year.txt", "w"))
-    print(
-        *[m["message"] for m in hook.received if not m["attachments"]],
-        sep="\n--\n",
-        file=open("/tmp/scratch/bus/year.txt", "a"),
-    )
-    import subprocess
+    check_memos(home, hook)
+    check_news(home, hook)
+    check_growth(marks)
+    assert streams[topology.DEAD_STREAM].state.messages == 0
+    assert [name for name, info in streams.items() if not info.config.max_age] == [topology.PUBLIC_STREAM]
+    [channel] = notify.listing(home)
+    assert (channel.health.waiting, channel.health.failures) == (0, 0) and hook.tries > len(hook.received)
 
-    subprocess.run(f"du -k {home.settings.home}/* >> /tmp/scratch/bus/year.txt", shell=True)
+
+def check_memos(home, hook):
+    """One each Friday, issued again only when the call changes in that week, and each sent once with its PDF."""
+    memos = list_memos(home.settings, "default")[::-1]
+    assert [(memo.week_ending, memo.as_of) for memo in memos if memo.issue == 1] == [(day, day) for day in FRIDAYS]
+    assert all(before.action != after.action for before, after in pairwise(memos) if after.issue > 1)
+    sent = [(message["title"], message["attachments"]) for message in hook.received if message["attachments"]]
+    assert sent == [(words.memo(memo).title, [b"%PDF"]) for memo in memos]
+
+
+def check_news(home, hook):
+    def told(*phrases):
+        return [title for title in hook.titles if any(phrase in title for phrase in phrases)]
+
+    calls = [action for action, _ in groupby(entry.call.action for entry in home.ledger().entries())]
+    assert calls == ["WAIT", "PREPARE", "WAIT", "BUY_SELECTIVE"]  # the second wait is for want of prices
+    assert told("call is") == [
+        f"The first call is {ACTION_WORDS[calls[0]]}",
+        *(f"The call is now {ACTION_WORDS[action]}" for action in calls[1:]),
+    ]
+    assert told("be fetched", "market data") == [
+        "Figures from Bank of Canada cannot be fetched",
+        "Figures from Bank of Canada can be fetched again",
+        "Figures from CREA cannot be fetched",
+        "The market data has gone stale",
+        "Figures from CREA can be fetched again",
+        "The market data is current again",
+    ]
+    assert told("the keys") == [f"Due {when}: close, and collect the keys" for when in ("in 3 days", "tomorrow")]
+    assert len(told("No more homes are for sale")) == 2  # the first arose while the channel was down
+
+
+def check_growth(marks):
+    """From the end of the first quarter, when everything has been loaded."""
+    for before, after in pairwise(marks):
+        grown = Footprint(*map(sub, after, before))
+        assert grown.disk < 500 * grown.observations + 125_000 * grown.decisions, marks  # a decision brings a memo
+    grown = Footprint(*map(sub, marks[-1], marks[0]))
+    assert grown.memory < 50 * grown.observations, marks
+    assert grown.handles <= 4, marks  # a pool may start a thread late
