@@ -40,7 +40,7 @@ def test_the_interview_writes_what_was_said(hdis, home, answer):
 
 
 def test_a_person_is_asked_again_after_a_slip(hdis, home, answer):
-    answer("", "", "", "650", "650k", *[""] * 7, "4", "3", "", "", "", terminal=True)
+    answer("", "", "", "650", "650k", *[""] * 12, "4", "3", "", "", "", terminal=True)
     result = hdis("init")
     assert "looks too small" in result.err and "Type 1, 2 or 3" in result.err
     assert saved(home) == Profile(price=650_000, loss_aversion=3)

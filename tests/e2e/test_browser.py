@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from hdis.actions.password import set_password
 from hdis.home import Home
 from tests.support import publishers
-from tests.support.chromium import LAPTOP, PHONE, chromium, watched_page
+from tests.support.chromium import LAPTOP, PHONE, chromium, next_page, watched_page
 from tests.support.web_home import AWKWARD_NAMES, DAYS, WebHome, serving
 
 DROP = """([name, content]) => {
@@ -56,7 +56,7 @@ def tab_to(page, text):
 
 def follow(page, text):
     tab_to(page, text)
-    with page.expect_navigation():
+    with next_page(page):
         page.keyboard.press("Enter")
 
 

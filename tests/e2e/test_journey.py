@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from hdis_shared.base import clock
 from hdis_shared.base.settings import Settings
 from hdis_shared.stores.properties import PropertyStore
-from tests.support.chromium import chromium
+from tests.support.chromium import chromium, next_page
 from tests.support.nats_server import until
 from tests.support.properties import Terminal, as_csv, invented_sales, set_day
 from tests.support.stack import Stack
@@ -44,7 +44,7 @@ def test_a_buyer_goes_from_a_listing_to_the_cash_on_a_phone(monkeypatch):
                 page.get_by_role("navigation", name="This property").get_by_role("link", name=tab).click()
             for name, value in values.items():
                 page.locator(f"#{name.replace('__', '-')}").fill(value)
-            with page.expect_navigation():
+            with next_page(page):
                 page.get_by_role("button", name=button, exact=True).click()
             assert page.evaluate("document.documentElement.scrollWidth") <= 360
             return page.locator("#flash")

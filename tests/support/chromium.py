@@ -36,6 +36,12 @@ def chromium():
             browser.close()
 
 
+def next_page(page):
+    """Not `expect_navigation`, which is also met when a page that is still loading pins its buyer in the address."""
+    page.wait_for_load_state()
+    return page.expect_event("load")
+
+
 @contextmanager
 def watched_page(browser, url, **options):
     """Fails its test on a script error, a breach of the content policy, a dialog or a request to another site."""
@@ -51,4 +57,4 @@ def watched_page(browser, url, **options):
         yield tab
     finally:
         context.close()
-    assert trouble == []
+    assert trouble == [], trouble

@@ -186,7 +186,7 @@ def test_removing_keeps_a_copy_and_a_namesake_starts_afresh(stocked, web):
 
 def test_a_buyer_with_a_property_is_not_removed(empty, web):
     empty.profile()
-    web.post("/properties", data={"name": "Elm Street"}).raise_for_status()
+    web.post("/properties", data={"form": "new", "new-name": "Elm Street", "new-price": "650k"}).raise_for_status()
     refused = web.post("/buyers/remove", data={"id": "default"})
     assert (refused.status_code, (empty.settings.buyers / "default.toml").exists()) == (422, True)
 
@@ -199,7 +199,7 @@ def test_all_buyers_shows_each_call_its_last_change_and_its_memo(stocked, web):
         stocked.decide(day, "--buyer=bo")
     stocked.file_memo()
     ann, bo, broken = re.findall(r"<tr><th scope=\"row\".*?</tr>", web.get("/buyers").text, re.DOTALL)
-    assert all(part in bo for part in ("Prepare", "19 February 2025", "From “Wait”", "/memos/2025-02-21/1?buyer=bo")), (
+    assert all(part in bo for part in ("Prepare", "19 February 2025", "From “Wait”", "/memos/2025-02-14/1?buyer=bo")), (
         bo
     )
     assert ("Buy, " in ann, "today.pdf?buyer=ann" in ann, "need correcting" in broken) == (True, True, True)

@@ -89,6 +89,5 @@ def test_a_frozen_lease_favours_renting_and_every_assumption_is_a_listed_key():
 
 def test_with_no_rent_known_there_is_no_comparison():
     state = assess()
-    no_rent = state.signals.affordability.model_copy(update={"rent": None})
-    state = state.model_copy(update={"signals": state.signals.model_copy(update={"affordability": no_rent})})
+    state = state.model_copy(update={"purchase": state.purchase.model_copy(update={"rent": None})})
     assert simulate(state, POLICY).montecarlo.rent_vs_buy is None
