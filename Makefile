@@ -19,8 +19,8 @@ up: install  ## the services without Docker; `make up ARGS=--sample` for the sam
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
-test-fast: .venv/.dev  ## no installs, browser or kills
-	$(BIN)/pytest -n 2 --dist loadfile -q -m 'not slow' --ignore tests/e2e --ignore tests/infra $(ARGS)
+test-fast: .venv/.dev  ## the rules, the services and `hdis decide`; no installs, browser or kills
+	$(BIN)/pytest -n 2 --dist loadfile -q -m 'not slow' tests/shared tests/services tests/app/test_decide.py $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

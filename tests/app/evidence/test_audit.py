@@ -38,7 +38,6 @@ def test_the_sample_passes(hdis):
     assert result.out.startswith(f"{SYNTHETIC}\nPASSED")
 
 
-@pytest.mark.slow
 def test_the_real_data_passes_in_every_segment(hdis, real_data):
     hdis("import", real_data / "gta")
     result = hdis("audit", "--all-segments", "--days", 3, "--json")

@@ -39,7 +39,6 @@ def on_sample():
     return run_backtest(pipeline, Buyer(), sample.LAST_DATE)
 
 
-@pytest.mark.slow
 def test_the_gta_record_buys_in_2019_and_never_from_the_peak_on(hdis, real_data, tmp_path):
     hdis("import", real_data / "gta")
     (eager := tmp_path / "eager.toml").write_text("loss_aversion = 1\nfomo_sensitivity = 3\nrisk_tolerance_pct = 100")

@@ -1,8 +1,6 @@
 import threading
 from datetime import timedelta
 
-import pytest
-
 from hdis.home import Home
 from hdis.web import fetching, keeper
 from hdis.web.cache import Cache
@@ -71,7 +69,6 @@ def test_the_sample_takes_no_real_figures(empty, web):
     assert not empty.settings.observations_db.exists()
 
 
-@pytest.mark.slow
 def test_fetching_shows_its_progress_and_then_its_failure(empty, monkeypatch):
     released = threading.Event()
     with publishers.serving(empty.today) as server:

@@ -20,6 +20,8 @@ from tests.support import publisher_files as files
 from tests.support.market_watch_pdf import ALL_AREAS, Issue
 from tests.support.publishers import FEEDS, closed_port, cut_off, half, hang, reply, serving, trickle, urls
 
+pytestmark = pytest.mark.slow
+
 # Three issues are out, so a whole backfill is quick.
 START = datetime(2019, 4, 20, 12, tzinfo=clock.TORONTO)
 HTML = b"<!doctype html><title>Just a moment</title>"

@@ -15,6 +15,8 @@ from hdis_shared.data.places import HOME_TYPES, PLACES
 from hdis_shared.tables.errors import UnreadableError
 from tests.support.market_watch_pdf import ALL_AREAS, REGIONS, TOTAL, TYPES, Issue, market, with_places, write_pdf
 
+pytestmark = pytest.mark.slow
+
 MAY = date(2024, 5, 1)
 CONDO = "Condo Apartment"
 AREAS = dict(zip(("gta", "halton", "peel", "toronto", "york", "durham"), (ALL_AREAS, *REGIONS), strict=True))

@@ -20,6 +20,8 @@ from hdis_shared.llm.journal import FILE, OPEN_FOR
 from tests.support.memo_cases import BOLD, POLICY, STALE, WAIT, assess, changed, decision_made, market, unwrapped
 from tests.support.model_server import completion, model_server, packet_of, replying, role_of
 
+pytestmark = pytest.mark.slow
+
 UNTRUE = {"signals_used": ["momentum.trend=up"], "break_risks": ["affordability_strain", "rates_rise", "sales_fade"]}
 MISBEHAVIOURS = {
     "refuses": (lambda _: completion(None, refusal="I cannot help."), "was a refusal"),
