@@ -64,6 +64,7 @@ def test_by_the_dockerfiles_install_steps(tmp_path):
             run(
                 "env",
                 f"PATH={Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+                "PIP_COMPILE=0",  # bytecode is half of the time
                 "sh",
                 "-c",
                 step,

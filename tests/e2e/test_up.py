@@ -27,7 +27,7 @@ def up(tmp_path_factory):
     if not nats_server.program():
         pytest.skip("`hdis up` starts its own nats-server, which is not installed")
     home, port, web = tmp_path_factory.mktemp("up home"), free_port(), free_port()
-    env = os.environ | {"HDIS_HOME": str(home), "HDIS_WEB_PORT": str(web)}
+    env = os.environ | {"HDIS_HOME": str(home), "HDIS_WEB_PORT": str(web), "HDIS_LOOK_SECONDS": "2"}
     command = [sys.executable, "-m", "hdis", "up", "--sample", "--nats-port", str(port)]
     with (home / "log").open("w") as log, subprocess.Popen(command, env=env, stdout=log, stderr=log) as process:
         process.url, process.web, process.home = f"nats://127.0.0.1:{port}", f"http://127.0.0.1:{web}", home
@@ -133,6 +133,7 @@ def test_a_second_up_and_a_restore_are_refused(up, hdis, monkeypatch, tmp_path):
 
 def test_decisions_go_on_after_the_brokers_folder_is_deleted(up):
     settings = Settings(up.home, sample=True)
+    until(lambda: '"decision.made"' in (up.home / "log").read_text(), "the first decision")
     shutil.rmtree(settings.home / "nats")
     until(lambda: "starts again without them" in (up.home / "log").read_text(), "the advice")
     write_profile(settings, "later", price=600_000)
