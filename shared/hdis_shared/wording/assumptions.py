@@ -13,7 +13,7 @@ def assumed_for_purchase(profile: Profile, going: Going, priced: Priced) -> dict
     deal, bills = priced.deal, priced.bills
     dated = f" of {month_name(going.rate_period)}" if going.rate_period else ""
     words = {
-        "price": assumed_price(going.local) if going.local else f"the benchmark price of {dollars(float(deal.price))}",
+        "price": assumed_price(going.local) if going.local else f"the benchmark price, {dollars(float(deal.price))}",
         "down_payment": f"{show(deal.down)} down, {deal.down / deal.price:.1%} of the price",
         "mortgage_rate": f"the market's mortgage rate{dated}, {priced.rate:.2f}%",
         "amortization_years": f"{deal.years} years to repay",

@@ -46,7 +46,7 @@ def deal(cost: Cost) -> str:
 
 
 def from_the_market(cost: Cost) -> str | None:
-    used = listed(cost.assumed[key] for key in ("price", "mortgage_rate") if key in cost.assumed)
+    used = ", and ".join(cost.assumed[key] for key in ("price", "mortgage_rate") if key in cost.assumed)
     return f"It uses {used}." if used else None
 
 
