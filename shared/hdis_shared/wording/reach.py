@@ -40,7 +40,7 @@ def summary(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> str:
 
 def _cures(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> Iterator[str]:
     purchase, financed = need(state.purchase), "financing" not in reach.blocking_guards
-    planned = "" if financed or state.buyer.profile.down_payment is None else " with this down payment"
+    planned = "" if financed else _down_payment_kept(reach, state)
     ways = [f"a price of {dollars(reach.price)} or less{planned}"] if reach.price else []
     ways += [f"a rent of {dollars(reach.rent)} or more"] if reach.rent and financed else []
     if ways:
@@ -54,6 +54,16 @@ def _cures(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> Iterat
         yield f"You would have to be able to bear a fall of {tolerance:g}%, not {purchase.risk_tolerance_pct:g}%."
     if "short_stay" in reach.blocking_guards:
         yield f"You would have to stay {counted(_least_stay(guards), 'year')} or more."
+
+
+def _down_payment_kept(reach: Reach, state: Assessment) -> str:
+    """Why this price can be under the buyer's limit, which puts in all their cash."""
+    if state.buyer.profile.down_payment is not None:
+        return " with this down payment"
+    ready = need(state.purchase).readiness
+    limit = ready.highest if ready else None
+    lower = limit and "cash" not in limit.limited_by and (reach.price or 0) < limit.round_price
+    return " without putting more down" if lower else ""
 
 
 def _lacks(financing: Financing) -> Iterator[str]:

@@ -65,6 +65,12 @@ def test_it_says_which_half_of_the_financing_fails():
     )
 
 
+def test_a_price_under_the_buyers_limit_says_why():
+    state = state_of("unqualified")
+    assert state.decision.reach.price < state.purchase.readiness.highest.round_price
+    assert "or less without putting more down" in " ".join(call.what_would_change(state))
+
+
 def test_the_words_of_each_state_of_the_turn():
     said = [(call.why(state := state_of("silent", day)), turn.outlook(state.turn, day)) for day in DAYS[:5]]
     assert "no bottom to wait for" in said[0][0] and said[0][1] is None

@@ -82,8 +82,11 @@ def without_repeats(sales: list[Sale]) -> list[Sale]:
 
 
 def _text(cell: Cell) -> str:
-    text = unicodedata.normalize("NFKC", str(cell)[:_LONGEST_TEXT])
-    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(printable(text).split()))  # a spreadsheet makes 498 into 498.0
+    return re.sub(r"^(\d+)\.0+$", r"\1", _as_typed(cell))  # a spreadsheet makes 498 into 498.0
+
+
+def _as_typed(cell: Cell) -> str:
+    return " ".join(printable(unicodedata.normalize("NFKC", str(cell)[:_LONGEST_TEXT])).split())
 
 
 class _Reader:
@@ -129,7 +132,7 @@ class _Reader:
                 values[name] = self.readers[name](cell)
             except ValueError as error:
                 cure = ", or say whether the day or the month comes first" * (name == "date" and not self.order)
-                raise UnreadableError(f"{_text(self.header[at])} '{_text(cell)}' {error}{cure}.", where) from None
+                raise UnreadableError(f"{_text(self.header[at])} '{_as_typed(cell)}' {error}{cure}.", where) from None
         return _left_out(values) or _assembled(values)
 
     def _value(self, name: str, cell: Cell) -> object:
