@@ -17,6 +17,7 @@ class PriceHistory(NamedTuple):
     months: tuple[str, ...]
     prices: tuple[float, ...]  # adjusted for season, as the call reads them
     turn_open: tuple[bool, ...]  # each month as it was judged then
+    area: str  # whose price it is: the GTA's, unless an area has its own
 
     @property
     def peak(self) -> int:
@@ -37,4 +38,5 @@ def price_history(pipeline: Pipeline, segment: Segment, area: Area, day: date) -
                     return bool(then.signals.turn and then.signals.turn.open)
         return False
 
-    return PriceHistory(tuple(map(month_label, months)), tuple(prices[start:].tolist()), tuple(map(was_open, months)))
+    labels, shown = tuple(map(month_label, months)), tuple(prices[start:].tolist())
+    return PriceHistory(labels, shown, tuple(map(was_open, months)), now.inputs.price.last.area)

@@ -1,6 +1,5 @@
 """Judges a month from what was out then, and remembers it so that a walk through history judges each once."""
 
-import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -38,7 +37,7 @@ class Judge:
     def calendar(self, segment: str, area: str) -> dict[int, date]:
         """Each month that has both price and activity, in order, with the first day both were out.
 
-        An area has its own months, and the GTA's from before they begin.
+        An area has its own months, and the GTA's wherever it has none.
         """
         found: dict[int, date] = {}
         for source in dict.fromkeys((area, WHOLE)):
@@ -48,9 +47,8 @@ class Judge:
                 if source == WHOLE and not found:
                     raise
             else:
-                first = min(found, default=sys.maxsize)
-                found = {month: day for month, day in months.items() if month < first} | found
-        return found
+                found = months | found
+        return dict(sorted(found.items()))
 
     def _calendar(self, segment: str, area: str) -> dict[int, date]:
         if (segment, area) not in self._calendars:

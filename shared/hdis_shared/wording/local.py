@@ -166,7 +166,7 @@ def within_reach(count: int, best: Sequence[str]) -> str:
     """`best` are the places within reach where buyers have the upper hand."""
     if not count:
         return "The typical price is above your limit everywhere, though about half of homes sell for less."
-    reach = f"The typical price is within your reach in {counted(count, 'place')}."
+    reach = f"The typical price is within your reach in {count} of the municipalities and Toronto districts."
     if not best:
         return f"{reach} Buyers are not known to have the upper hand in any of them."
     if len(best) <= _NAMED:

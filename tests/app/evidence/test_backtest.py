@@ -14,7 +14,7 @@ from hdis_services.ingest import sample
 from hdis_services.montecarlo import compilations
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.series import PRICES
+from hdis_shared.data.series import ACTIVITY, PRICES
 from hdis_shared.model.decision import is_buy
 from hdis_shared.policy.loading import default_policy
 from hdis_shared.wording.notices import SYNTHETIC
@@ -95,6 +95,20 @@ def test_a_few_seeded_markets():
     fall, *bottoms = (seeded_markets.measure(seeded_markets.SCENARIOS[shape], range(1, 4)) for shape in shapes)
     assert [result.bought for result in (fall, *bottoms)] == [0, 3, 3, 3]
     assert all(result.median_months >= 6 and result.survival > 0.75 for result in bottoms)
+
+
+def of_peel(keep):
+    return [row._replace(area="peel") for row in ROWS if row.series in ACTIVITY and keep(row.period)]
+
+
+def test_an_area_with_a_few_scattered_months_has_the_gtas_whole_record(small):
+    scattered = backtest(ROWS + of_peel(lambda period: period.month == 4), area="peel")
+    assert [(m.month, m.action) for m in scattered.months] == [(m.month, m.action) for m in small.months]
+
+
+def test_an_area_whose_own_figures_end_early_has_a_record_that_ends_there():
+    summary = backtest(ROWS + of_peel(lambda period: period.year < 2023), area="peel").summary
+    assert (summary.last_month, summary.not_judged) == ("2022-12", {})
 
 
 def test_each_month_is_what_decide_says_on_its_day(small):

@@ -53,6 +53,12 @@ def test_the_price_chart_agrees_with_the_call_and_the_backtest(stocked, web):
     assert all(note in web.get("/").text for note in (">Peak $", ">Now $", "The turn was open"))
 
 
+def test_the_gtas_figures_are_named_as_such_under_an_areas_heading(stocked, web):
+    assert "Typical price" in web.text("/") and "across the GTA" not in web.text("/")
+    stocked.profile(area="toronto")
+    assert "Typical GTA price" in web.text("/") and "signs of a turn, across the GTA" in web.text("/")
+
+
 def test_every_page_works_under_the_first_policy(stocked, web):
     (stocked.settings.home / "policy.toml").write_text("rules = 1")
     assert {web.get(path).status_code for path in MINE} == {200}

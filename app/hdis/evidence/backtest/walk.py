@@ -36,7 +36,7 @@ def walk(pipeline: Pipeline, buyer: Buyer, until: date) -> Walk:
         if state.month == month:
             done.markets.append(market)
             done.states.append(state)
-        else:
+        elif state.month > month:  # an earlier one means that the area's own figures lack this month
             done.refused[month] = f"{state.month} was already out on {day}, so this was never the current month."
     if not done.states:
         pipeline.assess(buyer, until, brief=True)  # its error says what is missing

@@ -35,6 +35,7 @@ def call(visit: Visitor, segment: Segment | None = None) -> Response:
         state=state,
         chart=price_chart(history, state.segment),
         price=price_line(history),
+        price_is_the_gtas=history.area != state.area,
         odds=visit.cached(odds, visit.home, *where),
         entries=[entry for entry in visit.home.ledger().entries(visit.buyer_id) if entry.changed],
     )
