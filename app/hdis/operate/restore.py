@@ -16,6 +16,7 @@ from hdis_shared.base.database import SIDE_FILES, connect, copy_database
 from hdis_shared.base.errors import StoreError, UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.identity import register_path
 
 MOST_BYTES = 50 * 10**9  # unpacked
 MOST_MANIFEST_BYTES = 100 * 10**6
@@ -93,9 +94,10 @@ def _check_stores(source: Path, staged: Path, manifest: Manifest) -> None:
 def _put_in_place(settings: Settings, staged: Path, manifest: Manifest, source: Path, force: bool) -> Restored:
     home, busy, wanted = settings.home, in_use(settings), set(map(Path, manifest.files))
     old = [name for name in data_files(settings) if name.name != _NOTES and not (home / name).samefile(source)]
+    has_data = any(home / name != register_path(settings.buyers) for name in old)  # the web page makes that by itself
     if busy and not force:
         raise UserError(f"{home} is in use. Stop `hdis up`, `hdis web` or the containers first. Nothing was changed.")
-    if old and not force:
+    if has_data and not force:
         raise UserError(f"{home} already has data. Add --force to replace it; what is there now will be kept aside.")
     kept = None
     if old:

@@ -10,8 +10,11 @@ from zipfile import ZipFile
 import pytest
 from filelock import FileLock
 
+from hdis.home import Home
 from hdis.operate.backup import MANIFEST
 from hdis.operate.home_files import data_files, is_store
+from hdis.web.cache import Cache
+from hdis.web.keeper import Keeper
 from hdis_shared.base.settings import Settings
 from tests.release import surface
 
@@ -62,6 +65,14 @@ def test_a_home_with_data_is_replaced_only_when_told_and_is_kept(hdis, home, bac
     assert (refused.code, "--force" in refused.err, contents(home)) == (2, True, now)
     done = json.loads(hdis("restore", backup, "--force", "--json").out)
     assert (contents(home), contents(home / done["kept_in"])) == (then, now)
+
+
+def test_a_home_whose_page_was_only_opened_has_no_data(hdis, home, backup):
+    before = contents(home)
+    shutil.rmtree(home)
+    Keeper(Home.from_env(), Cache(64), services=False).tend()
+    assert contents(home)
+    assert hdis("restore", backup).code == 0 and contents(home) == before
 
 
 def test_a_home_in_use_is_refused_even_when_empty(hdis, home, backup):
