@@ -17,7 +17,7 @@ up: install  ## the services without Docker; `make up ARGS=--sample` for the sam
 	PATH="$$PATH:$(CURDIR)/.tools/usr/sbin" $(BIN)/hdis up $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-fast: .venv/.dev  ## the rules, the services and `hdis decide`; no installs, browser or kills
 	$(BIN)/pytest -n 2 --dist loadfile -q -m 'not slow' tests/shared tests/services tests/app/test_decide.py $(ARGS)

@@ -22,6 +22,11 @@ for name in [name for name in os.environ if name.startswith("HDIS_") and name no
 os.environ["HDIS_OFFLINE"] = "1"
 
 
+def pytest_collection_modifyitems(items):
+    """The longest first, so that both workers finish together."""
+    items.sort(key=lambda item: item.path.parent.name != "e2e")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the developer's own home."""
