@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo web up test test-fast lint docs pins bench
+.PHONY: install demo web up test test-fast test-long lint docs pins bench
 
 install: .venv/.product  ## the product, as .venv/bin/hdis
 
@@ -17,7 +17,11 @@ up: install  ## the services without Docker; `make up ARGS=--sample` for the sam
 	PATH="$$PATH:$(CURDIR)/.tools/usr/sbin" $(BIN)/hdis up $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m 'not long' $(ARGS)
+
+test-long: .venv/.dev  ## before a release: a simulated year, 200 runs with kills, and the image's install steps
+	$(BIN)/pytest -n 2 --dist loadfile -m long tests/e2e $(ARGS)
+	HDIS_FAULT_RUNS=200 $(BIN)/pytest tests/e2e/test_faults.py $(ARGS)
 
 test-fast: .venv/.dev  ## the rules, the services and `hdis decide`; no installs, browser or kills
 	$(BIN)/pytest -n 2 --dist loadfile -q -m 'not slow' tests/shared tests/services tests/app/test_decide.py $(ARGS)

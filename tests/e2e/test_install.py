@@ -49,6 +49,7 @@ def test_from_a_git_url(tmp_path):
     works(fresh_venv(tmp_path, f"gta-hdis @ git+{ROOT.as_uri()}"), tmp_path)
 
 
+@pytest.mark.long
 def test_by_the_dockerfiles_install_steps(tmp_path):
     build_stage = (ROOT / "infra/Dockerfile").read_text().split("\nFROM ")[0]
     allowed = (ROOT / ".dockerignore").read_text().split()

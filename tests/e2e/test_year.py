@@ -108,6 +108,7 @@ def footprint(home):
     )
 
 
+@pytest.mark.long
 @pytest.mark.timeout(900)
 async def test_a_year_unattended(nats, monkeypatch):
     time, home, services, marks = Clock(monkeypatch, FRIDAYS[0]), Home.from_env(), Services(), []

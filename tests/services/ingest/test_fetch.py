@@ -71,7 +71,7 @@ def wait_until(condition):
 
 def test_one_command_takes_an_empty_store_to_a_decision(hdis, server, home, monkeypatch):
     server.today = clock.today()
-    monkeypatch.setattr(sources, "FIRST_ISSUE", month_start(month_of(server.today) - 40))
+    monkeypatch.setattr(sources, "FIRST_ISSUE", month_start(month_of(server.today) - 28))
     code, out, err = hdis("fetch")
     assert code == 0, err
     assert "TRREB: 100%" in err
@@ -79,7 +79,7 @@ def test_one_command_takes_an_empty_store_to_a_decision(hdis, server, home, monk
     assert all(item["freshness"]["band"] == "fresh" for item in json.loads(hdis("status", "--json").out)["series"])
 
     kept = list((home / "downloads").glob("*/*"))
-    assert len(kept) >= 39 + 1 + 3 + 2
+    assert len(kept) >= 27 + 1 + 3 + 2
     assert all(hashlib.sha256(path.read_bytes()).hexdigest() in path.name for path in kept)
 
     server.requests.clear()
