@@ -24,7 +24,7 @@ test-long: .venv/.dev  ## before a release: a simulated year, 200 runs with kill
 	HDIS_FAULT_RUNS=200 $(BIN)/pytest tests/e2e/test_faults.py $(ARGS)
 
 test-fast: .venv/.dev  ## the rules, the services and `hdis decide`; no installs, browser or kills
-	$(BIN)/pytest -n 2 --dist loadfile -q -m 'not slow' tests/shared tests/services tests/app/test_decide.py $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile -q -m 'not slow' tests/shared tests/services tests/app/features/call/test_decide.py $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,14 +1,12 @@
 """The `hdis` command."""
 
 import argparse
-import importlib
 import io
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 
-from hdis import commands
+from hdis import features
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
 
@@ -29,9 +27,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in pkgutil.iter_modules(commands.__path__):
-        if not module.name.startswith("_"):
-            importlib.import_module(f"hdis.commands.{module.name}").register(subparsers)
+    for module in features.modules("command"):
+        module.register(subparsers)
     return parser
 
 

@@ -14,19 +14,19 @@ from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError, UserError, nearest
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
-from hdis_shared.buyers.enrolling import enrol
 from hdis_shared.buyers.files import DEFAULT, ProfileFile, load_buyers, profile_files
 from hdis_shared.buyers.placing import with_local
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.health import FeedHealth
 from hdis_shared.data.observations import Observation
-from hdis_shared.model.data import FeedHealth
 from hdis_shared.policy.loading import load_policy
 from hdis_shared.policy.schema import Policy
+from hdis_shared.property.store import PropertyStore
+from hdis_shared.stores.enrolling import enrol
 from hdis_shared.stores.feeds import FeedBook
 from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore
-from hdis_shared.stores.properties import PropertyStore
 
 FAULTS = (UserError, OSError, sqlite3.OperationalError)  # what a faulty or unreadable home raises
 

@@ -15,14 +15,14 @@ from hdis_services.regret import score_regret
 from hdis_services.signal import Judge, compute_signals
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
+from hdis_shared.data.health import FeedHealth, SnapshotRef
 from hdis_shared.data.observations import snapshot_of
 from hdis_shared.data.series import AREAS, SEGMENTS, Area, Segment
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.buyer_view import for_buyer
-from hdis_shared.model.data import FeedHealth, SnapshotRef
 from hdis_shared.model.market import Market
-from hdis_shared.model.plan import plan
+from hdis_shared.mortgage.plan import plan
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook.buyer_view import for_buyer
 
 MARKET_STEPS = (classify_regime, assess_plateau, score_leverage)
 BUYER_STEPS = (plan, simulate, score_regret, decide)

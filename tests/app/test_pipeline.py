@@ -10,8 +10,8 @@ from hdis.pipeline import BUYER_STEPS, MARKET_STEPS
 from hdis_services.signal.step import compute_signals
 from hdis_shared import events
 from hdis_shared.bus.topology import ROUTES
-from hdis_shared.model.buyer_view import for_buyer
-from hdis_shared.model.plan import plan
+from hdis_shared.mortgage.plan import plan
+from hdis_shared.rulebook.buyer_view import for_buyer
 from tests.support.markets import BOLD, POLICY, TRUE_BOTTOM, sample_pipeline
 from tests.support.nats_server import ROOT
 

@@ -25,8 +25,8 @@ jax.jit(lambda x: (x * 2 + 1).sum())(numpy.ones(1000, numpy.float32)).block_unti
 COUNTS = """
 import json, sys
 from hdis import cli
-from hdis.commands._flags import situation_of
-from hdis.evidence.backtest.run import run_backtest
+from hdis.terminal.flags import situation_of
+from hdis.features.record.backtest.run import run_backtest
 from hdis_services.montecarlo import step
 case = situation_of(cli.build_parser().parse_args(sys.argv[1:]))
 step.prepare(case.policy, case.settings.cache)

@@ -16,9 +16,9 @@ from hdis.operate.nats_server import can_sync
 from hdis_services.montecarlo.scenario import perfect_plateau, scenario_for
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.topology import INTERNAL_STREAM, ROUTES
+from hdis_shared.data.health import SnapshotRef
 from hdis_shared.data.series import AREAS, SEGMENTS
 from hdis_shared.events import MonteCarloSimulated, wire
-from hdis_shared.model.data import SnapshotRef
 from tests.support.markets import BOLD, POLICY, TRUE_BOTTOM, sample_pipeline
 from tests.support.nats_server import NatsServer, program, until
 from tests.support.ports import free_port

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hdis.actions.decide import Request, situation
+from hdis.features.call.decide import Request, situation
 from hdis.home import Home
 from hdis_services.ingest import sample
 from hdis_services.ingest.sample_local import sample_local

@@ -8,9 +8,9 @@ from random import Random
 
 import psutil
 
-from hdis.actions.decide_all import decide_all
-from hdis.actions.file_memos import file_memos
+from hdis.features.call.decide_all import decide_all
 from hdis.home import Home
+from hdis.standalone.file_memos import file_memos
 from hdis_services.ingest import sample
 from hdis_shared.base import clock
 from hdis_shared.data.series import AREAS, SEGMENTS

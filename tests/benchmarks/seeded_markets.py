@@ -10,8 +10,8 @@ from random import Random
 from statistics import fmean, median
 from typing import NamedTuple
 
-from hdis.evidence.backtest.stability import revise, spells
-from hdis.evidence.backtest.walk import judging_days
+from hdis.features.record.backtest.stability import revise, spells
+from hdis.features.record.backtest.walk import judging_days
 from hdis.pipeline import Pipeline
 from hdis.terminal.layout import columns
 from hdis_services.ingest.synthetic import Phase, generate

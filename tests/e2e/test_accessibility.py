@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from hdis.actions.password import set_password
+from hdis.features.access.password import set_password
 from hdis.home import Home
+from hdis.standalone.keeper import Keeper
 from hdis.web.cache import Cache
-from hdis.web.keeper import Keeper
 from hdis_shared.base.settings import Settings
 from tests.support.axe import serious_findings
 from tests.support.chromium import LAPTOP, PHONE, chromium, watched_page

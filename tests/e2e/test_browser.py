@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from hdis.actions.password import set_password
+from hdis.features.access.password import set_password
 from hdis.home import Home
 from tests.support import publishers
 from tests.support.chromium import LAPTOP, PHONE, chromium, next_page, watched_page

@@ -8,14 +8,14 @@ from threading import Event
 
 import pytest
 
-from hdis.actions import notify
+from hdis.features.notify import action as notify
 from hdis.home import Home
+from hdis_services.notify.store import NotificationStore
 from hdis_shared.base import clock
 from hdis_shared.base.database import connect
 from hdis_shared.bus.topology import DEAD_STREAM, ROUTES
-from hdis_shared.model.property import Details, Property
-from hdis_shared.stores.notifications import NotificationStore
-from hdis_shared.stores.properties import Dossier, PropertyStore
+from hdis_shared.property.state import Details, Property
+from hdis_shared.property.store import Dossier, PropertyStore
 from hdis_shared.wording.labels import ACTION_WORDS
 from tests.support.nats_server import NatsServer, until
 from tests.support.receivers import SECRET, Webhook

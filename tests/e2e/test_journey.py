@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from hdis_shared.base import clock
 from hdis_shared.base.settings import Settings
-from hdis_shared.stores.properties import PropertyStore
+from hdis_shared.property.store import PropertyStore
 from tests.support.chromium import chromium, next_page
 from tests.support.nats_server import until
 from tests.support.properties import Terminal, as_csv, invented_sales, set_day

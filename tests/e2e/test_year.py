@@ -17,19 +17,19 @@ import psutil
 import pytest
 from prometheus_client import REGISTRY
 
-from hdis.actions import notify
+from hdis.features.notify import action as notify
 from hdis.home import Home
 from hdis_services.ingest.feeds import sources
+from hdis_services.notify import words
 from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus import topology
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.settings import BusSettings
-from hdis_shared.model.property import Details, Property
+from hdis_shared.property.state import Details, Property
+from hdis_shared.property.store import Dossier, PropertyStore
 from hdis_shared.stores.memos import list_memos
-from hdis_shared.stores.properties import Dossier, PropertyStore
-from hdis_shared.wording import notifications as words
 from hdis_shared.wording.labels import ACTION_WORDS
 from tests.support import publisher_files, publishers
 from tests.support.news import Clock

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hdis.actions.password import read_credentials
+from hdis.features.access.password import read_credentials
 from hdis_shared.base import clock
 from hdis_shared.base.settings import Settings
 from hdis_shared.stores.memos import list_memos

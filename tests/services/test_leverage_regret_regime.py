@@ -2,8 +2,8 @@ import pytest
 
 from hdis_services.leverage.step import control_of, leverage
 from hdis_services.regime.rules import regime_by_rules
-from hdis_shared.model.rules.regret import position, stress_weight, weigh_regret
 from hdis_shared.rulebook import rulebook
+from hdis_shared.rulebook.regret import position, stress_weight, weigh_regret
 from tests.support.markets import BOLD, POLICY_1, TRUE_BOTTOM, changed, sample_pipeline
 
 

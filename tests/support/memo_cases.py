@@ -12,8 +12,8 @@ from hdis_services.memo.markdown import to_markdown
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.observations import snapshot_of
+from hdis_shared.data.place_figures import Local
 from hdis_shared.events import DecisionMade
-from hdis_shared.model.local import Local
 from hdis_shared.model.week import Week
 from hdis_shared.policy.loading import default_policy
 

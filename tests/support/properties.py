@@ -5,7 +5,7 @@ import random
 from datetime import date, datetime, timedelta
 
 from hdis_shared.base import clock
-from hdis_shared.model.sales import Sale
+from hdis_shared.property.sales import Sale
 
 TODAY = date(2027, 2, 10)  # a Wednesday
 

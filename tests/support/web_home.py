@@ -12,9 +12,10 @@ import tomli_w
 import uvicorn
 from fastapi.testclient import TestClient
 
+from hdis import features
 from hdis.cli import main
 from hdis.web.app import create_app
-from hdis.web.feature import find_features, menu_of
+from hdis.web.feature import menu_of
 from hdis.web.server import listen
 from hdis_services.ingest import sample
 from hdis_services.memo.archive import publish
@@ -76,7 +77,7 @@ class Client(TestClient):
 
 
 def menu_paths():
-    return [entry.path for section in menu_of(find_features()).values() for entry in section]
+    return [entry.path for section in menu_of(features.modules("page")).values() for entry in section]
 
 
 def text_of(response):

@@ -1,1 +1,1 @@
-"""Results as the terminal shows them."""
+"""What every command shares: flags, tables and paragraphs."""

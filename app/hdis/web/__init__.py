@@ -1,1 +1,1 @@
-"""The read-only web page and its JSON. It never records a decision, fetches, or calls a language model."""
+"""What every page shares: the server, the request, the templates and the menu."""

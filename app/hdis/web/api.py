@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from hdis.actions.standing import Standing
-from hdis.actions.status import Status
-from hdis.actions.timeline import Timeline
+from hdis.features.call.standing import Standing
+from hdis.features.call.timeline import Timeline
+from hdis.features.data.status import Status
 from hdis.web.feature import api_router
 from hdis.web.visit import Visitor
 from hdis_shared.base.frozen import Frozen

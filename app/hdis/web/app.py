@@ -3,20 +3,20 @@
 import asyncio
 from collections.abc import Collection
 from importlib.metadata import version
-from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from hdis import features
 from hdis.home import Home
+from hdis.standalone.keeper import Keeper
 from hdis.web import api, gate
 from hdis.web.cache import Cache
-from hdis.web.feature import find_features, menu_of
+from hdis.web.feature import menu_of
 from hdis.web.flash import Flashes
 from hdis.web.guard import LOCAL, Guard
-from hdis.web.keeper import Keeper
 from hdis.web.problems import explain_failures
-from hdis.web.sharing import Sharing
+from hdis.web.templating import add_words
 from hdis_shared.base.settings import Settings
 from hdis_shared.wording.notices import SYNTHETIC
 
@@ -33,19 +33,21 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    features = find_features()
-    app.state.settings, app.state.menu = settings, menu_of(features)
+    pages = features.modules("page")
+    app.state.settings, app.state.menu = settings, menu_of(pages)
     app.state.cache, app.state.flashes, app.state.writing = Cache(512), Flashes(), asyncio.Lock()
     app.state.door, app.state.keeper = gate.Door(), Keeper(Home(settings), app.state.cache, services=services)
-    for feature in features:
-        app.include_router(feature.router)
-        if hasattr(feature, "api"):
-            app.include_router(feature.api)
+    for page in pages:
+        add_words(getattr(page, "WORDS", {}))
+        app.include_router(page.router)
+        if hasattr(page, "api"):
+            app.include_router(page.api)
     app.include_router(api.router)
     app.include_router(gate.router)
     app.add_api_route("/healthz", healthz)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    app.add_middleware(Sharing)
+    static = StaticFiles()
+    static.all_directories.extend(features.folders("static"))
+    app.mount("/static", static)
     app.add_middleware(Guard, settings=settings, hosts=hosts, loopback=loopback)
     explain_failures(app)
     return app

@@ -1,7 +1,5 @@
-"""What a module in `pages/` declares, and how those modules are found."""
+"""What a feature's page declares: its routers and its place in the menu."""
 
-import importlib
-import pkgutil
 from collections.abc import Iterable
 from types import ModuleType
 from typing import Literal, NamedTuple, get_args
@@ -9,7 +7,6 @@ from typing import Literal, NamedTuple, get_args
 from fastapi import APIRouter
 from pydantic import Field
 
-from hdis.web import pages
 from hdis_shared.base.frozen import Frozen
 
 Section = Literal["The market", "Your purchase", "Keeping up", "Behind the call"]
@@ -41,11 +38,6 @@ def api_router() -> APIRouter:
             422: {"model": Problem, "description": "A value in the request cannot be used."},
         },
     )
-
-
-def find_features() -> list[ModuleType]:
-    names = (module.name for module in pkgutil.iter_modules(pages.__path__))
-    return [importlib.import_module(f"{pages.__name__}.{name}") for name in names]
 
 
 def menu_of(features: Iterable[ModuleType]) -> dict[Section, list[Entry]]:

@@ -15,7 +15,7 @@ from hdis.web import sessions
 from hdis.web.feature import page_router
 from hdis.web.headers import document_policy
 from hdis.web.templating import TEMPLATES
-from hdis_shared.wording.formats import counted
+from hdis_shared.base.formats import counted
 
 SIGN_IN = "/sign-in"
 router = page_router()

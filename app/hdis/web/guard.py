@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hdis.actions.password import read_credentials
+from hdis.features.access.password import read_credentials
 from hdis.web.gate import SIGN_IN, ask_to_sign_in, turn_away
 from hdis.web.headers import HEADERS
 from hdis.web.plain import READ_ONLY

@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from hdis_shared.base import clock
+from hdis_shared.base.formats import day_name
 from hdis_shared.data.series import Segment
 from hdis_shared.model.decision import Action, is_buy
 from hdis_shared.policy.schema import Component
-from hdis_shared.wording.formats import day_name
 
 READ_ONLY = "From here this page can only be read. Changes are allowed once whoever set it up gives it a password."
 SEGMENTS: dict[Segment, str] = {

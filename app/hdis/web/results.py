@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TypeVar
 
-from hdis.actions.decide import Situation, looking_at
-from hdis.actions.standing import Standing, out_of_date
-from hdis.actions.status import Status, gather
-from hdis.actions.timeline import RegretPoint, Timeline, timeline
+from hdis.features.call.decide import Situation, looking_at
+from hdis.features.call.standing import Standing, out_of_date
+from hdis.features.call.timeline import RegretPoint, Timeline, timeline
+from hdis.features.data.status import Status, gather
 from hdis.home import Basis, Home
 from hdis.pipeline import Pipeline, assess_buyer
 from hdis.web.cache import Cache
@@ -16,8 +16,8 @@ from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.observations import snapshot_of
 from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.buyer_view import for_buyer
 from hdis_shared.model.market import Market
+from hdis_shared.rulebook.buyer_view import for_buyer
 from hdis_shared.stores.ledger import Record
 
 T = TypeVar("T")

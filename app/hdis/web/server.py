@@ -14,7 +14,7 @@ from types import FrameType
 import uvicorn
 from starlette.datastructures import State
 
-from hdis.actions.password import credentials_path
+from hdis.features.access.password import credentials_path
 from hdis.web.guard import hosts_from_env
 from hdis.web.settings import WebEnvironment
 from hdis_shared.base.errors import UserError

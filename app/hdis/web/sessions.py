@@ -7,7 +7,7 @@ from itsdangerous import TimestampSigner
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hdis.actions.password import Credentials
+from hdis.features.access.password import Credentials
 from hdis_shared.base.text import digest
 
 SESSION_SECONDS = 30 * 24 * 3600

@@ -2,23 +2,25 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from hdis import features
 from hdis.web import plain
 from hdis.web.messages import for_page
 from hdis.web.posted import MOST_BYTES
 from hdis_shared import wording
+from hdis_shared.base import formats
 from hdis_shared.base.text import printable
 from hdis_shared.charts import Chart, Grid
 from hdis_shared.data import series
 from hdis_shared.stores.feeds import PUBLISHERS
-from hdis_shared.wording import conditions, formats, labels, notices
+from hdis_shared.wording import conditions, labels, notices
 
 
 def _drawn(chart: Chart | Grid, width: int, height: int) -> Markup:
@@ -35,7 +37,7 @@ def _message(context: Context, message: str) -> Markup:
 
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("hdis.web"),
+        loader=FileSystemLoader(features.folders("templates")),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -64,3 +66,7 @@ def _environment() -> Environment:
 
 
 TEMPLATES = _environment()
+
+
+def add_words(modules: Mapping[str, ModuleType]) -> None:
+    vars(TEMPLATES.globals["words"]).update(modules)

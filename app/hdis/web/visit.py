@@ -11,19 +11,19 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from hdis.home import FAULTS, Home
+from hdis.standalone.fetching import FetchState
+from hdis.standalone.keeper import Keeper
 from hdis.web import flash
 from hdis.web.feature import Entry, Section
-from hdis.web.fetching import FetchState
 from hdis.web.headers import document_policy
-from hdis.web.keeper import Keeper
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import digest
 from hdis_shared.buyers.files import ProfileFile
 from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.health import Data
 from hdis_shared.data.series import Segment
-from hdis_shared.model.data import Data
 from hdis_shared.wording.notices import data_warnings, stale_warning
 
 T = TypeVar("T")

@@ -10,10 +10,10 @@ from hdis_shared.buyers.keys import NUMBERS
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Guard, GuardName, Reach, is_buy
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.model.rules.regret import weigh_regret
 from hdis_shared.mortgage.plan import purchase_of
 from hdis_shared.policy.schema import Policy
 from hdis_shared.rulebook import rulebook
+from hdis_shared.rulebook.regret import weigh_regret
 from hdis_shared.wording.reach import summary
 
 PERSONAL: tuple[GuardName, ...] = ("financing", "short_stay")  # no market lifts these

@@ -4,11 +4,11 @@ from hdis_services.decision.guards import check_guards
 from hdis_services.decision.reach import find_reach
 from hdis_services.decision.table import Scores, conviction_gates, felt, gates, match_row
 from hdis_shared.base.frozen import settle
-from hdis_shared.data.freshness import staleness_band
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import RANK, Action, Decision, Guard, is_buy
 from hdis_shared.model.market import Level
+from hdis_shared.policy.freshness import staleness_band
 from hdis_shared.policy.schema import Policy, Rules
 from hdis_shared.rulebook import rulebook
 from hdis_shared.wording.notices import rules_changed

@@ -12,8 +12,8 @@ from itertools import groupby
 from hdis_services.ingest.readings import Reading, refusal
 from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.data.observations import Observation, Vintage
-from hdis_shared.data.publication import default_release
 from hdis_shared.data.series import PRICES, period_label
+from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 
 Edition = dict[date, float]

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from hdis_shared.base.dates import month_label, month_of
+from hdis_shared.base.formats import month_ranges
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.freshness import freshness, needed
+from hdis_shared.data.health import Freshness
 from hdis_shared.data.observations import Observation
 from hdis_shared.data.series import MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
-from hdis_shared.model.data import Freshness
+from hdis_shared.policy.freshness import freshness, needed
 from hdis_shared.policy.schema import Policy
-from hdis_shared.wording.formats import month_ranges
 
 _SOURCES = {
     "CREA": "the MLS HPI zip from crea.ca",

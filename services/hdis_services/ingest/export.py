@@ -10,8 +10,8 @@ from hdis_services.ingest.readers.headings import COLUMNS
 from hdis_services.ingest.readers.table import FORMULA
 from hdis_shared.base.dates import month_label
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.local import FIGURES, LocalMonth
 from hdis_shared.data.observations import Observation
+from hdis_shared.data.place_months import FIGURES, LocalMonth
 from hdis_shared.data.series import SERIES, period_label
 
 Record = dict[str, str | float]

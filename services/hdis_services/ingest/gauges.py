@@ -6,7 +6,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from hdis_shared.base import clock
-from hdis_shared.model.data import Freshness
+from hdis_shared.data.health import Freshness
 from hdis_shared.stores.feeds import FeedBook
 
 

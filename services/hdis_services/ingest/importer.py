@@ -17,8 +17,8 @@ from hdis_shared.base.text import digest, valid_text
 from hdis_shared.data.boards import Board
 from hdis_shared.data.imports import Imported
 from hdis_shared.data.observations import Observation
-from hdis_shared.data.publication import default_release
 from hdis_shared.data.series import PRICES
+from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.observations import Details, ObservationStore
 from hdis_shared.tables.errors import UnreadableError

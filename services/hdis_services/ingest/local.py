@@ -9,9 +9,9 @@ from hdis_services.ingest.readings import Reading, refusal
 from hdis_services.ingest.sample_local import sample_local
 from hdis_shared.base.dates import month_of
 from hdis_shared.base.settings import Settings
-from hdis_shared.data.local import LocalMonth, LocalSource
+from hdis_shared.data.place_months import LocalMonth, LocalSource
 from hdis_shared.data.places import HomeType
-from hdis_shared.data.publication import default_release
+from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.observations import ObservationStore
 

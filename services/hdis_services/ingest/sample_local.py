@@ -8,8 +8,8 @@ from random import Random
 
 from hdis_services.ingest.sample import sample_observations
 from hdis_shared.base.dates import month_of
-from hdis_shared.data.local import LocalMonth
 from hdis_shared.data.observations import Observation
+from hdis_shared.data.place_months import LocalMonth
 from hdis_shared.data.places import PLACES, SEGMENT_OF, HomeType, Place
 from hdis_shared.data.series import AREAS, PRICES
 

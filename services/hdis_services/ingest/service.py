@@ -26,14 +26,14 @@ from hdis_shared.bus.client import Bus
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.service import Service
 from hdis_shared.bus.topology import INTERNAL_STREAM
-from hdis_shared.buyers.enrolling import enrol
 from hdis_shared.buyers.files import load_buyers
 from hdis_shared.buyers.placing import with_local
 from hdis_shared.data import observations
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.model.data import SnapshotRef
+from hdis_shared.data.health import SnapshotRef
 from hdis_shared.policy.loading import load_policy
 from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.enrolling import enrol
 from hdis_shared.stores.feeds import FeedBook
 from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore

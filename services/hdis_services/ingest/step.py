@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.text import digest
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.freshness import track_freshness
-from hdis_shared.model.data import FeedHealth, Freshness, SnapshotRef
+from hdis_shared.data.health import FeedHealth, Freshness, SnapshotRef
+from hdis_shared.policy.freshness import track_freshness
 from hdis_shared.policy.schema import Policy
 
 

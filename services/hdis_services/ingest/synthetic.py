@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from hdis_shared.base.dates import month_end, month_label, month_of, month_start
 from hdis_shared.data.observations import Observation, Vintage
-from hdis_shared.data.publication import default_release
 from hdis_shared.data.series import PRICES, SEGMENTS, Area, Segment
 from hdis_shared.policy.loading import default_policy
+from hdis_shared.policy.publication import default_release
 
 SOURCE = "synthetic"
 

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
+from hdis_services.journey.models.review import Review
+from hdis_services.journey.words.property import title
 from hdis_shared.base.errors import UserError
-from hdis_shared.model.review import Review
-from hdis_shared.wording.deadlines import AGREEMENT_RULES, TO_DO, deadline_reason
+from hdis_shared.property.deadline_words import AGREEMENT_RULES, TO_DO, deadline_reason
 from hdis_shared.wording.notices import SYNTHETIC
-from hdis_shared.wording.property import title
 
 
 def calendar_of(review: Review) -> bytes:

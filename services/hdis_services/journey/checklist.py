@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from hdis_services.journey.models.review import STAGES, Stage, Task
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.deadlines import Deadline
-from hdis_shared.model.property import Property
-from hdis_shared.model.review import STAGES, Stage, Task
+from hdis_shared.property.deadlines import Deadline
+from hdis_shared.property.state import Property
 
 
 class Step(NamedTuple):

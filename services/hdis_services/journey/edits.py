@@ -7,17 +7,17 @@ from typing import NamedTuple
 from hdis_services.journey.advisers.current import same_name
 from hdis_services.journey.checklist import STEPS
 from hdis_services.journey.entries import Typed, parse_details, parse_fields
+from hdis_services.journey.models.advice import Adviser
+from hdis_services.journey.models.review import Review
 from hdis_services.journey.value.reading import MOST_SALES, without_repeats
+from hdis_services.journey.words.fields import CERTIFICATE
+from hdis_services.journey.words.property import TASKS
 from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.base.user_input import FieldError
-from hdis_shared.model.advice import Adviser
-from hdis_shared.model.property import Certificate, DatedQuote, Finding, InsuranceQuote, Property, Section
-from hdis_shared.model.quotes import LoanQuote
-from hdis_shared.model.review import Review
-from hdis_shared.model.sales import Sale
-from hdis_shared.stores.properties import Dossier
-from hdis_shared.wording.property import TASKS
-from hdis_shared.wording.property_fields import CERTIFICATE
+from hdis_shared.mortgage.quotes import LoanQuote
+from hdis_shared.property.sales import Sale
+from hdis_shared.property.state import Certificate, DatedQuote, Finding, InsuranceQuote, Property, Section
+from hdis_shared.property.store import Dossier
 
 MOST_ENTRIES = 60  # of each of: loan quotes, insurance quotes, findings
 

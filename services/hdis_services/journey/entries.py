@@ -6,18 +6,18 @@ from datetime import date, datetime, time
 from typing import Any
 
 from hdis_services.journey.value import cells
-from hdis_shared.agreement.deadlines import impossible_dates
+from hdis_services.journey.words import fields
+from hdis_services.journey.words.fields import Field
 from hdis_shared.base.clock import TORONTO
 from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.formats import dollars
 from hdis_shared.base.text import printable
 from hdis_shared.base.user_input import FieldError, parse_date, parse_number, parse_yes, plain_words, quoted
 from hdis_shared.buyers.parsing import is_share, parse_down, parse_value
 from hdis_shared.data.places import SEGMENT_OF, find_home_type, find_place
-from hdis_shared.model.deadlines import Moment
-from hdis_shared.model.property import Details, Finding, InsuranceQuote
-from hdis_shared.wording import property_fields as fields
-from hdis_shared.wording.formats import dollars
-from hdis_shared.wording.property_fields import Field
+from hdis_shared.property.deadline_rules import impossible_dates
+from hdis_shared.property.deadlines import Moment
+from hdis_shared.property.state import Details, Finding, InsuranceQuote
 
 Typed = Mapping[str, object]
 LONGEST = {"text": 120, "lines": 4000}

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from hdis_shared.agreement.buyer import is_condo, profile_for
+from hdis_services.journey.models.advice import Risk
+from hdis_services.journey.models.review import Missing, Money, Monthly, Statement
+from hdis_services.journey.words.risks import risk
+from hdis_shared.base.money import ZERO, cents, given
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.advice import Risk
-from hdis_shared.model.cost import Cost
-from hdis_shared.model.property import Details
-from hdis_shared.model.quotes import RankedQuote
-from hdis_shared.model.review import Missing, Money, Monthly, Statement
-from hdis_shared.mortgage.money import ZERO, cents, given
+from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.pricing import Going
+from hdis_shared.mortgage.quotes import RankedQuote
 from hdis_shared.mortgage.readiness import RESERVE_MONTHS
 from hdis_shared.mortgage.rules import first_day
 from hdis_shared.mortgage.schedule import PER_YEAR
 from hdis_shared.mortgage.statement import cost_of
 from hdis_shared.policy.schema import BuyerDefaults
-from hdis_shared.wording.property_risks import risk
+from hdis_shared.property.buyer import is_condo, profile_for
+from hdis_shared.property.state import Details
 
 
 def tax_adjustment(details: Details) -> Decimal | None:

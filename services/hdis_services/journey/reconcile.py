@@ -15,25 +15,25 @@ from hdis_services.journey.advisers.insurance import advise_insurance
 from hdis_services.journey.advisers.loan import advise_loan
 from hdis_services.journey.advisers.offer import advise_offer
 from hdis_services.journey.checklist import checklist, next_task, stage_of
+from hdis_services.journey.models.advice import Adviser, InspectionAdvice, LoanAdvice, Risk, ValueAdvice
+from hdis_services.journey.models.review import Money, Review
 from hdis_services.journey.money import Purchase
 from hdis_services.journey.value.estimate import value_home
 from hdis_services.journey.value.learn import weights_on
 from hdis_services.journey.value.table import Benchmark
-from hdis_shared.agreement.buyer import is_condo
-from hdis_shared.agreement.deadlines import deadlines_of
+from hdis_services.journey.words.risks import risk
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.advice import Adviser, InspectionAdvice, LoanAdvice, Risk, ValueAdvice
-from hdis_shared.model.deadlines import DEADLINES, Deadline, DeadlineName, Moment
-from hdis_shared.model.local import Local
-from hdis_shared.model.property import Certificate, Details, Figure, Moved, Property
-from hdis_shared.model.review import Money, Review
-from hdis_shared.model.sales import Dwelling, Lesson
+from hdis_shared.data.place_figures import Local
 from hdis_shared.mortgage.pricing import Going
 from hdis_shared.policy.schema import BuyerDefaults
-from hdis_shared.stores.properties import Dossier
-from hdis_shared.wording.deadlines import TO_DO
-from hdis_shared.wording.property_risks import risk
+from hdis_shared.property.buyer import is_condo
+from hdis_shared.property.deadline_rules import deadlines_of
+from hdis_shared.property.deadline_words import TO_DO
+from hdis_shared.property.deadlines import DEADLINES, Deadline, DeadlineName, Moment
+from hdis_shared.property.sales import Dwelling, Lesson
+from hdis_shared.property.state import Certificate, Details, Figure, Moved, Property
+from hdis_shared.property.store import Dossier
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

@@ -2,13 +2,13 @@
 
 from datetime import date, datetime, time, timedelta
 
-from hdis_shared.agreement.business_days import business_day
 from hdis_shared.base.clock import TORONTO
-from hdis_shared.model.deadlines import Moment
-from hdis_shared.model.property import Certificate, Change, DatedQuote, Details, Finding, InsuranceQuote, Property
-from hdis_shared.model.quotes import LoanQuote
-from hdis_shared.model.sales import Sale
-from hdis_shared.stores.properties import Dossier
+from hdis_shared.mortgage.quotes import LoanQuote
+from hdis_shared.property.business_days import business_day
+from hdis_shared.property.deadlines import Moment
+from hdis_shared.property.sales import Sale
+from hdis_shared.property.state import Certificate, Change, DatedQuote, Details, Finding, InsuranceQuote, Property
+from hdis_shared.property.store import Dossier
 
 # Days ago, floor area, bedrooms, bathrooms, parking, year built, and how far the price strays from the rule below.
 _SOLD = (

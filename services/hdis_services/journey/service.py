@@ -4,13 +4,13 @@ import asyncio
 
 from pydantic import NonNegativeFloat
 
-from hdis_shared.agreement.reminders import owed_reminders
 from hdis_shared.base import clock
 from hdis_shared.base.settings import Environment, Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.service import Service
 from hdis_shared.events import DeadlineApproaching
-from hdis_shared.stores.properties import PropertyStore
+from hdis_shared.property.reminders import owed_reminders
+from hdis_shared.property.store import PropertyStore
 
 
 class _Environment(Environment):

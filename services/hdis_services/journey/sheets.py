@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from hdis_services.journey.models.review import Money, Review
+from hdis_services.journey.words import advice
+from hdis_services.journey.words import property as words
 from hdis_shared.base.errors import UserError
+from hdis_shared.base.formats import day_name, dollars
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.typeset import typeset
-from hdis_shared.model.review import Money, Review
-from hdis_shared.wording import advice, deadlines
-from hdis_shared.wording import property as words
-from hdis_shared.wording.formats import day_name, dollars
+from hdis_shared.property import deadline_words as deadlines
 from hdis_shared.wording.notices import SYNTHETIC
 
 USUAL_DEPOSIT = 0.05

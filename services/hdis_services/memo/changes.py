@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hdis_services.memo.content import Item, Need, Section, in_order, section
 from hdis_services.memo.fine_print import data_for
+from hdis_shared.base.formats import day_name, listed, month_name
 from hdis_shared.base.frozen import settle
 from hdis_shared.data.series import SERIES
 from hdis_shared.model.assessment import Assessment, need
@@ -11,7 +12,6 @@ from hdis_shared.model.signals import Signals
 from hdis_shared.model.week import Week
 from hdis_shared.policy.schema import Policy
 from hdis_shared.wording import call, market, turn
-from hdis_shared.wording.formats import day_name, listed, month_name
 from hdis_shared.wording.notices import rules_changed
 
 

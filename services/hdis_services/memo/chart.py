@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from hdis_services.memo.content import Chart
 from hdis_shared import charts
+from hdis_shared.base.formats import dollars
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.wording.formats import dollars
 
 
 def price_chart(state: Assessment) -> Chart | None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from hdis_services.memo.content import Item, Narration, Need, Section, clipped, in_order, section
+from hdis_shared.base.formats import listed
 from hdis_shared.base.text import printable
+from hdis_shared.data.health import Data
 from hdis_shared.data.series import SERIES
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.data import Data
 from hdis_shared.policy.schema import Policy
-from hdis_shared.wording.formats import listed
 from hdis_shared.wording.notices import data_warnings
 
 # The assumptions that move the figures most. The memo's own table and to-dos name the price and the rent.

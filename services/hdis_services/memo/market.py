@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from hdis_services.memo.content import Item, Narration, Need, Section, section
+from hdis_shared.base.formats import counted, dollars
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.wording import market
-from hdis_shared.wording.formats import counted, dollars
 from hdis_shared.wording.labels import REGIME_WORDS
-from hdis_shared.wording.local import local_line
+from hdis_shared.wording.places import local_line
 
 _LEAST_LOSS = -0.01
 

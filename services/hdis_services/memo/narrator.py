@@ -6,12 +6,12 @@ from hdis_services.memo.content import Narration
 from hdis_services.memo.market import narration_by_rules
 from hdis_services.memo.prose import Fact, check_prose
 from hdis_shared import llm
+from hdis_shared.base.formats import capital
 from hdis_shared.base.settings import Settings
 from hdis_shared.llm.question import Question, Reply
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.turn import TurnState
 from hdis_shared.wording import market, turn
-from hdis_shared.wording.formats import capital
 
 PROMPT_VERSION = 2
 PROMPT = """You word a calm summary of the Toronto housing market from a JSON object of facts. \

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from hdis_services.memo import words as memos
 from hdis_services.memo.changes import what_changed
 from hdis_services.memo.content import Memo, Narration, clipped
 from hdis_services.memo.fine_print import fine_print, footer
@@ -12,6 +13,7 @@ from hdis_services.memo.purchase import affordability
 from hdis_services.memo.signs import the_signs, what_would_change
 from hdis_services.memo.todo import to_dos
 from hdis_shared.base.dates import week_ending
+from hdis_shared.base.formats import capital, day_name, month_name
 from hdis_shared.buyers.files import DEFAULT
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Area
@@ -19,8 +21,7 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.memo import MemoRecord
 from hdis_shared.model.week import Week
 from hdis_shared.policy.schema import Policy
-from hdis_shared.wording import briefing, call, memos
-from hdis_shared.wording.formats import capital, day_name, month_name
+from hdis_shared.wording import briefing, call
 
 
 def compose(

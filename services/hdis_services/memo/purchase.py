@@ -1,11 +1,12 @@
 """What this purchase would cost, whether the buyer qualifies, and how it compares with not buying."""
 
 from hdis_services.memo.content import Item, Need, Section
+from hdis_shared.base.formats import dollars
+from hdis_shared.base.money import dollars_up
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.mortgage.money import dollars_up
-from hdis_shared.wording import affording, tenure
-from hdis_shared.wording.formats import dollars
+from hdis_shared.mortgage import affording_words as affording
+from hdis_shared.mortgage import tenure_words as tenure
 
 _PASSES = {"good": True, "caution": True, "bad": False, "unknown": None}
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from hdis_services.memo.content import Item, Need, Section, in_order, section
+from hdis_shared.base.formats import dollars, listed
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
+from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.policy.schema import MemoRules
-from hdis_shared.wording import affording
-from hdis_shared.wording.formats import dollars, listed
 
 
 def to_dos(state: Assessment, rules: MemoRules) -> Section:

@@ -6,11 +6,11 @@ from hdis_services.memo.content import Memo, section
 from hdis_services.memo.fine_print import footer
 from hdis_services.memo.outline import subject, title
 from hdis_shared.base.dates import week_ending
+from hdis_shared.base.formats import listed
 from hdis_shared.base.text import printable
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import SERIES
 from hdis_shared.policy.schema import Policy
-from hdis_shared.wording.formats import listed
 from hdis_shared.wording.notices import SYNTHETIC
 
 

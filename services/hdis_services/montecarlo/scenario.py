@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from hdis_shared.base.frozen import settle
-from hdis_shared.model.purchase import RiskModel
+from hdis_shared.buyers.profile import RiskModel
 from hdis_shared.model.signals import Momentum
 from hdis_shared.policy.schema import MonteCarloRules, Policy
 from hdis_shared.rulebook import rulebook

@@ -13,8 +13,8 @@ from hdis_shared.bus.logs import log
 from hdis_shared.bus.service import Service
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.events import BUYERS, Event, LeverageScored, MonteCarloSimulated, follow
-from hdis_shared.model.buyer_view import for_buyer
-from hdis_shared.model.plan import plan
+from hdis_shared.mortgage.plan import plan
+from hdis_shared.rulebook.buyer_view import for_buyer
 
 SIMULATIONS = Counter("hdis_simulations", "Simulations run: one for each distinct market and model.")
 

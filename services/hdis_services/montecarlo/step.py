@@ -6,8 +6,8 @@ from hdis_services.montecarlo import outcomes, tiles
 from hdis_services.montecarlo.rent_vs_buy import rent_vs_buy
 from hdis_services.montecarlo.scenario import Scenario, dice_for, drift_for, perfect_plateau, scenario_for
 from hdis_shared.base.frozen import settle
+from hdis_shared.buyers.profile import RiskModel
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.purchase import RiskModel
 from hdis_shared.model.simulation import MonteCarlo, Outcome
 from hdis_shared.mortgage.tenure import assume, stay_months
 from hdis_shared.policy.schema import Policy

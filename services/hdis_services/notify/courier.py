@@ -8,18 +8,17 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from hdis_services.notify import transport
+from hdis_services.notify import transport, words
+from hdis_services.notify.channels import ChannelBook
 from hdis_services.notify.messages import message_for
+from hdis_services.notify.models import Failure, Message, SecretChannel
 from hdis_services.notify.routing import TOPIC_OF, News, audience
+from hdis_services.notify.store import NotificationStore, Waiting
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.buyers.files import profile_files
-from hdis_shared.model.notifications import Failure, Message, SecretChannel
-from hdis_shared.stores.channels import ChannelBook
-from hdis_shared.stores.notifications import NotificationStore, Waiting
-from hdis_shared.wording import notifications as words
 
 FIRST_RETRY = timedelta(seconds=10)  # each later one waits twice as long, up to the store's longest wait
 MOST_AT_ONCE = 64  # channels being sent to, of which failing ones may be half

@@ -7,9 +7,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from hdis_services.notify.courier import Courier
+from hdis_services.notify.models import Health
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
-from hdis_shared.model.notifications import Health
 
 
 class NotifyGauges(Collector):

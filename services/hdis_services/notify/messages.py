@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from hdis_services.notify import words
+from hdis_services.notify.models import Attachment, Message
 from hdis_shared import events as e
-from hdis_shared.agreement.reminders import open_deadlines
 from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError
 from hdis_shared.base.settings import Settings
-from hdis_shared.model.deadlines import Reminder
-from hdis_shared.model.notifications import Attachment, Message
+from hdis_shared.property.deadline_words import reminder_text
+from hdis_shared.property.deadlines import Reminder
+from hdis_shared.property.reminders import open_deadlines
 from hdis_shared.stores.memos import list_memos, read_memo
-from hdis_shared.wording import notifications as words
-from hdis_shared.wording.deadlines import reminder_text
 
 MEMOS_KEPT = 4  # a channel that was down for months is sent only the latest
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from hdis_services.notify.models import Channel, Topic
 from hdis_shared import events as e
 from hdis_shared.base.dates import week_ending
-from hdis_shared.model.notifications import Channel, Topic
 
 News = (
     e.DecisionChanged

@@ -6,8 +6,8 @@ import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from hdis_services.notify.models import Failure, Message
 from hdis_shared.base.errors import UserError
-from hdis_shared.model.notifications import Failure, Message
 
 if TYPE_CHECKING:
     from apprise import NotifyBase

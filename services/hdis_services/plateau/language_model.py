@@ -11,9 +11,9 @@ from hdis_shared.llm import packet
 from hdis_shared.llm.question import Question, RejectedError, Reply
 from hdis_shared.model.assessment import need
 from hdis_shared.model.market import BreakRisk, Level, Market, Plateau, Quality
-from hdis_shared.model.rules.market_guards import price_held, supply
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook.market_guards import price_held, supply
 
 PROMPT_VERSION = 2
 PROMPT = """You judge how well a plateau in Toronto home prices might hold, from a JSON object of signals. \

@@ -1,10 +1,10 @@
 """The rule-based reading of how well a plateau might hold."""
 
 from hdis_shared.model.market import BreakRisk, Level, PlateauMonth, Quality
-from hdis_shared.model.rules.market_guards import price_held, supply
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy
 from hdis_shared.rulebook import rulebook
+from hdis_shared.rulebook.market_guards import price_held, supply
 
 
 def quality_by_rules(plateau: PlateauMonth, signals: Signals, policy: Policy) -> Quality:

@@ -7,10 +7,10 @@ from hdis_services.plateau.quality import quality_by_rules
 from hdis_shared.base.dates import parse_month
 from hdis_shared.data.series import Segment
 from hdis_shared.model.market import Market, Plateau, PlateauMonth, Plateaus, SegmentPlateau, Status
-from hdis_shared.model.rules.market_guards import months_since_plateau
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy
 from hdis_shared.rulebook import rulebook
+from hdis_shared.rulebook.market_guards import months_since_plateau
 
 
 def assess_plateau(market: Market, policy: Policy) -> Market:

@@ -2,8 +2,8 @@
 
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Regret
-from hdis_shared.model.rules.regret import weigh_regret
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook.regret import weigh_regret
 
 
 def score_regret(assessment: Assessment, policy: Policy) -> Assessment:

@@ -6,9 +6,9 @@ from datetime import date
 from hdis_shared.base.dates import month_label, month_start
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.dataset import Dataset, PriceEdition, View
-from hdis_shared.data.freshness import freshness
+from hdis_shared.data.health import Freshness
 from hdis_shared.data.series import MORTGAGE_RATES, PRICES, SERIES
-from hdis_shared.model.data import Freshness
+from hdis_shared.policy.freshness import freshness
 from hdis_shared.policy.schema import Policy
 
 _UNREAD = "new_listings"  # stored and exported, but no rule uses it

@@ -9,8 +9,8 @@ from hdis_services.signal.affordability import payment_series
 from hdis_services.signal.inputs import Inputs
 from hdis_shared.base.dates import month_label
 from hdis_shared.data.dataset import Dataset, View
+from hdis_shared.data.health import Data, FeedHealth, Source, Watch
 from hdis_shared.data.series import AREA_LABELS, MORTGAGE_RATES, SERIES, Area, period_label
-from hdis_shared.model.data import Data, FeedHealth, Source, Watch
 
 
 def describe(

@@ -7,8 +7,8 @@ from hdis_services.signal.judge import Judge
 from hdis_services.signal.provenance import describe
 from hdis_services.signal.turn import blind_spot
 from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.data.health import FeedHealth
 from hdis_shared.data.series import SEGMENTS, Area, Segment
-from hdis_shared.model.data import FeedHealth
 from hdis_shared.model.market import Market, SegmentSignals
 
 EMPTY_STORE = (

@@ -6,12 +6,12 @@ from hdis_services.signal.inputs import Inputs
 from hdis_shared.base.dates import month_label, month_start
 from hdis_shared.base.frozen import settle
 from hdis_shared.data.dataset import Floats
-from hdis_shared.data.publication import default_release
 from hdis_shared.data.series import PRICES
 from hdis_shared.model.assessment import need
-from hdis_shared.model.rules.turn import Turns, read_turns
 from hdis_shared.model.turn import PriceSign, RateSign, Signs, SupplySign, Turn
+from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy, TurnRules
+from hdis_shared.rulebook.turn import Turns, read_turns
 
 
 def turn(inputs: Inputs, price: Floats, policy: Policy) -> Turn:

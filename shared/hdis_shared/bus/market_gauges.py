@@ -15,9 +15,9 @@ from hdis_shared.bus.topology import BOARDS
 from hdis_shared.data.series import AREAS, Area, Segment
 from hdis_shared.events import LeverageScored
 from hdis_shared.model.assessment import History
-from hdis_shared.model.buyer_view import history
 from hdis_shared.model.turn import STATES
 from hdis_shared.policy.schema import Component
+from hdis_shared.rulebook.buyer_view import history
 
 MEASURES: dict[str, tuple[str, Callable[[History], Sequence[float | None]]]] = {
     "probability": ("Plateau score P.", lambda h: h.probability),

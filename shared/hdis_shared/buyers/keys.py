@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
+from hdis_shared.base.money import show
 from hdis_shared.base.user_input import Period
 from hdis_shared.data.places import HOME_TYPE_LABELS
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
-from hdis_shared.mortgage.money import show
 
 Kind = Literal["dollars", "percent", "number", "share", "yes_or_no", "choice", "place", "text"]
 Group = Literal["home", "money", "now", "loan", "bills", "feelings", "outlook"]

@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.money import cents, exact, show
 from hdis_shared.base.user_input import FieldError, parse_number, parse_share, parse_yes, plain_words, quoted
 from hdis_shared.buyers.keys import KEYS, Key
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, SEGMENT_OF, find_home_type, find_place
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
-from hdis_shared.mortgage.money import cents, exact, show
 
 _SHARE = re.compile(r"%|per ?cent", re.IGNORECASE)
 _OF_THE_SALE = ("current_mortgage", "current_rate", "current_months_left", "current_segment", "current_bills")

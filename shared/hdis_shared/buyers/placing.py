@@ -4,9 +4,9 @@ from datetime import date
 
 from hdis_shared.base.dates import month_of
 from hdis_shared.buyers.profile import Buyer
-from hdis_shared.data.local import LocalSource
+from hdis_shared.data.place_figures import MONTHS_READ, PRICE_KEEPS_MONTHS, buyers_figures
+from hdis_shared.data.place_months import LocalSource
 from hdis_shared.data.places import types_of
-from hdis_shared.model.local import MONTHS_READ, PRICE_KEEPS_MONTHS, buyers_figures
 
 
 def with_local(source: LocalSource, buyer: Buyer, day: date) -> Buyer:

@@ -1,13 +1,16 @@
 """A buyer's own numbers. Everything is optional."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import digest
+from hdis_shared.data.place_figures import Local
 from hdis_shared.data.places import PLACES, HomeType
 from hdis_shared.data.series import Area, Segment
-from hdis_shared.model.local import Local
-from hdis_shared.model.purchase import RiskModel
+
+RiskModel = Literal["baseline", "stress"]
 
 MOST = 1_000_000_000  # dollars
 

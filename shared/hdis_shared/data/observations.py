@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from hdis_shared.base.text import digest
-from hdis_shared.model.data import SnapshotRef
+from hdis_shared.data.health import SnapshotRef
 
 
 class Observation(NamedTuple):

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from hdis_shared.events import AlertRaised, BuyerEvent, Call, DecisionChanged, DecisionMade, Event, follow
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.rules.alerts import AlertState, edges
 from hdis_shared.model.week import Week
+from hdis_shared.rulebook.alerts import AlertState, edges
 from hdis_shared.wording.reasons import ALERT_WORDS
 
 

@@ -5,10 +5,10 @@ from datetime import date
 from pydantic import Field, TypeAdapter
 
 from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.health import FeedHealth, SnapshotRef
 from hdis_shared.data.series import Area
 from hdis_shared.events.base import Numbered
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.data import FeedHealth, SnapshotRef
 from hdis_shared.model.market import Market
 from hdis_shared.model.week import Week
 from hdis_shared.policy.schema import Policy

@@ -5,12 +5,12 @@ from datetime import date, datetime
 
 from pydantic import Field
 
+from hdis_shared.base.prose import Sentences
+from hdis_shared.data.health import FeedHealth
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.events.base import Event, Numbered
-from hdis_shared.model.data import FeedHealth
 from hdis_shared.model.decision import Action, Alert, GuardName
 from hdis_shared.model.market import Level
-from hdis_shared.model.prose import Sentences
 from hdis_shared.model.turn import TurnState
 
 

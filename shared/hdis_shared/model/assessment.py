@@ -7,13 +7,13 @@ from typing import Annotated, TypeVar
 from pydantic import Field, computed_field
 
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.prose import NotAFact
 from hdis_shared.buyers.profile import Buyer
+from hdis_shared.data.health import Data
+from hdis_shared.data.place_figures import Local
 from hdis_shared.data.series import Area, Segment
-from hdis_shared.model.data import Data
 from hdis_shared.model.decision import Decision, Regret
-from hdis_shared.model.local import Local
 from hdis_shared.model.market import Leverage, Phase, Plateau, Regime, Status
-from hdis_shared.model.prose import NotAFact
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.simulation import MonteCarlo

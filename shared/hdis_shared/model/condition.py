@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from hdis_shared.base.frozen import Frozen, settle
-from hdis_shared.model.prose import Prose
+from hdis_shared.base.prose import Prose
 
 Test = Literal["<", "<=", ">", ">="]
 # fraction: 0.003 shows as 0.3%. points: of an interest rate. score: a bare number such as P or a z-score.

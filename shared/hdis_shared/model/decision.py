@@ -3,9 +3,9 @@
 from typing import Literal, get_args
 
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.prose import Prose, Sentences
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.market import Level
-from hdis_shared.model.prose import Prose, Sentences
 
 Action = Literal["WAIT", "WAIT_OR_RENT", "PREPARE", "BUY_SELECTIVE", "BUY_HIGH_CONVICTION"]
 GuardName = Literal[

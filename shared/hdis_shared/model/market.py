@@ -4,9 +4,9 @@ from datetime import date
 from typing import Literal
 
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.data.health import Data
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.condition import Condition
-from hdis_shared.model.data import Data
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Component
 

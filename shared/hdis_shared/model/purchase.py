@@ -3,11 +3,11 @@
 from typing import Annotated, Literal
 
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.prose import PROSE
+from hdis_shared.buyers.profile import RiskModel
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.household import Funds, Readiness, Sale
-from hdis_shared.model.prose import PROSE
 
-RiskModel = Literal["baseline", "stress"]
 Verdict = Literal["passed", "failed", "not checked"]
 Standing = Literal["passed", "failed", "income not checked", "cash not checked", "not checked"]
 

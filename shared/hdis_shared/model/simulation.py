@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.model.prose import PROSE
-from hdis_shared.model.purchase import RiskModel
+from hdis_shared.base.prose import PROSE
+from hdis_shared.buyers.profile import RiskModel
 
 
 class Outcome(Frozen):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
-from hdis_shared.mortgage.money import CENT, ZERO, cents
+from hdis_shared.base.money import CENT, ZERO, cents
 from hdis_shared.mortgage.rules import Rules, Steps, TransferTax
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from hdis_shared.base.frozen import settle
+from hdis_shared.base.money import cents
 from hdis_shared.model.condition import Condition, compare
 from hdis_shared.model.purchase import Financing, Verdict
 from hdis_shared.mortgage.costs import Closing, Deal, is_insured, longest_insured_years, minimum_down
-from hdis_shared.mortgage.money import cents
 from hdis_shared.mortgage.payments import payment_factor
 from hdis_shared.mortgage.rules import Rules
 

@@ -2,9 +2,9 @@
 
 from datetime import date
 
+from hdis_shared.base.money import ZERO, cents
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.household import Funds, Repayment, Sale
-from hdis_shared.mortgage.money import ZERO, cents
 from hdis_shared.mortgage.rules import Rules, rules_on
 
 

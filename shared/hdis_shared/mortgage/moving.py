@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from hdis_shared.base.money import cents, given
 from hdis_shared.model.household import BridgeLoan, Porting, Sale
-from hdis_shared.mortgage.money import cents, given
 from hdis_shared.mortgage.pricing import Priced
 from hdis_shared.mortgage.rules import Rules
 

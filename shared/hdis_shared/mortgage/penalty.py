@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from hdis_shared.mortgage.money import ZERO, cents, exact
+from hdis_shared.base.money import ZERO, cents, exact
 from hdis_shared.mortgage.rules import Rules
 
 

@@ -2,18 +2,18 @@
 
 from datetime import date
 
+from hdis_shared.base.money import given
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.purchase import Purchase
+from hdis_shared.mortgage.assumption_words import assumed_for_buyer, assumed_for_purchase
 from hdis_shared.mortgage.financing import debt_service
-from hdis_shared.mortgage.money import given
 from hdis_shared.mortgage.payments import balance_factors
 from hdis_shared.mortgage.pricing import Going, Pricer
 from hdis_shared.mortgage.readiness import readiness
 from hdis_shared.mortgage.rules import first_day, rules_on
 from hdis_shared.mortgage.tenure import assume, keep_books
 from hdis_shared.policy.schema import Policy
-from hdis_shared.wording.assumptions import assumed_for_buyer, assumed_for_purchase
 
 
 def going_of(state: Assessment) -> Going:
@@ -68,3 +68,8 @@ def purchase_at(profile: Profile, going: Going, day: date, policy: Policy, *, br
     return purchase.model_copy(
         update={"break_even_yearly_change": tie, "flat_gap": float(round(books.gap(1, purchase.rent)))}
     )
+
+
+def plan(assessment: Assessment, policy: Policy) -> Assessment:
+    """The purchase step, which is the first of a buyer's steps."""
+    return assessment.write("purchase", lambda state: purchase_of(state, policy))

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
 from typing import NamedTuple
 
+from hdis_shared.base.money import cents, exact, given
 from hdis_shared.buyers.profile import Profile
+from hdis_shared.data.place_figures import Local
 from hdis_shared.model.household import Funds, Sale
-from hdis_shared.model.local import Local
 from hdis_shared.model.purchase import Financing
 from hdis_shared.mortgage.costs import Closing, Deal, close, largest_down, minimum_down
 from hdis_shared.mortgage.financing import Bills, Means, check_financing, monthly_payment
 from hdis_shared.mortgage.funds import funds_of
-from hdis_shared.mortgage.money import cents, exact, given
 from hdis_shared.mortgage.rules import Rules
 from hdis_shared.mortgage.selling import sale_of
 from hdis_shared.policy.schema import BuyerDefaults

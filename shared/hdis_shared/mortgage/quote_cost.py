@@ -5,9 +5,9 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, islice
 
-from hdis_shared.model.quotes import Leaving, LoanQuote
-from hdis_shared.mortgage.money import ZERO, cents, exact
+from hdis_shared.base.money import ZERO, cents, exact
 from hdis_shared.mortgage.penalty import fixed_penalty, months_of_interest, posted_comparison, rate_differential
+from hdis_shared.mortgage.quotes import Leaving, LoanQuote
 from hdis_shared.mortgage.rules import Rules
 from hdis_shared.mortgage.schedule import Instalment, Loan
 

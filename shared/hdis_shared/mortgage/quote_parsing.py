@@ -10,7 +10,7 @@ from hdis_shared.base.text import printable
 from hdis_shared.base.toml_file import parse_toml, read_toml
 from hdis_shared.base.user_input import FieldError, parse_date, parse_number, plain_words, quoted
 from hdis_shared.buyers.parsing import is_share, parse_value
-from hdis_shared.model.quotes import MAX_QUOTES, Clawback, Compounding, Frequency, LoanQuote, PenaltyKind
+from hdis_shared.mortgage.quotes import MAX_QUOTES, Clawback, Compounding, Frequency, LoanQuote, PenaltyKind
 
 T = TypeVar("T", bound=str)
 

@@ -8,13 +8,13 @@ from decimal import Decimal
 from itertools import groupby, islice
 
 from hdis_shared.base.errors import UserError
+from hdis_shared.base.formats import counted
 from hdis_shared.base.frozen import settle
-from hdis_shared.model.quotes import Lead, LoanQuote, RankedQuote, Ranking, RenewalTie
-from hdis_shared.mortgage.money import ZERO, cents
+from hdis_shared.base.money import ZERO, cents
 from hdis_shared.mortgage.quote_cost import Offer
+from hdis_shared.mortgage.quotes import Lead, LoanQuote, RankedQuote, Ranking, RenewalTie
 from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.mortgage.schedule import Loan, trigger_rate
-from hdis_shared.wording.formats import counted
 
 _RATES = range(40_001)  # in thousandths of a point
 

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from datetime import date
 
 from hdis_shared.base.dates import month_of, month_start
+from hdis_shared.base.money import ZERO, cents
 from hdis_shared.buyers.profile import MOST
 from hdis_shared.model.household import Ceiling, Readiness, SavingsPlan
 from hdis_shared.mortgage.costs import minimum_down
 from hdis_shared.mortgage.funds import fhsa_room, repayment
-from hdis_shared.mortgage.money import ZERO, cents
 from hdis_shared.mortgage.moving import Overlap, bridge_loan, porting
 from hdis_shared.mortgage.pricing import Priced, Pricer
 

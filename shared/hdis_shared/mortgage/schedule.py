@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from hdis_shared.model.quotes import Compounding, Frequency
-from hdis_shared.mortgage.money import cents
+from hdis_shared.base.money import cents
+from hdis_shared.mortgage.quotes import Compounding, Frequency
 
 PER_YEAR: dict[Frequency, int] = {
     "monthly": 12,

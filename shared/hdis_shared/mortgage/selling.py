@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
+from hdis_shared.base.money import ZERO, cents, exact, given
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.household import Sale
-from hdis_shared.mortgage.money import ZERO, cents, exact, given
 from hdis_shared.mortgage.payments import Floats, amortize
 from hdis_shared.mortgage.penalty import fixed_penalty, months_of_interest
 from hdis_shared.mortgage.rules import Rules

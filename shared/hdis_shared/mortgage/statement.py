@@ -4,15 +4,15 @@ from dataclasses import asdict
 from datetime import date
 
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.cost import Cost
 from hdis_shared.model.household import Ceiling
+from hdis_shared.mortgage.assumption_words import assumed_for_purchase
+from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.costs import minimum_down
 from hdis_shared.mortgage.moving import Overlap
 from hdis_shared.mortgage.pricing import Going, Pricer
 from hdis_shared.mortgage.readiness import ceiling, readiness
 from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.policy.schema import BuyerDefaults
-from hdis_shared.wording.assumptions import assumed_for_purchase
 
 
 def cost_of(profile: Profile, going: Going, day: date, defaults: BuyerDefaults, overlap: Overlap | None = None) -> Cost:

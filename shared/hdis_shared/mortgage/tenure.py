@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hdis_shared.base.money import given
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.mortgage.money import given
 from hdis_shared.mortgage.payments import amortize
 from hdis_shared.mortgage.selling import keep_paying
 from hdis_shared.policy.schema import RentVsBuyRules

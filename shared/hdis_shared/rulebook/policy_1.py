@@ -7,9 +7,9 @@ from hdis_shared.model.condition import Condition, compare, recompare
 from hdis_shared.model.decision import Alert, Guard, GuardName
 from hdis_shared.model.market import Phase
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.model.rules.market_guards import market_guards, price_held, supply
 from hdis_shared.model.signals import Signals
 from hdis_shared.rulebook.base import Checks, Guards, Range, Rulebook
+from hdis_shared.rulebook.market_guards import market_guards, price_held, supply
 from hdis_shared.wording.clauses import sentence
 from hdis_shared.wording.reasons import GUARD_WORDS, ROW_WORDS
 

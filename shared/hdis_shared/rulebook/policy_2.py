@@ -7,11 +7,11 @@ from hdis_shared.model.condition import Condition, compare, recompare
 from hdis_shared.model.decision import MARKET_GUARDS, Alert, Guard, GuardName
 from hdis_shared.model.market import DiscountSource, Phase
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.model.rules.market_guards import market_guards
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.turn import Turn
 from hdis_shared.policy.schema import TurnRules
 from hdis_shared.rulebook.base import Checks, Guards, Range, Rulebook
+from hdis_shared.rulebook.market_guards import market_guards
 from hdis_shared.wording import reasons
 from hdis_shared.wording.clauses import sentence
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from hdis_shared.base import clock
 from hdis_shared.base.database import Database, append_only
 from hdis_shared.base.settings import Settings
-from hdis_shared.model.data import FeedHealth
+from hdis_shared.data.health import FeedHealth
 
 FAILURES_TO_OPEN = 3
 OPEN_FOR = timedelta(minutes=15)

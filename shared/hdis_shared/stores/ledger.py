@@ -9,14 +9,14 @@ from typing import NamedTuple
 from hdis_shared.base import clock
 from hdis_shared.base.database import Database, append_only
 from hdis_shared.base.dates import week_ending
+from hdis_shared.data.health import SnapshotRef
 from hdis_shared.events import BY_SUBJECT, BuyerEvent, Call, Event, Recorded
 from hdis_shared.events.announce import Standing, announce
 from hdis_shared.events.staleness import staleness
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.data import SnapshotRef
-from hdis_shared.model.rules.alerts import AlertState
 from hdis_shared.model.week import WEEKS_CARRIED, Week
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook.alerts import AlertState
 
 MIGRATIONS = [
     [

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from hdis_shared.base.database import Database
 from hdis_shared.base.errors import NotFoundError, UserError
 from hdis_shared.data.boards import Board
+from hdis_shared.data.health import SnapshotRef
 from hdis_shared.data.imports import ImportEntry
-from hdis_shared.data.local import EVERY_MONTH, LocalMonth
 from hdis_shared.data.observations import Ingredient, Observation, from_row, snapshot_of
+from hdis_shared.data.place_months import EVERY_MONTH, LocalMonth
 from hdis_shared.data.places import HomeType
-from hdis_shared.model.data import SnapshotRef
-from hdis_shared.stores.local import insert_local, read_local
 from hdis_shared.stores.observations_schema import MIGRATIONS
+from hdis_shared.stores.place_months import insert_local, read_local
 
 _COLUMNS = ", ".join(Observation._fields)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from hdis_shared.base.dates import parse_month
+from hdis_shared.base.formats import listed
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import MARKET_GUARDS, RANK, Action, GuardName, is_buy
 from hdis_shared.model.turn import Turn
 from hdis_shared.wording import reach, reasons, turn
 from hdis_shared.wording.clauses import months, sentence
-from hdis_shared.wording.formats import listed
 from hdis_shared.wording.labels import ACTION_WORDS
 from hdis_shared.wording.notices import SYNTHETIC, rules_changed, stale_warning
 

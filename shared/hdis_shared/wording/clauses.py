@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from hdis_shared.wording.formats import capital, day_name, month_name
+from hdis_shared.base.formats import capital, day_name, month_name
 
 
 def sentence(clause: str) -> str:

@@ -1,7 +1,7 @@
 """A comparison with a threshold, in words."""
 
+from hdis_shared.base.formats import counted, dollars
 from hdis_shared.model.condition import Condition, Test, Unit
-from hdis_shared.wording.formats import counted, dollars
 
 _TEST_WORDS: dict[Test, str] = {"<": "below", "<=": "at most", ">": "above", ">=": "at least"}
 _DIGITS: dict[Unit, int] = {"fraction": 1, "points": 2, "score": 2, "months": 2, "days": 0}

@@ -5,7 +5,7 @@ from hdis_shared.model.market import Control
 from hdis_shared.model.signals import AffordabilityState, InventoryTrend, Momentum, Rates, Signals
 from hdis_shared.policy.schema import Component, Rules
 from hdis_shared.wording.clauses import months, period_name, sentence
-from hdis_shared.wording.local import against_asking, homes_in
+from hdis_shared.wording.places import against_asking, homes_in
 
 CONTROL_WORDS: dict[Control, str] = {
     "seller_control": "sellers have the upper hand",

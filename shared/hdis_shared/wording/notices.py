@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from hdis_shared.base.formats import counted, listed
+from hdis_shared.data.health import Data, Freshness
 from hdis_shared.data.series import ACTIVITY, SERIES
-from hdis_shared.model.data import Data, Freshness
 from hdis_shared.policy.schema import Policy, Rules
 from hdis_shared.wording.clauses import period_name, sentence
-from hdis_shared.wording.formats import counted, listed
 
 SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
 

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
+from hdis_shared.base.formats import counted, dollars, listed
 from hdis_shared.base.frozen import settle
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Guard, Reach
 from hdis_shared.model.purchase import Financing
-from hdis_shared.wording.formats import counted, dollars, listed
 
 
 def warning(state: Assessment) -> str | None:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
+from hdis_shared.base.formats import counted, dollars, listed
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Alert, GuardName
 from hdis_shared.model.purchase import Financing
 from hdis_shared.policy.schema import Rules
 from hdis_shared.wording import turn
-from hdis_shared.wording.formats import counted, dollars, listed
 
 STALE = "Needed data is so overdue that the action can be no more than WAIT."
 ROW_WORDS = {

@@ -4,9 +4,9 @@ from datetime import date
 from typing import NamedTuple
 
 from hdis_shared.base.dates import month_label, parse_month
+from hdis_shared.base.formats import capital, day_name, listed, month_name
 from hdis_shared.model.turn import PriceSign, RateSign, SignName, SupplySign, Turn, TurnState
 from hdis_shared.wording.clauses import months, sentence
-from hdis_shared.wording.formats import capital, day_name, listed, month_name
 
 SIGN_LABELS: dict[SignName, str] = {"prices": "Prices", "supply": "Supply", "rates": "Rates"}
 SIGN_TESTS: dict[SignName, str] = {

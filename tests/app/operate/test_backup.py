@@ -13,8 +13,8 @@ from filelock import FileLock
 from hdis.home import Home
 from hdis.operate.backup import MANIFEST
 from hdis.operate.home_files import data_files, is_store
+from hdis.standalone.keeper import Keeper
 from hdis.web.cache import Cache
-from hdis.web.keeper import Keeper
 from hdis_shared.base.settings import Settings
 from tests.release import surface
 
@@ -119,7 +119,7 @@ def test_what_cannot_be_restored_is_refused_first(hdis, home, backup, change, sa
 
 
 def test_backups_taken_while_decisions_are_recorded_all_replay(hdis, home, backup, tmp_path, monkeypatch):
-    from hdis.actions.decide import Request, decide, situation
+    from hdis.features.call.decide import Request, decide, situation
     from hdis.home import Home
     from hdis.operate.backup import back_up
 

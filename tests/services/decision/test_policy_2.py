@@ -11,8 +11,8 @@ from hdis_services.decision import decide
 from hdis_services.decision.table import Scores, match_row
 from hdis_services.montecarlo import simulate
 from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.place_figures import Local
 from hdis_shared.model.decision import MARKET_GUARDS, RANK, is_buy
-from hdis_shared.model.local import Local
 from tests.support.markets import FALSE_BOTTOM, POLICY, POLICY_1, TRUE_BOTTOM, changed, sample_pipeline
 from tests.support.sample_buyers import BOTTOM, FALLING, assess, market
 

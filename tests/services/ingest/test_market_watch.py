@@ -10,7 +10,7 @@ from hdis_services.ingest.readers import market_watch
 from hdis_services.ingest.readers.detect import read
 from hdis_services.ingest.readings import UnverifiedError
 from hdis_shared.base.dates import month_label
-from hdis_shared.data.local import FIGURES
+from hdis_shared.data.place_months import FIGURES
 from hdis_shared.data.places import HOME_TYPES, PLACES
 from hdis_shared.tables.errors import UnreadableError
 from tests.support.market_watch_pdf import ALL_AREAS, REGIONS, TOTAL, TYPES, Issue, market, with_places, write_pdf

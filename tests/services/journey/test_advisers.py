@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hdis_services.journey import advise_inspection, advise_insurance
-from hdis_shared.model.property import Certificate, Finding, InsuranceQuote
+from hdis_shared.property.state import Certificate, Finding, InsuranceQuote
 
 
 def cover(insurer, premium, **terms):

@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_services.journey import parse_details
-from hdis_shared.agreement.business_days import business_day, closed_for
-from hdis_shared.agreement.deadlines import deadlines_of
-from hdis_shared.agreement.reminders import owed_reminders
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.user_input import FieldError
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.property import Property
-from hdis_shared.stores.properties import Dossier, PropertyStore
+from hdis_shared.property.business_days import business_day, closed_for
+from hdis_shared.property.deadline_rules import deadlines_of
+from hdis_shared.property.reminders import owed_reminders
+from hdis_shared.property.state import Property
+from hdis_shared.property.store import Dossier, PropertyStore
 
 HOUSE = Profile(segment="freehold")
 

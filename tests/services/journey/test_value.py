@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hdis.features.property.waterfall import value_waterfall
 from hdis_services.journey import advise_offer, in_the_gta, learn, read_sales, try_out, value_home, weights_on
 from hdis_shared.base.errors import UserError
-from hdis_shared.charts.waterfall import value_waterfall
-from hdis_shared.model.sales import Dwelling, Likeness, Sale
+from hdis_shared.property.sales import Dwelling, Likeness, Sale
 from tests.support.properties import TODAY, invented_sales, true_price
 
 HOME = Dwelling(segment="condo", floor_area=1000, address="Unit 5, 12 Sample Street")

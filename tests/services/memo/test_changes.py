@@ -5,7 +5,7 @@ import pytest
 from hdis.pipeline import Pipeline
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.model.data import Watch
+from hdis_shared.data.health import Watch
 from hdis_shared.model.week import Week
 from hdis_shared.policy.loading import override
 from tests.support.memo_cases import BOLD, BUY, POLICY, WAIT, assess, changed, memo_of, observations, said, week

@@ -3,14 +3,15 @@ from datetime import date, timedelta
 
 import pytest
 
-from hdis.actions.decide import Request, situation
-from hdis.actions.memo import todays_memo
+from hdis.features.call.decide import Request, situation
+from hdis.features.memo.action import todays_memo
 from hdis.home import Home
 from hdis_services.memo import MOST_WORDS, compose, render
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.wording import affording, call, turn
-from hdis_shared.wording.local import local_line
+from hdis_shared.mortgage import affording_words as affording
+from hdis_shared.wording import call, turn
 from hdis_shared.wording.notices import SYNTHETIC
+from hdis_shared.wording.places import local_line
 from tests.support.memo_cases import (
     BOLD,
     BUY,

@@ -11,9 +11,10 @@ from markdown_it import MarkdownIt
 from hdis_services.memo import MOST_WORDS, compose, render
 from hdis_services.memo.content import Narration, clipped
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.data import FeedHealth
+from hdis_shared.data.health import FeedHealth
 from hdis_shared.model.memo import FORMATS, MemoRecord
-from hdis_shared.wording import affording, call
+from hdis_shared.mortgage import affording_words as affording
+from hdis_shared.wording import call
 from tests.support.memo_cases import (
     BUY,
     LOCAL,

@@ -7,18 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hdis.actions import notify
+from hdis.features.notify import action as notify
 from hdis.home import Home
 from hdis_services.notify import Courier
 from hdis_services.notify.courier import MOST_SINGLY
 from hdis_services.notify.gauges import NotifyGauges
+from hdis_services.notify.store import LONGEST_WAIT
 from hdis_shared import events
 from hdis_shared.base import clock
 from hdis_shared.base.settings import Settings
-from hdis_shared.model.data import FeedHealth
-from hdis_shared.model.property import Details, Property
-from hdis_shared.stores.notifications import LONGEST_WAIT
-from hdis_shared.stores.properties import Dossier, PropertyStore
+from hdis_shared.data.health import FeedHealth
+from hdis_shared.property.state import Details, Property
+from hdis_shared.property.store import Dossier, PropertyStore
 from hdis_shared.wording.labels import ACTION_WORDS
 from tests.support.nats_server import until
 from tests.support.news import FRIDAY, Clock, alert, change

@@ -10,10 +10,10 @@ from aiosmtpd.smtp import AuthResult
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis.actions.notify_urls import FieldError, email_url, phone_url
+from hdis.features.notify.urls import FieldError, email_url, phone_url
 from hdis_services.notify import check_url, transport
+from hdis_services.notify.models import Attachment, Failure, Message
 from hdis_shared.base.errors import UserError
-from hdis_shared.model.notifications import Attachment, Failure, Message
 from tests.support.receivers import SECRET, Mailbox, Webhook
 
 HELLO = Message("Zoë <b>& 王</b>", "First <i>line</i> & more.\n\nSecond.")

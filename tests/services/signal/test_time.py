@@ -11,12 +11,12 @@ from hdis.pipeline import Pipeline
 from hdis_services.ingest.readings import Reading
 from hdis_services.ingest.step import fingerprint, run_date
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.freshness import track_freshness
 from hdis_shared.data.observations import snapshot_of
-from hdis_shared.data.publication import default_release
 from hdis_shared.data.series import ACTIVITY
 from hdis_shared.model.decision import RANK
+from hdis_shared.policy.freshness import track_freshness
 from hdis_shared.policy.loading import override
+from hdis_shared.policy.publication import default_release
 from tests.support.markets import (
     BOLD,
     JUDGED,

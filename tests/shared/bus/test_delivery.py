@@ -17,8 +17,8 @@ from hdis_shared.bus.provision import provision
 from hdis_shared.bus.service import Service
 from hdis_shared.bus.settings import BusSettings
 from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM, ROUTES, Route, consumer_name
+from hdis_shared.data.health import SnapshotRef
 from hdis_shared.events import AssessmentFailed, DataFresh, DeadlineApproaching, MarketSnapshot, MemoPublished
-from hdis_shared.model.data import SnapshotRef
 from tests.support.markets import JUDGED, POLICY
 
 ACK_WAIT = 0.6

@@ -12,8 +12,8 @@ from hdis_services.plateau.step import assess_plateau
 from hdis_services.regime.step import classify_regime
 from hdis_services.regret.step import score_regret
 from hdis_shared import events as e
+from hdis_shared.data.health import SnapshotRef
 from hdis_shared.events import follow, wire
-from hdis_shared.model.data import SnapshotRef
 from tests.support.markets import BOLD, POLICY, TRUE_BOTTOM, changed, sample_pipeline
 
 RUN = {"store": "s", "run": 1, "sample": True, "policy": POLICY, "snapshot": SnapshotRef(rows=0, sha256="")}

@@ -9,8 +9,8 @@ from hdis_services.memo import narrator
 from hdis_services.memo.prose import Fact, check_prose
 from hdis_services.plateau import language_model as plateau
 from hdis_services.regime import language_model as regime
+from hdis_shared.base.formats import listed
 from hdis_shared.llm.question import Completion, RejectedError
-from hdis_shared.wording.formats import listed
 from tests.support.memo_cases import BUY, CALM, POLICY, STOPPED, WAIT, assess, changed
 
 FALLING = {

@@ -4,14 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hdis.features.cost import moving_words as moving
+from hdis.features.cost import words
 from hdis_shared.buyers.profile import Profile
+from hdis_shared.mortgage import affording_words as affording
+from hdis_shared.mortgage import tenure_words as tenure
 from hdis_shared.mortgage.moving import Overlap
 from hdis_shared.mortgage.plan import purchase_at
 from hdis_shared.mortgage.pricing import Going
 from hdis_shared.mortgage.statement import cost_of, highest_price
 from hdis_shared.policy.loading import default_policy
-from hdis_shared.wording import affording, moving, tenure
-from hdis_shared.wording import cost as words
 
 DAY, POLICY, GOING = date(2026, 12, 1), default_policy(), Going(700_000, 4.5, 2_600)
 OWNER = {"current_home_value": 900_000, "current_mortgage": 400_000, "current_rate": 2.9, "current_months_left": 24}

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_shared.base.errors import UserError
+from hdis_shared.base.money import CENT
 from hdis_shared.mortgage.costs import Deal, close, largest_down, longest_insured_years, minimum_down
 from hdis_shared.mortgage.financing import Bills, Means, check_financing, monthly_payment, qualifying_rate
-from hdis_shared.mortgage.money import CENT
 from hdis_shared.mortgage.payments import balance_factors, payment_factor
 from hdis_shared.mortgage.rules import _versions, first_day, rules_on
 

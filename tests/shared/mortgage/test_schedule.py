@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hdis_shared.base.money import CENT
 from hdis_shared.mortgage.financing import monthly_payment
-from hdis_shared.mortgage.money import CENT
 from hdis_shared.mortgage.penalty import fixed_penalty, months_of_interest, posted_comparison, rate_differential
 from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.mortgage.schedule import PER_YEAR, Loan, trigger_rate

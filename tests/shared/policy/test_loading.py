@@ -6,7 +6,7 @@ import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis.actions.replay import compare
+from hdis.features.record.replay import compare
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Buyer, Profile

@@ -10,8 +10,8 @@ from hdis_shared.base import clock
 from hdis_shared.base.database import Database
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.health import SnapshotRef
 from hdis_shared.events import PUBLIC, BuyerEvent
-from hdis_shared.model.data import SnapshotRef
 from hdis_shared.policy.loading import default_policy
 from hdis_shared.stores.ledger import MIGRATIONS, Ledger
 from tests.support.markets import TRUE_BOTTOM, changed, sample_pipeline

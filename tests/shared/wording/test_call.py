@@ -6,9 +6,10 @@ from functools import cache
 
 import pytest
 
+from hdis.features.call import regret_words as regret
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.model.decision import is_buy
-from hdis_shared.wording import call, market, regret, turn
+from hdis_shared.wording import call, market, turn
 from tests.support.markets import LAST, POLICY, POLICY_1, assess, changed, flat_market, last_months, sample_pipeline
 
 DAYS = [date(*month, 18) for month in ((2021, 1), (2022, 6), (2023, 1), (2024, 12), (2025, 4), (2027, 3))]

@@ -18,11 +18,11 @@ from hdis_services.ingest.settings import IngestEnvironment
 from hdis_shared.base import clock
 from hdis_shared.base.dates import parse_month
 from hdis_shared.base.errors import UserError
+from hdis_shared.base.formats import month_ranges
 from hdis_shared.base.settings import Settings
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import Ask, FeedBook
 from hdis_shared.stores.observations import ObservationStore
-from hdis_shared.wording.formats import month_ranges
 
 _POLL_SECONDS = 0.1
 

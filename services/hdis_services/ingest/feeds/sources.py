@@ -17,8 +17,8 @@ from hdis_services.ingest.settings import IngestEnvironment
 from hdis_shared.base.dates import month_label, month_of, month_start, next_business_day
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import decode
-from hdis_shared.data.publication import default_release
 from hdis_shared.data.series import MONTHS_IN, PRICES, SERIES
+from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import Ask
 from hdis_shared.stores.observations import ObservationStore

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from hdis_shared.base.errors import UserError
-from hdis_shared.data.local import FIGURES
+from hdis_shared.data.place_months import FIGURES
 from hdis_shared.data.places import HOME_TYPES, Place, find_place, home_type_named, place_named
 from hdis_shared.data.series import SEGMENT_LABELS, SEGMENTS, SERIES
 from hdis_shared.tables.grid import Cell, slug

@@ -8,7 +8,7 @@ from hdis_services.ingest.readers.market_watch_page import Figures, Table, place
 from hdis_services.ingest.readers.market_watch_places import local_readings
 from hdis_services.ingest.readings import Contents, Reading, UnverifiedError
 from hdis_shared.base.dates import month_label, month_start
-from hdis_shared.data.local import COUNTS
+from hdis_shared.data.place_months import COUNTS
 from hdis_shared.data.places import PLACES
 from hdis_shared.data.series import AREA_LABELS, AREAS, Segment
 from hdis_shared.tables.pdf import Page, read_pages

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from hdis_shared.data.local import COUNTS
+from hdis_shared.data.place_months import COUNTS
 from hdis_shared.data.places import PLACES, place_named
 from hdis_shared.tables.grid import slug
 from hdis_shared.tables.pdf import Line

@@ -6,9 +6,9 @@ from hdis_services.ingest.checks import LIMITS
 from hdis_services.ingest.readers.market_watch_page import Figures, Table, row_fault, sum_fault
 from hdis_services.ingest.readings import Reading
 from hdis_shared.base.dates import month_start
-from hdis_shared.data.local import COUNTS, FIGURES
+from hdis_shared.base.formats import listed
+from hdis_shared.data.place_months import COUNTS, FIGURES
 from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, HomeType, Place
-from hdis_shared.wording.formats import listed
 
 _TABLES: dict[HomeType, str] = {
     "detached": "detached",

@@ -9,7 +9,7 @@ from typing import TypeVar
 from hdis_services.ingest.readers import headings
 from hdis_services.ingest.readers.columns import find_columns, find_header
 from hdis_services.ingest.readings import Contents, Reading
-from hdis_shared.data.local import FIGURES
+from hdis_shared.data.place_months import FIGURES
 from hdis_shared.data.places import HOME_TYPES, PLACES, Place, types_of
 from hdis_shared.data.series import AREAS, MORTGAGE_RATES, PRICES, SEGMENTS, SERIES, step_of
 from hdis_shared.tables.errors import UnreadableError, too_large

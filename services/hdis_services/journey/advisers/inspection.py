@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hdis_shared.model.advice import CostedFinding, InspectionAdvice, Risk, RiskKind
-from hdis_shared.model.property import Certificate, Finding
-from hdis_shared.wording.property_fields import CERTIFICATE
-from hdis_shared.wording.property_risks import risk
+from hdis_services.journey.models.advice import CostedFinding, InspectionAdvice, Risk, RiskKind
+from hdis_services.journey.words.fields import CERTIFICATE
+from hdis_services.journey.words.risks import risk
+from hdis_shared.property.state import Certificate, Finding
 
 _KNOB_AND_TUBE = r"knob\W*(?:and|n)?\W*tube"
 # Rough costs of replacing each, for a serious finding that comes with none. The first that matches is taken.

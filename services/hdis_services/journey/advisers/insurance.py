@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from hdis_services.journey.advisers.current import current_and_earlier, same_name
-from hdis_shared.model.advice import InsuranceAdvice, RatedCover
-from hdis_shared.model.property import InsuranceQuote
-from hdis_shared.wording.formats import listed
-from hdis_shared.wording.property_fields import LABELS
-from hdis_shared.wording.property_risks import risk
+from hdis_services.journey.models.advice import InsuranceAdvice, RatedCover
+from hdis_services.journey.words.fields import LABELS
+from hdis_services.journey.words.risks import risk
+from hdis_shared.base.formats import listed
+from hdis_shared.property.state import InsuranceQuote
 
 YEARS_BETWEEN_CLAIMS = 10  # rough; it lets a cheap premium with a high deductible be compared with its opposite
 # The least that counts as cover: 1 is any at all. These are rough rules, not an insurer's.

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date
 
 from hdis_services.journey.advisers.current import current_and_earlier, same_name
-from hdis_shared.model.advice import LoanAdvice
-from hdis_shared.model.property import DatedQuote, Details
+from hdis_services.journey.models.advice import LoanAdvice
+from hdis_services.journey.words.risks import risk
 from hdis_shared.mortgage.ranking import rank_quotes
-from hdis_shared.wording.property_risks import risk
+from hdis_shared.property.state import DatedQuote, Details
 
 
 def _product(dated: DatedQuote) -> object:

@@ -1,9 +1,9 @@
 """From a value to an opening offer and a price at which to walk away."""
 
-from hdis_shared.model.advice import Offer, Risk, ValueAdvice
-from hdis_shared.model.local import Local
-from hdis_shared.model.sales import Valuation
-from hdis_shared.wording.property_risks import risk
+from hdis_services.journey.models.advice import Offer, Risk, ValueAdvice
+from hdis_services.journey.words.risks import risk
+from hdis_shared.data.place_figures import Local
+from hdis_shared.property.sales import Valuation
 
 USUAL_ROOM_PCT = 2.0  # under the estimate, with no local figure to go by
 MOST_ROOM_PCT = 6.0

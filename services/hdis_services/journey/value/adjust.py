@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hdis_services.journey.value.table import Floats, Table
-from hdis_shared.model.sales import FEATURES, Feature
+from hdis_shared.property.sales import FEATURES, Feature
 
 MOST_COMPARABLES = 12
 # What one unit more does to the log of a price, and how far that may be off in a given neighbourhood.

@@ -11,7 +11,7 @@ from hdis_shared.base.dates import month_of
 from hdis_shared.base.errors import UserError
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.places import find_place
-from hdis_shared.model.sales import Dwelling
+from hdis_shared.property.sales import Dwelling
 
 _LATITUDES, _LONGITUDES = (43.2, 44.6), (-80.3, -78.3)
 FRESH_MONTHS = 4  # a benchmark that ends earlier would pass a moving market off as flat

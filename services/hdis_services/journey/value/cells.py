@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from hdis_shared.model.sales import HomeClass
+from hdis_shared.property.sales import HomeClass
 from hdis_shared.tables.grid import Cell
 from hdis_shared.tables.numbers import parse_number
 from hdis_shared.tables.periods import Order, parse_when

@@ -9,8 +9,8 @@ from hdis_services.journey.value.adjust import MOST_COMPARABLES, appraise
 from hdis_services.journey.value.likeness import FEWEST, WINDOW_DAYS, eligible, nearest, same_home
 from hdis_services.journey.value.table import Benchmark, Floats, in_order, table_of
 from hdis_shared.base.errors import UserError
-from hdis_shared.model.sales import FEATURES, Comparable, Dwelling, Likeness, Sale, Valuation
-from hdis_shared.wording.formats import counted, day_name, listed
+from hdis_shared.base.formats import counted, day_name, listed
+from hdis_shared.property.sales import FEATURES, Comparable, Dwelling, Likeness, Sale, Valuation
 
 
 def value_home(

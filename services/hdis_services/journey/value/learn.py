@@ -8,7 +8,7 @@ import numpy as np
 from hdis_services.journey.value.table import Table, in_order, table_of
 from hdis_services.journey.value.trial import score, value_all
 from hdis_shared.base.errors import UserError
-from hdis_shared.model.sales import Lesson, Likeness, Sale
+from hdis_shared.property.sales import Lesson, Likeness, Sale
 
 LEAST_WEIGHT = 0.05
 FEWEST_VALUED = 30  # in the part fitted to, and again in the part checked on

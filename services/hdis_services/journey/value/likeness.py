@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hdis_services.journey.value.table import Floats, Ints, Table
-from hdis_shared.model.sales import Likeness
+from hdis_shared.property.sales import Likeness
 
 WINDOW_DAYS = 540
 FEWEST = 3

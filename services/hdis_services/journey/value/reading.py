@@ -8,14 +8,14 @@ from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from hdis_services.journey.value import cells, headings
+from hdis_shared.base.formats import counted, dollars, listed
 from hdis_shared.base.text import printable
-from hdis_shared.model.sales import Sale
+from hdis_shared.property.sales import Sale
 from hdis_shared.tables.errors import UnreadableError
 from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Row
 from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
 from hdis_shared.tables.periods import Order, date_order
 from hdis_shared.tables.sheets import Sheet, sheets
-from hdis_shared.wording.formats import counted, dollars, listed
 
 MOST_SALES = 50_000
 LEAST_PRICE = 20_000  # anything less is a month's rent

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hdis_shared.model.sales import Sale
+from hdis_shared.property.sales import Sale
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

@@ -10,8 +10,8 @@ from hdis_services.journey.value.adjust import MOST_COMPARABLES, appraise
 from hdis_services.journey.value.likeness import FEWEST, POOL, nearest, unlikeness
 from hdis_services.journey.value.table import Floats, Ints, Table, in_order, table_of
 from hdis_shared.base.errors import UserError
-from hdis_shared.model.sales import Estimate, Likeness, Sale, Score, Trial
-from hdis_shared.wording.formats import day_name
+from hdis_shared.base.formats import day_name
+from hdis_shared.property.sales import Estimate, Likeness, Sale, Score, Trial
 
 AGENTS_LIST = 10
 _AGENTS_CHOICE = Likeness(distance=0.8, size=0.05, lot=0, age=0, recency=0.15)  # mostly what sold close by

@@ -1,1 +1,0 @@
-"""One module per command. Each has `register(commands)` and imports heavy code only when it runs."""

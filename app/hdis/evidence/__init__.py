@@ -1,1 +1,0 @@
-"""How the rules have done: the backtest and the audit."""

@@ -1,0 +1,1 @@
+"""Who the buyers are, and their numbers."""

@@ -1,0 +1,1 @@
+"""Wait, prepare or buy: today's call, and why."""

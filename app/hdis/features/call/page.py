@@ -1,0 +1,79 @@
+"""The call, and one step further in: the market's panels, the reasons and the two regrets."""
+
+from fastapi import Response
+from fastapi.responses import RedirectResponse
+
+from hdis.features.call import regret_words
+from hdis.features.call.odds import odds
+from hdis.features.call.panels import panels
+from hdis.features.call.price_chart import price_chart, price_line
+from hdis.features.call.price_history import price_history
+from hdis.features.call.regret_chart import regret_chart
+from hdis.features.record import odds_words
+from hdis.web.feature import Entry, page_router
+from hdis.web.visit import Visitor
+from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.data.series import Segment
+from hdis_shared.model.decision import MARKET_GUARDS
+
+router = page_router()
+WORDS = {"odds": odds_words, "regret": regret_words}
+NAV = [
+    Entry("The call", "/", "The market", 10),
+    Entry("In detail", "/market", "The market", 20),
+    Entry("Why", "/why", "Behind the call", 10),
+    Entry("Regret", "/regret", "Behind the call", 20),
+]
+
+
+@router.get("/")
+def call(visit: Visitor, segment: Segment | None = None) -> Response:
+    if segment:  # the panels were once on this page
+        return RedirectResponse(visit.link("/market", segment=segment))
+    state, results = visit.results.current(visit.buyer), visit.results
+    where = results.pipeline, state.segment, state.area, results.basis.day
+    history = visit.cached(price_history, *where)
+    return visit.render(
+        "call",
+        state=state,
+        chart=price_chart(history, state.segment),
+        price=price_line(history),
+        price_is_the_gtas=history.area != state.area,
+        odds=visit.cached(odds, visit.home, *where),
+        entries=[entry for entry in visit.home.ledger().entries(visit.buyer_id) if entry.changed],
+    )
+
+
+@router.get("/market")
+def market(visit: Visitor, segment: Segment | None = None) -> Response:
+    own, policy = visit.results.market(visit.buyer), visit.results.basis.policy
+    try:
+        shown, problem = visit.results.market(visit.buyer, segment), None
+    except NotEnoughDataError as error:
+        shown, problem = own, str(error)
+    return visit.render(
+        "market",
+        state=shown,
+        own=own.segment,
+        segment=segment or own.segment,
+        panels=[] if problem else panels(shown, policy),
+        problem=problem,
+    )
+
+
+@router.get("/why")
+def why(visit: Visitor) -> Response:
+    return visit.render("why", state=visit.results.current(visit.buyer), market_guards=MARKET_GUARDS)
+
+
+@router.get("/regret")
+def regret(visit: Visitor) -> Response:
+    state, timeline = visit.results.current(visit.buyer), visit.results.timeline(visit.buyer)
+    band = visit.results.basis.policy.regret.band
+    return visit.render(
+        "regret",
+        state=state,
+        timeline=timeline,
+        monthly=regret_chart(timeline.months, band, state.segment),
+        weekly=regret_chart(timeline.weeks, band, None),
+    )

@@ -1,0 +1,1 @@
+"""What a purchase costs, and the same for other numbers."""

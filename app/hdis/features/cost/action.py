@@ -1,0 +1,112 @@
+"""The full cost of one purchase, the ways to pay it, and how it compares with not buying."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from hdis.features.call.decide import Request
+from hdis.features.cost.typed_purchase import Market, Typed, refuse_if_forbidden, stored_market, whose
+from hdis.home import Home
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.money import ZERO, cents
+from hdis_shared.base.user_input import parse_number, quoted
+from hdis_shared.buyers.profile import Profile
+from hdis_shared.model.purchase import Purchase
+from hdis_shared.mortgage.cost_report import Cost
+from hdis_shared.mortgage.moving import Overlap
+from hdis_shared.mortgage.plan import purchase_at
+from hdis_shared.mortgage.pricing import Going, Pricer
+from hdis_shared.mortgage.quote_parsing import parse_frequency, parse_rate
+from hdis_shared.mortgage.quotes import Frequency
+from hdis_shared.mortgage.rules import rules_on
+from hdis_shared.mortgage.schedule import PER_YEAR, Loan
+from hdis_shared.mortgage.statement import cost_of
+from hdis_shared.mortgage.tenure import Assumptions, assume
+from hdis_shared.policy.schema import Policy
+
+OPTIONS = ("frequency", "prime", "bridge_days")  # typed like a profile's keys, and never kept in one
+
+
+class PaymentPlan(Frozen):
+    """One way to pay, with the rate held for the whole loan."""
+
+    frequency: Frequency
+    payment: float
+    months: int  # until it is repaid
+    interest: float
+
+
+class CostReport(Cost):
+    frequency: Frequency  # the one asked for. `payment` is always the monthly one
+    frequency_payment: float
+    payment_plans: tuple[PaymentPlan, ...]
+    break_even_yearly_change: float | None
+    flat_gap: float | None
+    sample: bool = False  # any market figure in it is synthetic
+
+
+@dataclass(frozen=True)
+class Costing:
+    report: CostReport
+    purchase: Purchase  # as a decision would weigh it
+    outlook: Assumptions
+    profile: Profile  # with what was typed
+
+    @property
+    def assumptions(self) -> list[str]:
+        """The cost's own, then those of the comparison with not buying, if there is one."""
+        stay = {key: words for key, words in self.purchase.assumed.items() if key in {"rent", "horizon_years"}}
+        compared = {} if self.purchase.rent is None else stay | self.outlook.in_words()
+        return [*self.report.assumed.values(), *compared.values()]
+
+
+def _bridge_days(value: object) -> int:
+    days = parse_number(str(value).lower().removesuffix("days"))
+    if not (days.is_integer() and 1 <= days <= 365):
+        raise UserError(f"{quoted(value)} is not possible. Give whole days from 1 to 365.")
+    return int(days)
+
+
+def work_out(profile: Profile, typed: Mapping[str, object], market: Market, day: date, policy: Policy) -> Costing:
+    """`typed` holds profile keys and `OPTIONS`. What the rules forbid is a failed condition here."""
+    fields = Typed(typed)
+    frequency = fields.take("frequency", parse_frequency) or "monthly"
+    overlap = Overlap(fields.take("bridge_days", _bridge_days) or Overlap().days, fields.take("prime", parse_rate))
+    profile, going = fields.purchase(profile, market)
+    cost = cost_of(profile, going, day, policy.buyer, overlap)
+    purchase = purchase_at(profile, going, day, policy, brief=True)
+    plans = {
+        each: _plan(Loan(cents(cost.loan), cost.mortgage_rate, cost.amortization_years, each)) for each in PER_YEAR
+    }
+    report = CostReport(
+        **dict(cost),
+        frequency=frequency,
+        frequency_payment=plans[frequency].payment,
+        payment_plans=tuple(plans.values()) if cost.loan else (),
+        break_even_yearly_change=purchase.break_even_yearly_change,
+        flat_gap=purchase.flat_gap,
+    )
+    return Costing(report, purchase, assume(profile, policy.rent_vs_buy), profile)
+
+
+def _plan(loan: Loan) -> PaymentPlan:
+    interest: list[Decimal] = [each.interest for each in loan.instalments()]
+    return PaymentPlan(
+        frequency=loan.frequency,
+        payment=float(loan.payment),
+        months=round(12 * len(interest) / loan.per_year),
+        interest=float(sum(interest, ZERO)),
+    )
+
+
+def cost(home: Home, request: Request, typed: Mapping[str, object]) -> Costing:
+    """A purchase that the rules forbid is refused, with the limit."""
+    day, policy = request.as_of or home.today(), home.policy()
+    costing = work_out(
+        whose(home, request).profile, typed, stored_market(home, request, ("price", "mortgage_rate")), day, policy
+    )
+    going, rules = Going(costing.report.price, costing.report.mortgage_rate), rules_on(day)
+    refuse_if_forbidden(Pricer(costing.profile, going, rules, policy.buyer).as_planned(), rules, day)
+    return replace(costing, report=costing.report.model_copy(update={"sample": home.settings.sample}))

@@ -1,0 +1,73 @@
+"""A what-if as the terminal shows it."""
+
+from collections.abc import Iterator
+
+from hdis.features.cost.whatif import Cell, Grid
+from hdis.features.cost.whatif_axes import LABELS, value_text
+from hdis.terminal.layout import columns, paragraph
+from hdis_shared.base.formats import day_name, dollars, month_name
+from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.model.decision import Action
+from hdis_shared.mortgage.affording_words import STANDING_WORDS
+from hdis_shared.wording import call
+from hdis_shared.wording.notices import SYNTHETIC, data_warnings, stale_warning
+
+
+def as_text(grid: Grid) -> str:
+    top = [stale_warning(grid.data), SYNTHETIC if grid.data.sample else None]
+    place = f"{SEGMENT_LABELS[grid.segment]} in {AREA_LABELS[grid.area]}"
+    reasons = list(dict.fromkeys(reason for cell in grid.cells for reason in cell.obstacles))
+    varied = [LABELS[axis] for axis in grid.axes] if grid.crossed else ["Changing only", "To"]
+    head = [*varied, "Down", "A month", "To close", "Can you afford it?", "The call"]
+    rows = [_row(grid, cell, reasons) for cell in grid.cells]
+    base = grid.base
+    yours = f"at {dollars(base.price)} with {dollars(base.down_payment)} down"
+    return "\n".join(
+        [
+            *filter(None, top),
+            f"What if: {place}, {month_name(grid.month)} figures, as of {day_name(grid.as_of)}",
+            paragraph(f"As you are, {yours}: {_name(grid, base.action)}. {base.why}"),
+            "",
+            *columns([head, *rows], ">" * (len(head) - 2) + "<<", indent=""),
+            "",
+            *(paragraph(reason, f"[{number}] ") for number, reason in enumerate(reasons, 1)),
+            *_notes(grid),
+        ]
+    )
+
+
+def _name(grid: Grid, action: Action) -> str:
+    return call.name(action, owner=grid.alternative == "staying")
+
+
+def _row(grid: Grid, cell: Cell, reasons: list[str]) -> list[str]:
+    varied = [value_text(axis, value) for axis, value in cell.values.items()]
+    notes = "".join(f" [{reasons.index(reason) + 1}]" for reason in cell.obstacles)
+    return [
+        *(LABELS[axis] for axis in cell.values if not grid.crossed),
+        *varied,
+        *map(dollars, (cell.down_payment, cell.monthly_cost, cell.cash_to_close)),
+        STANDING_WORDS[cell.financing] + notes,
+        _name(grid, cell.action) + " *" * bool(cell.flips),
+    ]
+
+
+def _notes(grid: Grid) -> Iterator[str]:
+    flips = [
+        f"  - {LABELS[flip.axis]} from {value_text(flip.axis, flip.value)} to "
+        f"{value_text(flip.axis, cell.values[flip.axis])}: “{_name(grid, flip.action)}” becomes "
+        f"“{_name(grid, cell.action)}”"
+        for cell in grid.cells
+        for flip in cell.flips
+    ]
+    if flips:
+        yield "* Where the call flips"
+        for flip in dict.fromkeys(flips):
+            times = flips.count(flip)
+            yield flip + (f", in {times} combinations" if times > 1 else "")
+    elif all(cell.action == grid.base.action for cell in grid.cells):
+        yield "None of these changes the call."
+    if grid.skipped:
+        yield f"Left out: {grid.skipped} with a down payment above the price."
+    yield from map(paragraph, (*grid.assumed, *data_warnings(grid.data)))
+    yield "Not financial advice."

@@ -1,0 +1,1 @@
+"""The market's data: fetching, importing, undoing and exporting it."""

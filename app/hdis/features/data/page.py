@@ -1,0 +1,105 @@
+"""The market data: what is held, fetching it, adding files or a month by hand, and undoing an import."""
+
+from typing import Literal
+
+from fastapi import Response
+
+from hdis.features.data import imports, typed_month, words
+from hdis.features.data.export import export_csv
+from hdis.features.data.words import imported_line, undone_line
+from hdis.web.feature import Entry, page_router
+from hdis.web.posted import Posted
+from hdis.web.visit import Visit, Visitor
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.formats import counted
+from hdis_shared.base.text import valid_text
+from hdis_shared.data.series import Segment
+
+router = page_router()
+WORDS = {"imports": words}
+NAV = [Entry("Data", "/data", "Behind the call", 40)]
+RECENT = 5  # imports; the rest are shown on request
+LINES = 6  # in the message after an import
+
+
+@router.get("/data")
+def data(visit: Visitor, segment: Segment | None = None) -> Response:
+    held = imports.list_imports(visit.home)[::-1]
+    return visit.render(
+        "data",
+        status=visit.results.status(visit.buyer_or_default(), segment),
+        warnings=visit.data_warnings(segment),
+        recent=held[:RECENT],
+        older=held[RECENT:],
+    )
+
+
+@router.post("/data/fetch")
+def fetch(visit: Visitor, form: Posted) -> Response:
+    _refuse_sample(visit)
+    if visit.home.settings.offline:
+        raise UserError("Downloading is switched off on this computer. Add the publishers' files instead.")
+    visit.keeper.fetcher.start(insist=True)
+    return visit.go("/" if form["first"] else "/data")
+
+
+@router.post("/data/import")
+def add_files(visit: Visitor, form: Posted) -> Response:
+    """Each file stands alone: one that is refused stores nothing, and does not stop the rest."""
+    _refuse_sample(visit)
+    if not (files := form.files("files")):
+        return visit.done("No file was chosen, so nothing was added.", "/data", failed=True)
+    importer = imports.importer(visit.home, force=bool(form["force"]))
+    results = [importer.data(valid_text(file.name), file.content) for file in files]
+    refused, read = [each for each in results if each.error], [each for each in results if not each.error]
+    lines = [imported_line(each) for each in refused]
+    if len(read) > LINES:
+        lines.append(f"Read {counted(len(read), 'file')}, with {counted(sum(r.added for r in read), 'new value')}.")
+    else:
+        lines += [f"{imported_line(each)}." for each in read]
+    lines += list(dict.fromkeys(note for each in read for note in each.notes))[:LINES]
+    then = "/" if form["first"] else "/data"
+    return visit.done("\n".join([*lines, visit.record()]), then, failed=bool(refused))
+
+
+@router.post("/data/undo")
+def undo(visit: Visitor, form: Posted) -> Response:
+    if not (form["number"].isdecimal() and len(form["number"]) < 10):
+        raise UserError("Choose an import from the list on the Data page.")
+    undone = imports.undo(visit.home, int(form["number"]))
+    return visit.done(f"{undone_line(undone)}\n{visit.record()}", "/data")
+
+
+@router.get("/data/month")
+def month_form(visit: Visitor) -> Response:
+    _refuse_sample(visit)
+    profile = visit.buyer_or_default().profile
+    return _month_form(visit, 200, typed={"segment": profile.segment, "area": profile.area}, forceable=False)
+
+
+@router.post("/data/month")
+def add_month(visit: Visitor, form: Posted) -> Response:
+    _refuse_sample(visit)
+    try:
+        result = typed_month.type_month(visit.home, form.typed, bool(form["force"]))
+    except typed_month.FormError as error:
+        names = {field.name for field in typed_month.FIELDS}
+        mistakes = {name if name in names else "all": why for name, why in error.by_field.items()}
+        return _month_form(visit, 422, typed=form.typed, mistakes=mistakes, forceable=error.forceable)
+    lines = [f"{imported_line(result)}.", *result.notes, visit.record()]
+    return visit.done("\n".join(lines), "/data", failed=bool(result.error))
+
+
+@router.get("/data/{what}.csv")
+def export(visit: Visitor, what: Literal["newest", "local"]) -> Response:
+    name = f"{'synthetic-' * visit.home.settings.sample}gta-{'market' if what == 'newest' else 'places'}.csv"
+    return visit.download(export_csv(visit.home, what).encode(), name, "text/csv")
+
+
+def _month_form(visit: Visit, code: int, **form: object) -> Response:
+    return visit.render("month", code, fields=typed_month.FIELDS, where=typed_month.WHERE, **form)
+
+
+def _refuse_sample(visit: Visit) -> None:
+    if visit.home.settings.sample:
+        raise UserError("The sample is made up, and takes no real figures.")

@@ -1,0 +1,104 @@
+"""The state of the data as the terminal shows it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+
+from hdis.features.data.status import Status
+from hdis_shared.base import clock
+from hdis_shared.base.dates import parse_month
+from hdis_shared.base.formats import month_name, month_ranges
+from hdis_shared.base.text import printable
+from hdis_shared.data.health import FeedHealth, Freshness
+from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.stores.feeds import PUBLISHERS
+
+
+def as_text(status: Status) -> str:
+    area = "gta" if status.stand_in else status.area
+    sections = {
+        f"Data for {SEGMENT_LABELS[status.segment]} in {AREA_LABELS[area]} (* needed)": _series(status),
+        "Gaps, never filled in": _gaps(status),
+        "Missing, and needed": _missing(status, needed=True),
+        "Missing, but optional": _missing(status, needed=False) if not status.sample else (),
+        "Feeds (HDIS_OFFLINE is set)" if status.offline else "Feeds": () if status.sample else _feeds(status),
+        "Refused in the inbox": (refusal.error for refusal in status.refused_inbox),
+        "Refused downloads": (refusal.error for refusal in status.refused_downloads),
+    }
+    lines = [_verdict(status), *_remarks(status), f"Home: {status.home}"]
+    for heading, section in sections.items():
+        if body := [f"  {line}" for line in section]:
+            lines += ["", heading, *body]
+    return "\n".join(map(printable, lines))
+
+
+def _verdict(status: Status) -> str:
+    if status.sample:
+        return f"SAMPLE: a synthetic market, pinned to {status.as_of}."
+    if not status.ready:
+        return f"{'Not enough is' if status.observations else 'Nothing is'} stored for a decision. Run `hdis fetch`."
+    stale = [item.series for item in status.series if item.freshness.needed and item.freshness.band == "stale"]
+    if stale:
+        return f"Too overdue for any call but WAIT: {', '.join(stale)}. Run `hdis fetch`."
+    return f"Ready for a decision on {status.as_of}."
+
+
+def _remarks(status: Status) -> Iterator[str]:
+    if status.problem:
+        yield status.problem
+    if status.stand_in:
+        yield f"Too few figures are stored for {AREA_LABELS[status.area]}, so the GTA's stand in."
+    if status.month:
+        yield f"The call judges {month_name(status.month)}, the newest month with both a price and sales."
+    if status.local_through:
+        yield f"Figures by place run to {month_name(status.local_through)}: see `hdis local`."
+
+
+def _series(status: Status) -> Iterator[str]:
+    for item in status.series:
+        name = item.series + "*" * item.freshness.needed
+        editions = f"; {item.vintages} vintages" if item.vintages > 1 else ""
+        yield f"{name:20} {item.first:10} to {item.last:10} {item.values:6,}  {_fresh(item.freshness)}{editions}"
+
+
+def _fresh(state: Freshness) -> str:
+    if not state.overdue_days:
+        return f"fresh; next due {state.due}"
+    effect = "left out" if not state.needed and state.band == "stale" else state.band
+    return f"{state.overdue_days:,} day{'s' * (state.overdue_days > 1)} overdue ({effect})"
+
+
+def _gaps(status: Status) -> Iterator[str]:
+    groups: dict[str, list[str]] = defaultdict(list)
+    for item in status.series:
+        groups[month_ranges(map(parse_month, item.gaps))].append(item.series)
+    return (f"{', '.join(names)}: {months}" for months, names in groups.items() if months)
+
+
+def _missing(status: Status, *, needed: bool) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for item in status.missing:
+        if item.needed == needed:
+            groups[item.problem, item.cure].append(item.series)
+    for (problem, cure), names in groups.items():
+        yield f"{', '.join(names)}: {problem}."
+        yield f"  {cure}"
+
+
+def _feeds(status: Status) -> Iterator[str]:
+    states = {state.feed: state for state in status.feeds}
+    for feed, publisher in PUBLISHERS.items():
+        yield f"{publisher:20} {'; '.join(_breaker(states[feed])) if feed in states else 'never fetched'}"
+
+
+def _breaker(state: FeedHealth) -> Iterator[str]:
+    yield {"closed": "breaker closed", "open": "BREAKER OPEN", "half_open": "breaker half open"}[state.breaker]
+    yield f"last good reply {_time(state.last_success)}" if state.last_success else "no good reply yet"
+    if state.error:
+        yield f"{state.failures} failed in a row ({state.error})"
+    if state.retry_at and state.retry_at > clock.now():
+        yield f"next try {_time(state.retry_at)}"
+
+
+def _time(moment: datetime) -> str:
+    return f"{moment.astimezone(clock.TORONTO):%Y-%m-%d %H:%M}"

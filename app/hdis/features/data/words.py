@@ -1,0 +1,31 @@
+"""Imports in words."""
+
+from hdis_shared.base.formats import counted, listed
+from hdis_shared.data.imports import Imported, ImportEntry
+
+
+def imported_line(result: Imported) -> str:
+    if result.error:
+        return result.error
+    if result.known:
+        return f"{result.name}: already imported, so nothing changed"
+    revised = f", {result.revised:,} of them revised" if result.revised else ""
+    parts = [counted(result.added, "new value") + revised] if result.added else []
+    return f"{result.name}: {result.kind}; {listed(parts + _extras(result)) or 'nothing new'}"
+
+
+def holdings(entry: ImportEntry) -> str:
+    """What an import accounts for."""
+    return listed([counted(entry.values, "value")] * bool(entry.values) + _extras(entry)) or "nothing new"
+
+
+def undone_line(entry: ImportEntry) -> str:
+    return (
+        f"Undid import {entry.number}, {entry.name} ({holdings(entry)}). "
+        "New decisions leave it out, and past ones stay as they were made."
+    )
+
+
+def _extras(held: Imported | ImportEntry) -> list[str]:
+    local = [f"{counted(held.local, 'row')} of local figures"] if held.local else []
+    return local + ([f"the prices of {counted(held.boards, 'real estate board')}"] if held.boards else [])

@@ -1,0 +1,1 @@
+"""Today's memo, and those on file."""

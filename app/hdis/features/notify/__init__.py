@@ -1,0 +1,1 @@
+"""Where people are told, and whether it works."""

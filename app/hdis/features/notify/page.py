@@ -1,0 +1,109 @@
+"""Notifications: where to be told, what about, and whether it is working. No answer holds a channel's address."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import APIRouter, FastAPI, Response
+
+from hdis.features.notify import action as notify
+from hdis.features.notify.urls import FieldError, email_url, phone_url
+from hdis.home import Home
+from hdis.standalone.stand_in import standing_in
+from hdis.web.feature import Entry, api_router
+from hdis.web.posted import Form, Posted
+from hdis.web.visit import Visit, Visitor
+from hdis_services.notify import words
+from hdis_services.notify.models import Sender
+from hdis_shared.base.errors import StoreError, UserError
+from hdis_shared.base.frozen import Frozen
+
+PATH = "/notifications"
+WORDS = {"notifications": words}
+NAV = [Entry("Notifications", PATH, "Keeping up", 20)]
+WAYS = {"phone": "Phone", "email": "Email", "other": "Telegram, Slack and others"}
+_SHOWN_AGAIN = ("address", "server", "label", "who")  # the other fields are secrets
+
+
+class Sending(Frozen):
+    sender: Sender | None
+    channels: list[notify.Listed]
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    with standing_in(Home(app.state.settings)):
+        yield
+
+
+router, api = APIRouter(include_in_schema=False, lifespan=_lifespan), api_router()
+
+
+@api.get(PATH, summary="The channels that hear of a buyer, and who is sending")
+def sending(visit: Visitor) -> Sending:
+    return Sending(sender=notify.sender(visit.home), channels=notify.listing(visit.home, visit.buyer_id))
+
+
+@router.get(PATH)
+def notifications(visit: Visitor, way: str = "phone") -> Response:
+    return _page(visit, way)
+
+
+@router.post(PATH)
+def add(visit: Visitor, form: Posted) -> Response:
+    try:
+        buyer = None if form["who"] == "everyone" else visit.buyer_id
+        channel = notify.add(visit.home, notify.Request(_url(form), buyer, form.all("topics"), label=form["label"]))
+    except StoreError:
+        raise
+    except UserError as error:
+        mistakes = {error.name if isinstance(error, FieldError) else "all": str(error)}
+        typed = {name: form[name] for name in _SHOWN_AGAIN}
+        return _page(visit, form["way"], 422, typed=typed, mistakes=mistakes, ticked=form.all("topics"))
+    return visit.done(f"{words.channel_name(channel)} is added. Send a test to be sure that it reaches you.", PATH)
+
+
+@router.post(f"{PATH}/{{channel}}/topics")
+def choose(visit: Visitor, channel: str, form: Posted) -> Response:
+    try:
+        chosen = notify.choose(visit.home, channel, form.all("topics"))
+    except UserError as error:
+        return visit.done(f"Nothing was saved. {error}", PATH, failed=True)
+    return visit.done(f"{words.channel_name(chosen)} will be told of {words.topics(chosen)}.", PATH)
+
+
+@router.post(f"{PATH}/{{channel}}/test")
+def send_test(visit: Visitor, channel: str) -> Response:
+    """It takes no form, so a slow channel keeps nobody else from saving."""
+    [result] = notify.send_test(visit.home, channel)
+    if result.failure:
+        return visit.done(f"The test was not sent. {words.why_failed(result.failure)}", PATH, failed=True)
+    return visit.done("The test was sent. Check that it arrived.", PATH)
+
+
+@router.post(f"{PATH}/{{channel}}/remove")
+def remove(visit: Visitor, channel: str, _: Posted) -> Response:
+    return visit.done(f"{words.channel_name(notify.remove(visit.home, channel))} is removed.", PATH)
+
+
+def _url(form: Form) -> str:
+    if form["way"] == "phone":
+        return phone_url(form["topic"])
+    if form["way"] == "email":
+        return email_url(form["address"], form["password"], form["server"])
+    return form["url"]
+
+
+def _page(visit: Visit, way: str, code: int = 200, **context: object) -> Response:
+    """A channel whose buyer has gone shows on every buyer's page, or it could never be removed."""
+    channels = notify.listing(visit.home)
+    shown = [each for each in channels if each.buyer == visit.buyer_id or each.whose is None]
+    return visit.render(
+        "notifications",
+        code,
+        channels=shown,
+        failing_elsewhere={each.buyer: each.whose for each in channels if each.health.failure and each not in shown},
+        sender=notify.sender(visit.home),
+        ways=WAYS,
+        way=way if way in WAYS else "other",
+        **{"ticked": notify.USUAL} | context,
+    )

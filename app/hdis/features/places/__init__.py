@@ -1,0 +1,1 @@
+"""Each place's figures, and where a buyer can afford to look."""

@@ -1,0 +1,1 @@
+"""One home, from its value to its keys."""

@@ -1,0 +1,257 @@
+"""hdis property"""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hdis.features.property import flags
+from hdis.terminal.flags import Commands, add_command, add_json, add_sample
+from hdis_services.journey.words import fields
+from hdis_shared.base.errors import UserError
+
+if TYPE_CHECKING:
+    from hdis.features.property.action import Properties, edits
+
+_QUOTE_KEYS = (
+    *("lender", "rate", "term_years", "cash_back", "fees", "expires", "frequency", "compounding", "penalty"),
+    *("posted_rate", "comparison_rate", "clawback"),
+)
+_DETAILS = {
+    "the agreement": fields.AGREEMENT,
+    "the listing": (*fields.LISTING, *fields.LOCATION),
+    "the mortgage": fields.BORROWING,
+    "the agreement's own dates, each with its hour if you like, as in 2027-03-15T18:00": fields.OWN_DATES,
+}
+Run = Callable[[argparse.Namespace], None]
+
+
+def register(commands: Commands) -> None:
+    summary = "follow one home from the listing to the keys"
+    parser = commands.add_parser("property", help=summary, description=f"{summary.capitalize()}.")
+    verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def verb(name: str, summary: str, run: Run, *, one: bool = True, as_json: bool = True) -> argparse.ArgumentParser:
+        parser = add_command(verbs, name, summary, run)
+        if one:
+            parser.add_argument("name", metavar="ID", help="what you call the property")
+        parser.add_argument("--buyer", metavar="ID", help="whose it is")
+        add_sample(parser)
+        if as_json:
+            add_json(parser)
+        return parser
+
+    for parser in (verb("add", "add a property", _add), verb("set", "change it; an empty value removes one", _set)):
+        for title, group in _DETAILS.items():
+            flags.add_fields(parser, title, group)
+    flags.add_fields(parser, "your choices among its quotes", fields.CHOSEN)
+    parser = verb("show", "show what to do next, the cash to bring and the open risks", _show)
+    parser.add_argument("--all", action="store_true", help="with the checklist, every adviser and the changes")
+    verb("list", "list a buyer's properties", _list, one=False)
+    parser = verb("compare", "put properties side by side", _compare, one=False)
+    parser.add_argument("names", nargs="*", metavar="ID", help="all of them by default")
+    verb("remove", "remove a property and all that was entered about it, for good", _remove)
+    _register_entries(verb)
+    parser = verb("calendar", "write its deadlines as an iCalendar file", _calendar, as_json=False)
+    parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="standard output by default")
+    for name in ("offer-sheet", "closing-statement"):
+        parser = verb(name, f"write its {name.replace('-', ' ')} as a one-page PDF", _sheet, as_json=False)
+        parser.add_argument("--output", "-o", type=Path, metavar="FILE", default=Path(f"{name}.pdf"))
+        parser.set_defaults(sheet=name)
+
+
+def _register_entries(verb: Callable[[str, str, Run], argparse.ArgumentParser]) -> None:
+    def entry(name: str, summary: str, run: Run, file: str) -> argparse.ArgumentParser:
+        parser = verb(name, summary, run)
+        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=f"{file}; or give one in flags")
+        return parser
+
+    parser = entry("comparables", "add comparable sales", _comparables, "sold homes, as CSV or .xlsx")
+    parser.add_argument("--replace", action="store_true", help="drop the sales that it has")
+    flags.add_sales_options(parser)
+    flags.add_fields(parser, "one sale", fields.SALE)
+
+    parser = entry("loan", "add a lender's quote", _loan, "quotes as `hdis quotes` reads them")
+    parser.add_argument("--drop", metavar="LENDER", help="remove this lender's quotes")
+    parser.add_argument("--prime", metavar="PCT", help="today's prime rate, for a variable quote")
+    group = parser.add_argument_group("one quote, with the keys of `hdis quotes`; the first three are needed")
+    for key in _QUOTE_KEYS:
+        group.add_argument(f"--{key.replace('_', '-')}")
+
+    parser = entry("insurance", "add a home insurance quote", _insurance, "quotes as `hdis insurance` reads them")
+    parser.add_argument("--drop", metavar="INSURER", help="remove this insurer's quotes")
+    flags.add_fields(parser, "one quote", fields.COVER)
+
+    parser = entry("inspection", "add a finding", _inspection, "findings as `hdis inspection` reads them")
+    marks = parser.add_mutually_exclusive_group()
+    for mark, said in {"settle": "mark it as mended", "reopen": "mark it as open again", "drop": "remove it"}.items():
+        marks.add_argument(f"--{mark}", type=int, metavar="N", help=f"finding number N: {said}")
+    flags.add_fields(parser, "one finding", fields.FINDING)
+
+    flags.add_fields(
+        verb("certificate", "answer from a status certificate", _certificate), "answers", fields.CERTIFICATE
+    )
+    parser = verb("done", "tick tasks on the checklist", _done)
+    parser.add_argument("tasks", nargs="+", metavar="TASK", help="as `show --all` names them")
+    parser.add_argument("--undo", action="store_true", help="take the ticks away")
+
+
+def _properties(args: argparse.Namespace, name: str | None = None) -> "Properties":
+    from hdis.features.property.action import Properties, owner_of
+    from hdis.home import Home
+
+    home = Home.from_env(sample=args.sample)
+    return Properties(home, args.buyer or (owner_of(home, name) if name else None))
+
+
+def _change(args: argparse.Namespace, edit: Callable[[], "edits.Edit"], notes: list[str] | None = None) -> None:
+    from hdis.features.property.text import changed_text
+
+    properties = _properties(args, args.name)
+    with flags.naming_flags():
+        review, change = properties.change(properties.named(args.name), edit())
+    print(review.model_dump_json(indent=2) if args.json else changed_text(review, change, notes or []))
+
+
+def _only_one(*ways: object) -> None:
+    if sum(way not in (None, {}) for way in ways) != 1:
+        raise UserError("Give a file, or one entry in flags, or one to change: just one of them. See --help.")
+
+
+def _add(args: argparse.Namespace) -> None:
+    from hdis.features.property.text import review_text
+
+    with flags.naming_flags():
+        review = _properties(args).add(args.name, flags.typed(args, fields.DETAILS))
+    print(review.model_dump_json(indent=2) if args.json else review_text(review))
+
+
+def _set(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import edits
+
+    if not (typed := flags.typed(args, fields.DETAILS)):
+        raise UserError("Nothing to change. Add a flag, like --price 640000 or --closing 2027-04-15.")
+    _change(args, lambda: edits.set_details(typed))
+
+
+def _comparables(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import edits, parse_sale
+    from hdis.features.property.value import read_sales
+
+    _only_one(args.file, typed := flags.typed(args, fields.SALE))
+    if args.file:
+        file = read_sales(*flags.read_file(args.file), args.column, args.dates)
+        _change(args, lambda: edits.add_sales(file.sales, replace=args.replace), file.notes)
+    else:
+        _change(args, lambda: edits.add_sales([parse_sale(typed)], replace=args.replace, enough=False))
+
+
+def _loan(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import edits
+    from hdis_shared.mortgage.quote_parsing import parse_quote, read_quotes
+
+    _only_one(args.file, args.drop, typed := flags.typed(args, _QUOTE_KEYS))
+    if args.drop is not None:
+        return _change(args, lambda: edits.drop_quotes("loan", args.drop))
+    filed = args.file and read_quotes(*flags.read_file(args.file))
+    return _change(args, lambda: edits.add_loan_quotes(filed or [parse_quote(typed)], args.prime))
+
+
+def _insurance(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import edits, parse_cover
+    from hdis.features.property.advisers import read_cover
+
+    _only_one(args.file, args.drop, typed := flags.typed(args, fields.COVER))
+    if args.drop is not None:
+        return _change(args, lambda: edits.drop_quotes("insurance", args.drop))
+    filed = args.file and read_cover(*flags.read_file(args.file))
+    return _change(args, lambda: edits.add_insurance_quotes(filed or [parse_cover(typed)]))
+
+
+def _inspection(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import edits, parse_finding
+    from hdis.features.property.advisers import read_inspection
+
+    _only_one(args.file, args.settle, args.reopen, args.drop, typed := flags.typed(args, fields.FINDING))
+    if args.file:
+        return _change(args, lambda: edits.add_findings(*read_inspection(*flags.read_file(args.file))))
+    if typed:
+        return _change(args, lambda: edits.add_findings([parse_finding(typed)]))
+    marks = ((args.settle, True), (args.reopen, False), (args.drop, None))
+    number, settled = next(mark for mark in marks if mark[0] is not None)
+    return _change(args, lambda: edits.settle_finding(number, settled=settled))
+
+
+def _certificate(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import edits
+
+    if not (typed := flags.typed(args, fields.CERTIFICATE)):
+        raise UserError("Nothing to change. Add an answer, like --special-assessment 0 or --lawsuits no.")
+    _change(args, lambda: edits.answer_certificate(typed))
+
+
+def _done(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import edits
+
+    _change(args, lambda: edits.tick([task.replace("-", "_") for task in args.tasks], done=not args.undo))
+
+
+def _show(args: argparse.Namespace) -> None:
+    from hdis.features.property.text import review_text
+
+    properties = _properties(args, args.name)
+    review = properties.review(properties.named(args.name))
+    print(review.model_dump_json(indent=2) if args.json else review_text(review, everything=args.all))
+
+
+def _list(args: argparse.Namespace) -> None:
+    from hdis.features.property.text import list_text
+
+    overview = _properties(args).overview()
+    print(overview.model_dump_json(indent=2) if args.json else list_text(overview))
+
+
+def _compare(args: argparse.Namespace) -> None:
+    from hdis.features.property.text import comparison_text
+
+    overview = _properties(args, next(iter(args.names), None)).overview(args.names)
+    if not overview.properties:
+        raise UserError("There is no property to compare. Add one with `hdis property add`.")
+    print(overview.model_dump_json(indent=2) if args.json else comparison_text(overview))
+
+
+def _remove(args: argparse.Namespace) -> None:
+    from hdis.terminal.layout import paragraph
+
+    properties = _properties(args, args.name)
+    properties.remove(properties.named(args.name))
+    said = f"Removed {args.name}, with all that was entered about it. A backup made earlier still holds it."
+    print(json.dumps({"removed": args.name}) if args.json else paragraph(said))
+
+
+def _calendar(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import calendar_of
+
+    properties = _properties(args, args.name)
+    content = calendar_of(properties.review(properties.named(args.name)))
+    if args.output:
+        _save(args.output, content)
+    else:
+        sys.stdout.buffer.write(content)
+
+
+def _sheet(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import closing_statement, offer_sheet
+
+    properties = _properties(args, args.name)
+    make = offer_sheet if args.sheet == "offer-sheet" else closing_statement
+    _save(args.output, make(properties.review(properties.named(args.name))))
+
+
+def _save(path: Path, content: bytes) -> None:
+    from hdis.terminal.layout import paragraph
+
+    flags.write_file(path, content)
+    print(paragraph(f"Wrote {path}."))

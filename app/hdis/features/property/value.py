@@ -1,0 +1,91 @@
+"""Valuing a home that is not among the buyer's properties, testing the method, and learning its weights."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+
+from hdis.features.property import surroundings
+from hdis.home import Home
+from hdis.pipeline import Pipeline
+from hdis_services import journey
+from hdis_services.journey import SalesFile
+from hdis_services.journey.models.advice import Offer
+from hdis_services.journey.words.fields import HOME, LOCATION
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.user_input import quoted
+from hdis_shared.mortgage.statement import highest_price
+from hdis_shared.property.buyer import profile_for
+from hdis_shared.property.sales import Dwelling, Lesson, Sale, Trial, Valuation
+from hdis_shared.property.state import Details
+from hdis_shared.property.store import PropertyStore
+from hdis_shared.tables.periods import ORDERS
+
+
+class Value(Valuation):
+    offer: Offer
+    sample: bool
+    notes: tuple[str, ...]  # on reading the file
+
+
+class Tested(Trial):
+    notes: tuple[str, ...]
+    lesson: Lesson | None
+
+
+class Learned(Lesson):
+    history: tuple[Lesson, ...]  # oldest first, this one last
+
+
+class Request(Frozen):
+    typed: dict[str, str]  # the home's features
+    as_of: date | None = None
+    buyer: str | None = None
+
+
+def read_sales(data: bytes, name: str, columns: Iterable[str] = (), dates: str | None = None) -> SalesFile:
+    """Each of `columns` is like price=Sold For. `dates` is day-first or month-first."""
+    mapping = {}
+    for pair in filter(str.strip, columns):
+        ours, _, theirs = (part.strip() for part in pair.partition("="))
+        if not theirs:
+            raise UserError(f"{quoted(pair)} does not say which column is which. Write it like price=Sold For.")
+        mapping[ours.lower().replace(" ", "_").replace("-", "_")] = theirs
+    order = next((order for order in ORDERS if order.replace(" ", "-") == dates), None)
+    return journey.read_sales(data, name, mapping, order)
+
+
+def value(home: Home, file: SalesFile, request: Request, pipeline: Pipeline | None = None) -> Value:
+    features, day = journey.parse_home((*HOME, *LOCATION), request.typed), request.as_of or home.today()
+    pipeline = pipeline or home.pipeline(home.basis())
+    around = replace(
+        surroundings.of_buyer(home, pipeline, request.buyer or home.buyer_ids()[0], home.today()), today=day
+    )
+    if around.profile_error:
+        raise UserError(around.profile_error)
+    details = Details(**features, price=1)
+    around = surroundings.of_home(home, pipeline, around, details, file.sales)
+    weights = journey.weights_on(day, around.lessons)
+    valuation = journey.value_home(Dwelling(**features), file.sales, day, weights, around.benchmark)
+    profile = profile_for(details, around.profile)
+    rate = around.market.rate if around.market else profile.mortgage_rate
+    highest = None if rate is None else highest_price(profile, rate, home.today(), around.defaults)
+    advice = journey.advise_offer(
+        valuation, asking_price=details.asking_price, local=around.local, ceiling=highest.price if highest else None
+    )
+    return Value(**dict(valuation), offer=advice.offer, sample=around.sample, notes=tuple(file.notes))
+
+
+def learn(home: Home, sales: Sequence[Sale]) -> Learned:
+    """Every attempt joins the history. Only one that did better is used."""
+    store = PropertyStore(home.settings)
+    lesson = journey.learn(sales, journey.weights_on(date.max, store.lessons()), home.today())
+    store.add_lesson(lesson)
+    return Learned(**dict(lesson), history=tuple(store.lessons()))
+
+
+def try_out(home: Home, file: SalesFile, start: date, *, learning: bool = False) -> Tested:
+    """Learning sees only the sales before `start`."""
+    lesson = learn(home, [sale for sale in file.sales if sale.date < start]) if learning else None
+    trial = journey.try_out(file.sales, start, journey.weights_on(start, PropertyStore(home.settings).lessons()))
+    return Tested(**dict(trial), notes=tuple(file.notes), lesson=lesson)

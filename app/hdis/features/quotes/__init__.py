@@ -1,0 +1,1 @@
+"""Lenders' quotes, kept and ranked."""

@@ -1,0 +1,98 @@
+"""Lenders' quotes: keeping a buyer's, and ranking them on one loan."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+
+from hdis.features.call.decide import Request
+from hdis.features.cost.typed_purchase import Market, Typed, refuse_if_forbidden, stored_market, whose
+from hdis.features.quotes import words
+from hdis.features.quotes.store import QuoteBook
+from hdis.home import Home
+from hdis_shared.base.errors import UserError
+from hdis_shared.base.user_input import parse_date, parse_number, quoted
+from hdis_shared.buyers.profile import Profile
+from hdis_shared.mortgage.pricing import Pricer
+from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS, load_quotes, parse_quote, parse_rate
+from hdis_shared.mortgage.quotes import LoanQuote, Ranking
+from hdis_shared.mortgage.ranking import rank_quotes
+from hdis_shared.mortgage.rules import rules_on
+from hdis_shared.policy.schema import Policy
+
+OPTIONS = ("prime", "leave_after", "closing")
+LOAN_FIELDS = ("price", "down_payment", "amortization_years", *OPTIONS)
+
+
+class Comparison(Ranking):
+    price: float
+    down_payment: float
+    insurance_premium: float  # part of the loan
+    winner: str
+    why: str
+    what_would_change: tuple[str, ...]
+    warnings: tuple[str, ...]
+    sample: bool = False  # any market figure in it is synthetic
+
+
+def _months(value: object) -> int:
+    months = parse_number(value, period="month")
+    if months < 1 or abs(months - round(months)) > 1e-6:
+        raise UserError(f"{quoted(value)} is not possible. Give whole months, like 36.")
+    return round(months)
+
+
+def rank(
+    quotes: Sequence[LoanQuote],
+    profile: Profile,
+    typed: Mapping[str, object],
+    market: Market,
+    day: date,
+    policy: Policy,
+) -> Comparison:
+    """`typed` holds profile keys and `OPTIONS`. A mistake in one of them is a `FieldError`."""
+    fields = Typed(typed)
+    if "prime" not in fields.values and (variable := next((quote for quote in quotes if quote.variable), None)):
+        fields.mistakes["prime"] = f"{variable.lender}'s rate follows prime. Give today's, from any bank's site."
+    prime, leave_after = fields.take("prime", parse_rate), fields.take("leave_after", _months)
+    closing = fields.take("closing", parse_date)
+    # The rate matters to the loan's size only through the penalty on a home to sell.
+    quoted_rate = min((quote.rate + quote.variable * (prime or 0) for quote in quotes), default=0.0)
+    profile, going = fields.purchase(profile, market, rate=max(0.0, quoted_rate))
+    rules = rules_on(day)
+    priced = Pricer(profile, going, rules, policy.buyer).as_planned()
+    refuse_if_forbidden(priced, rules, day)
+    ranking = rank_quotes(quotes, float(priced.closing.loan), priced.deal.years, day, prime, leave_after, closing)
+    return Comparison(
+        **dict(ranking),
+        price=float(priced.deal.price),
+        down_payment=float(priced.deal.down),
+        insurance_premium=float(priced.closing.insurance_premium),
+        winner=ranking.quotes[ranking.best].lender,
+        why=words.why(ranking),
+        what_would_change=tuple(words.what_would_change(ranking)),
+        warnings=tuple(words.warnings(ranking)),
+    )
+
+
+def compare(home: Home, request: Request, file: Path | None, typed: Mapping[str, object]) -> Comparison:
+    """The quotes in `file`; with none, those kept for the buyer, on the loan kept with them."""
+    typed = Typed(typed).values
+    if file:
+        quotes, profile = load_quotes(file), whose(home, request).profile
+    else:
+        buyer, book = home.buyer(request.buyer), QuoteBook(home.settings)
+        quotes, typed = [kept.quote for kept in book.quotes(buyer.id)], {**book.loan(buyer.id), **typed}
+        profile = whose(home, request).profile if request.profile else buyer.profile
+        if not quotes:
+            raise UserError("No quotes are kept for this buyer. Name a file of them, or add some on the Quotes page.")
+    market = stored_market(home, request, needs=("price",))
+    ranked = rank(quotes, profile, typed, market, request.as_of or home.today(), home.policy())
+    return ranked.model_copy(update={"sample": home.settings.sample})
+
+
+def keep_quote(home: Home, buyer: str, typed: Mapping[str, str], number: int | None = None) -> LoanQuote:
+    """A new quote, or a correction of the one with this number."""
+    values = {name: typed[name].strip() for name in QUOTE_FIELDS if typed.get(name, "").strip()}
+    quote = parse_quote(values)
+    QuoteBook(home.settings).keep(buyer, values, quote, number)
+    return quote

@@ -1,0 +1,1 @@
+"""What was decided, and how the rules have done."""

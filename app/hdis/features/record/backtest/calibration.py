@@ -1,0 +1,31 @@
+"""Whether prices fell below each risk model's P10 and P25 as often as it said they would."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from hdis.features.record.backtest.hindsight import Hindsight
+from hdis.features.record.backtest.model import Coverage
+from hdis_services.montecarlo import quantiles
+from hdis_shared.buyers.profile import RiskModel
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.policy.schema import Policy
+
+HORIZONS = (12, 24)
+
+
+def calibration(states: Sequence[Assessment], later: Hindsight, policy: Policy) -> tuple[Coverage, ...]:
+    def coverage(model: RiskModel, months: int) -> Coverage:
+        known = [
+            (change, *quantiles(state, policy, model, months))
+            for state in states
+            if (change := later.change(state.month, months)) is not None
+        ]
+        return Coverage(
+            model=model,
+            horizon_months=months,
+            outcomes=len(known),
+            below_p10=sum(change < p10 for change, p10, _ in known),
+            below_p25=sum(change < p25 for change, _, p25 in known),
+        )
+
+    return tuple(coverage(model, months) for model in get_args(RiskModel) for months in HORIZONS)

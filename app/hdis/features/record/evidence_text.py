@@ -1,0 +1,20 @@
+"""The evidence as the terminal shows it."""
+
+from hdis.features.record.markets import findings, tables
+from hdis.features.record.markets.model import Evidence
+from hdis.features.record.report_text import bullets, laid_out
+from hdis_shared.wording.notices import SYNTHETIC
+
+
+def as_text(evidence: Evidence, *, full: bool = False) -> str:
+    shown = [*tables.results(evidence), tables.by_market(evidence)] if full else [tables.rules(evidence)]
+    lines = [
+        *[SYNTHETIC] * evidence.sample,
+        f"The turn in {findings.title(evidence)}",
+        *bullets(findings.headlines(evidence)),
+        *laid_out(shown if full or evidence.starts else ()),
+        "",
+        "Read this evidence with care",
+        *bullets(findings.caveats(evidence)),
+    ]
+    return "\n".join(lines if full else [*lines, "", "--full adds the odds and each market. --html FILE draws it."])

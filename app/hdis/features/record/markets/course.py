@@ -1,0 +1,57 @@
+"""One market's months: the turn in each, and what the price did next."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from hdis.features.record.market_history import MarketHistory
+from hdis.features.record.yardstick import HORIZON
+from hdis_services.signal import adjust
+from hdis_shared.data.dataset import Floats, Ints
+from hdis_shared.model.turn import SignName
+from hdis_shared.policy.schema import TurnRules
+from hdis_shared.rulebook.turn import Turns, read_turns
+
+
+@dataclass(frozen=True)
+class Course:
+    history: MarketHistory
+    rules: TurnRules
+
+    @cached_property
+    def price(self) -> Floats:
+        """Adjusted for season."""
+        return self.history.price if self.history.adjusted else adjust(self.history.price)
+
+    @cached_property
+    def turns(self) -> Turns:
+        return read_turns(self.price, self.history.listings, self.history.policy_rate, self.rules)
+
+    @property
+    def skipped(self) -> tuple[SignName, ...]:
+        series: dict[SignName, Floats | None] = {"supply": self.history.listings, "rates": self.history.policy_rate}
+        return tuple(sign for sign, values in series.items() if values is None)
+
+    @cached_property
+    def further_fall(self) -> Floats:
+        """The worst change in the months after each, as far as they are known."""
+        change: Floats = lowest_ahead(np.append(self.price[1:], np.inf), HORIZON) / self.price - 1
+        return change.round(9)
+
+    @cached_property
+    def spell(self) -> Ints:
+        """Months share a number if they lie in the same correction, or in the same calm between two."""
+        correction = self.turns.correction
+        return np.cumsum(np.append(False, correction[1:] != correction[:-1]))
+
+    def followed_by(self, months: int) -> Ints:
+        """The months whose signs could be worked out, and that have this many prices after them."""
+        return np.flatnonzero(self.turns.known[: max(0, self.price.size - months)])
+
+
+def lowest_ahead(values: Floats, count: int) -> Floats:
+    """The lowest of each value and those after it, `count` in all or as many as are left."""
+    lowest: Floats = sliding_window_view(np.append(values, np.full(count - 1, np.inf)), count).min(axis=1)
+    return lowest

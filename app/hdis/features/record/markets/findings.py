@@ -1,0 +1,96 @@
+"""What the evidence says in sentences, the same in the terminal, the report and the page."""
+
+from collections.abc import Iterator
+
+from hdis.features.record.markets.histories import some
+from hdis.features.record.markets.model import Evidence, Rule, RuleScore
+from hdis.features.record.odds_words import SIGN_NAMES
+from hdis.features.record.yardstick import MOVE, PATIENCE
+from hdis_shared.base.formats import counted
+
+LEAD = "Someone starts looking after prices have fallen. Should they buy at once, or wait for the turn?"
+RULE_NAMES: dict[Rule, str] = {
+    "turn": "Wait for the turn",
+    "at_once": "Buy at once",
+    "never": "Wait all three years",
+    "policy_1": "The old rules (policy 1)",
+}
+HINDSIGHT = (
+    "The three signs were chosen after looking at the past of the GTA, Canada's other boards and many US markets. "
+    "On those, this is not an independent test."
+)
+
+
+def title(evidence: Evidence) -> str:
+    markets = evidence.markets
+    kind = {"boards": "Canadian market", "sample": "synthetic market"}.get(evidence.source, "market")
+    years = min(market.first_month for market in markets)[:4], max(market.last_month for market in markets)[:4]
+    return f"{counted(len(markets), kind)}, {years[0]} to {years[1]}"
+
+
+def headlines(evidence: Evidence) -> Iterator[str]:
+    if not evidence.starts:
+        yield (
+            f"There is nothing to score: no month is {MOVE:.0%} or more below its peak, with the signs known and "
+            f"{PATIENCE} months of prices after it."
+        )
+        return
+    turn, at_once = evidence.rules["turn"], evidence.rules["at_once"]
+    yield (
+        f"Waiting for the turn cost {_against(turn.over_low, at_once.over_low)} buying at once: "
+        f"{share(turn.over_low, 1)} over the lowest price, against {share(at_once.over_low, 1)}. "
+        f"The wait averaged {counted(round(turn.months_waited or 0), 'month')}."
+    )
+    yield _falls(turn, at_once)
+    yield _weight(evidence)
+
+
+def share(fraction: float | None, digits: int = 0) -> str:
+    return "-" if fraction is None else f"{fraction:.{digits}%}"
+
+
+def _against(ours: float | None, theirs: float | None) -> str:
+    if share(ours, 1) == share(theirs, 1):
+        return "the same as"
+    return "less than" if (ours or 0) < (theirs or 0) else "more than"
+
+
+def _falls(turn: RuleScore, at_once: RuleScore) -> str:
+    fall = f"a further fall of over {MOVE:.0%} within two years"
+    if turn.fell_5 is None:
+        return f"The turn never opened in time. {share(at_once.fell_5)} of purchases made at once met {fall}."
+    return (
+        f"{share(turn.fell_5)} of purchases at the turn met {fall}, and {share(at_once.fell_5)} of those made at once."
+    )
+
+
+def _weight(evidence: Evidence) -> str:
+    falls = counted(evidence.falls, "separate fall")
+    said = f"This rests on {counted(evidence.starts, 'starting month')}, but they overlap and come from only {falls}."
+    if evidence.falls == len(evidence.downturns):
+        return said
+    if len(evidence.downturns) > 1:
+        return f"{said} Markets fall together, so even that overstates the evidence."
+    years = dict.fromkeys(month[:4] for span in evidence.downturns for month in (span.first, span.last))
+    return f"{said} They all lie in one period, {' to '.join(years)}."
+
+
+def gaps(evidence: Evidence) -> Iterator[str]:
+    """What these markets could not show."""
+    for sign in evidence.skipped_signs:
+        lacking = [market.name for market in evidence.markets if sign in market.skipped_signs]
+        where = "" if len(lacking) == len(evidence.markets) else f" in {some(lacking)}"
+        yield f"The {sign} sign was skipped{where}, as there are no figures for {SIGN_NAMES[sign]}."
+    yield from evidence.notes
+
+
+def caveats(evidence: Evidence) -> Iterator[str]:
+    yield from gaps(evidence)
+    if unfinished := evidence.rules["turn"].unfinished:
+        yield f"For {counted(unfinished, 'purchase')} at the turn, two years have not passed. A fall may yet come."
+    if evidence.sample:
+        yield "These markets are made up, so this is a demonstration and not evidence."
+    else:
+        yield HINDSIGHT
+        yield "Prices are as last revised, and are read in their own month. A buyer sees a first estimate, weeks later."
+    yield "Only the price is counted. Rent paid while waiting is not, and nor is what owning would have cost."

@@ -1,0 +1,123 @@
+"""From each start, what each rule paid and whether the price then fell further."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from hdis.features.record.market_history import MarketHistory
+from hdis.features.record.markets import policy_1
+from hdis.features.record.markets.course import Course, lowest_ahead
+from hdis.features.record.markets.model import RULES, Evidence, MarketScore, Rule, RuleScore, Span
+from hdis.features.record.markets.odds import count_odds
+from hdis.features.record.odds_model import Likeness, Source
+from hdis.features.record.yardstick import DEEP, HORIZON, MOVE, PATIENCE
+from hdis_shared.base.dates import month_label
+from hdis_shared.base.frozen import settle
+from hdis_shared.data.dataset import Floats, Ints
+from hdis_shared.model.assessment import need
+from hdis_shared.model.turn import SIGNS
+from hdis_shared.policy.loading import override
+from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook.turn import Flags
+
+
+class Purchases(NamedTuple):
+    """An entry for each start."""
+
+    over_low: Floats
+    waited: Ints
+    further_fall: Floats
+    finished: Flags
+
+
+def score_markets(markets: Sequence[MarketHistory], policy: Policy, source: Source, notes: Iterable[str]) -> Evidence:
+    """The policy's own rules are scored with its numbers, and the other policy's with their defaults."""
+    first, second = (override(policy, {"rules": rules}) for rules in (1, 2))
+    courses = [Course(market, need(second.turn)) for market in markets]
+    starts = [_starts(course) for course in courses]
+    bought = [_purchases(course, at, first) for course, at in zip(courses, starts, strict=True)]
+    falls = [_falls(course, at) for course, at in zip(courses, starts, strict=True)]
+    return Evidence(
+        source=source,
+        sample=source == "sample",
+        policy_hash=policy.hash,
+        starts=sum(map(len, starts)),
+        falls=sum(map(len, falls)),
+        downturns=_spans(month for own in falls for fall in own for month in fall),
+        rules={rule: _score(_joined(each[rule] for each in bought)) for rule in RULES},
+        skipped_signs=tuple(sign for sign in SIGNS if any(sign in course.skipped for course in courses)),
+        odds={like: count_odds(courses, like, source) for like in get_args(Likeness)},
+        markets=tuple(map(_market, courses, bought, falls)),
+        notes=tuple(notes),
+    )
+
+
+def _starts(course: Course) -> Ints:
+    months = course.followed_by(PATIENCE)
+    return months[course.turns.fall[months] <= -MOVE]
+
+
+def _purchases(course: Course, starts: Ints, first_policy: Policy) -> dict[Rule, Purchases]:
+    price = course.price
+    months, low = np.arange(price.size), lowest_ahead(price, PATIENCE + 1)[starts]
+
+    def following(allowed: Flags) -> Purchases:
+        next_allowed = np.minimum.accumulate(np.where(allowed, months, price.size + PATIENCE)[::-1])[::-1]
+        buys = np.minimum(next_allowed[starts], starts + PATIENCE)
+        return Purchases(price[buys] / low - 1, buys - starts, course.further_fall[buys], buys + HORIZON < price.size)
+
+    return {
+        "turn": following(course.turns.open),
+        "at_once": following(np.ones(price.size, np.bool_)),
+        "never": following(np.zeros(price.size, np.bool_)),
+        "policy_1": following(policy_1.passes(course, first_policy)),
+    }
+
+
+def _joined(parts: Iterable[Purchases]) -> Purchases:
+    return Purchases._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _score(purchases: Purchases) -> RuleScore:
+    def mean(values: Floats | Ints | Flags) -> float | None:
+        return settle(values.sum() / values.size) if values.size else None
+
+    bought = purchases.waited < PATIENCE
+    further = purchases.further_fall[bought]
+    return RuleScore(
+        over_low=mean(purchases.over_low),
+        months_waited=mean(purchases.waited),
+        bought=mean(bought),
+        fell_5=mean(further < -MOVE),
+        fell_10=mean(further < -DEEP),
+        unfinished=int(np.count_nonzero(bought & ~purchases.finished)),
+    )
+
+
+def _falls(course: Course, starts: Ints) -> list[range]:
+    """The months from the first start to the last, in each correction that has any."""
+    groups = np.split(course.history.first + starts, np.flatnonzero(np.diff(course.spell[starts])) + 1)
+    return [range(group[0], group[-1] + 1) for group in groups if group.size]
+
+
+def _spans(months: Iterable[int]) -> tuple[Span, ...]:
+    """Each run of consecutive months."""
+    known = set(months)
+    firsts, lasts = (sorted(month for month in known if month + step not in known) for step in (-1, 1))
+    return tuple(Span(first=month_label(a), last=month_label(b)) for a, b in zip(firsts, lasts, strict=True))
+
+
+def _market(course: Course, bought: dict[Rule, Purchases], falls: Sequence[range]) -> MarketScore:
+    history = course.history
+    return MarketScore(
+        name=history.name,
+        first_month=month_label(history.first),
+        last_month=month_label(history.last),
+        starts=bought["turn"].waited.size,
+        falls=len(falls),
+        skipped_signs=course.skipped,
+        rules={rule: _score(purchases) for rule, purchases in bought.items()},
+        open=_spans((history.first + np.flatnonzero(course.turns.open)).tolist()),
+        price=course.price.tolist(),
+    )

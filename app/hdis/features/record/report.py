@@ -1,0 +1,32 @@
+"""What the reports share: tables as text cells, and pages that need no other file, no script and no network."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Table(NamedTuple):
+    title: str
+    note: str
+    header: Sequence[str]
+    align: str  # < or > for each column
+    rows: Sequence[Sequence[str]]
+
+    @property
+    def numbers(self) -> list[int]:
+        """The columns that hold numbers, counted from 1."""
+        return [place for place, side in enumerate(self.align, 1) if side == ">"]
+
+
+def render(template: str, **context: object) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to load, and most runs write no page
+
+    from hdis_shared.wording import notices
+
+    pages = Environment(
+        loader=PackageLoader("hdis.features.record", "reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return pages.get_template(template).render(notices=notices, **context)

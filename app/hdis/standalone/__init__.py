@@ -1,0 +1,1 @@
+"""The services' work in one process, with no broker."""

@@ -1,0 +1,1 @@
+"""A property in a buyer's words."""

@@ -1,0 +1,1 @@
+"""One property's state, its store and its deadlines."""

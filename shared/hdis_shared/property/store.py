@@ -1,0 +1,135 @@
+"""The homes that buyers are looking at, their comparables, the reminders sent, and the learned likeness weights."""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from hdis_shared.base.database import Database
+from hdis_shared.base.errors import NotFoundError, StoreError, UserError
+from hdis_shared.base.settings import Settings
+from hdis_shared.property.deadlines import Reminder
+from hdis_shared.property.sales import Lesson, Sale
+from hdis_shared.property.state import Property
+
+FILE_NAME = "properties.sqlite"
+MIGRATIONS = [
+    [
+        """CREATE TABLE properties (
+            token TEXT PRIMARY KEY, buyer TEXT NOT NULL, id TEXT NOT NULL, state TEXT NOT NULL, sales TEXT NOT NULL,
+            UNIQUE (buyer, id))""",
+        "CREATE TABLE reminders (key TEXT PRIMARY KEY, token TEXT NOT NULL)",
+        "CREATE TABLE lessons (id INTEGER PRIMARY KEY, lesson TEXT NOT NULL)",
+        "CREATE TABLE changes (count INTEGER NOT NULL)",
+        "INSERT INTO changes VALUES (0)",
+    ]
+]
+
+
+class Dossier(NamedTuple):
+    """A property with its comparables, which are kept apart since they can run to thousands."""
+
+    property: Property
+    sales: Sequence[Sale] = ()
+
+
+@cache
+def _sales() -> TypeAdapter[Sequence[Sale]]:
+    return TypeAdapter(Sequence[Sale])
+
+
+def _row(dossier: Dossier) -> tuple[str, str]:
+    return dossier.property.model_dump_json(), _sales().dump_json(dossier.sales, exclude_none=True).decode()
+
+
+class PropertyStore:
+    """Reading a home with no property creates nothing in it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.path = settings.home / FILE_NAME
+
+    def changes(self) -> int:
+        """Rises with every write that a page could show. It is cheap."""
+        with self._read() as db:
+            return int(db.execute("SELECT count FROM changes").fetchone()[0])
+
+    def properties(self, buyer: str | None = None) -> list[Property]:
+        """Oldest first. With no buyer named, everyone's."""
+        with self._read() as db:
+            rows = db.execute("SELECT state FROM properties WHERE ?1 IS NULL OR buyer = ?1 ORDER BY rowid", (buyer,))
+            return [Property.model_validate_json(state) for (state,) in rows]
+
+    def dossier(self, token: str) -> Dossier:
+        with self._read() as db:
+            return self._get(db, token)
+
+    def add(self, *dossiers: Dossier) -> None:
+        with self._write() as db:
+            for dossier in dossiers:
+                new = dossier.property
+                if db.execute("SELECT 1 FROM properties WHERE (buyer, id) = (?, ?)", (new.buyer, new.id)).fetchone():
+                    raise UserError(f"There is already a property named '{new.id}'. Change it, or pick another name.")
+                db.execute(
+                    "INSERT INTO properties VALUES (?, ?, ?, ?, ?)", (new.token, new.buyer, new.id, *_row(dossier))
+                )
+
+    def update(self, token: str, change: Callable[[Dossier], Dossier]) -> Dossier:
+        """Read, change and write in one transaction, so that two writers lose nothing and an error changes nothing."""
+        with self._write() as db:
+            changed = change(self._get(db, token))
+            db.execute("UPDATE properties SET state = ?, sales = ? WHERE token = ?", (*_row(changed), token))
+        return changed
+
+    def remove(self, token: str) -> None:
+        """No byte of it stays: the file is rebuilt without its free pages, and the write-ahead log is emptied."""
+        with self._write() as db:
+            db.execute("DELETE FROM properties WHERE token = ?", (token,))
+            db.execute("DELETE FROM reminders WHERE token = ?", (token,))
+        with self._read() as db:
+            db.execute("VACUUM")
+            busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        if busy:
+            raise StoreError(
+                f"The property is removed, but traces stay in {self.path}-wal while another program reads the store. "
+                "Close that program, and they go."
+            )
+
+    def reminded(self) -> set[str]:
+        with self._read() as db:
+            return {key for (key,) in db.execute("SELECT key FROM reminders")}
+
+    def mark_reminded(self, reminder: Reminder) -> None:
+        with Database(self.path, MIGRATIONS).write() as db:  # selecting, in case the property has just been removed
+            query = "INSERT OR IGNORE INTO reminders SELECT ?, token FROM properties WHERE token = ?"
+            db.execute(query, (reminder.key(), reminder.property))
+
+    def lessons(self) -> list[Lesson]:
+        """Oldest first, kept or not."""
+        with self._read() as db:
+            return [Lesson.model_validate_json(row[0]) for row in db.execute("SELECT lesson FROM lessons ORDER BY id")]
+
+    def add_lesson(self, lesson: Lesson) -> None:
+        with self._write() as db:
+            db.execute("INSERT INTO lessons (lesson) VALUES (?)", (lesson.model_dump_json(),))
+
+    @contextmanager
+    def _read(self) -> Iterator[sqlite3.Connection]:
+        with Database(self.path, MIGRATIONS, create=False).read() as db:
+            yield db
+
+    @contextmanager
+    def _write(self) -> Iterator[sqlite3.Connection]:
+        with Database(self.path, MIGRATIONS).write() as db:
+            db.execute("PRAGMA secure_delete = ON")  # what a change replaces is overwritten too
+            yield db
+            db.execute("UPDATE changes SET count = count + 1")
+
+    @staticmethod
+    def _get(db: sqlite3.Connection, token: str) -> Dossier:
+        row = db.execute("SELECT state, sales FROM properties WHERE token = ?", (token,)).fetchone()
+        if not row:
+            raise NotFoundError("That property has been removed.")
+        return Dossier(Property.model_validate_json(row[0]), _sales().validate_json(row[1]))

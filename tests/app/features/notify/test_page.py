@@ -1,0 +1,125 @@
+"""The Notifications page, and the page standing in for the notify service."""
+
+from datetime import timedelta
+
+import pytest
+
+from hdis.features.notify import action as notify
+from hdis.home import Home
+from hdis.standalone import stand_in
+from hdis_services.notify import Courier, News
+from hdis_services.notify.words import SENDER_WORDS
+from hdis_shared.base import clock
+from hdis_shared.property.state import Details, Property
+from hdis_shared.property.store import Dossier, PropertyStore
+from hdis_shared.stores.feeds import FeedBook
+from tests.support.nats_server import until
+from tests.support.receivers import SECRET, Webhook
+from tests.support.web_home import AWKWARD_NAMES, DAYS, Client, WebHome, text_of
+
+PAGE = "/notifications"
+
+
+@pytest.fixture
+def web(monkeypatch):
+    return WebHome(monkeypatch)
+
+
+@pytest.fixture
+def hook():
+    with Webhook() as server:
+        yield server
+
+
+def channels(client, **query):
+    return client.get(f"/api{PAGE}", params=query).json()["channels"]
+
+
+def test_a_channel_is_added_tested_changed_and_removed_and_its_address_never_shows(web, hook):
+    client = Client()
+    pages = [client.post(PAGE, data={"way": "other", "url": hook.url, "topics": "call", "label": AWKWARD_NAMES[0]})]
+    [channel] = channels(client)
+    path = f"{PAGE}/{channel['id']}"
+    assert (channel["buyer"], channel["topics"]) == ("default", ["call"]) and AWKWARD_NAMES[0] not in pages[0].text
+    hook.status = 404
+    pages += [client.post(f"{path}/test"), client.get(PAGE), client.get(f"/api{PAGE}")]
+    assert "404" in text_of(pages[-2]) and "Failing" in text_of(pages[-2])
+    hook.status = 200
+    pages += [client.post(f"{path}/test"), client.post(f"{path}/topics", data={"topics": ["memo", "stale"]})]
+    pages.append(client.post(f"{path}/topics"))
+    assert len(hook.received) == 1 and "Failing" not in text_of(pages[-1])
+    assert channels(client)[0]["topics"] == ["stale", "memo"]
+    pages.append(client.post(f"{path}/remove"))
+    assert channels(client) == [] and client.post(f"{path}/remove").status_code == 404
+    assert all(page.status_code == 200 and SECRET not in page.text + str(page.url) for page in pages)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"way": "other", "url": f"syslog://{SECRET}"},
+        {"way": "phone", "topic": f"{SECRET}?"},
+        {"way": "email", "address": "me@example.invalid", "password": SECRET},
+        {"way": SECRET, "url": ""},
+    ],
+)
+def test_a_refused_form_saves_nothing_and_does_not_send_the_secret_back(web, form):
+    client = Client()
+    page = client.post(PAGE, data=form | {"topics": "call"})
+    assert page.status_code == 422 and SECRET not in page.text and channels(client) == []
+
+
+def test_a_buyers_page_shows_theirs_and_the_advisers_and_points_to_failures_elsewhere(web, hook):
+    client = Client()
+    for buyer in ("ana", "raj"):
+        web.profile(buyer)
+        client.post(f"{PAGE}?buyer={buyer}", data={"url": hook.url, "topics": "call", "label": f"of-{buyer}"})
+    client.post(f"{PAGE}?buyer=raj", data={"url": hook.url, "topics": "call", "who": "everyone", "label": "of-all"})
+    hook.status = 500
+    notify.send_test(Home.from_env(), channels(client, buyer="raj")[0]["id"])
+    text = client.text(PAGE, buyer="ana")
+    assert ["of-ana" in text, "of-all" in text, "of-raj" in text, "not reaching raj" in text] == [1, 1, 0, 1]
+    (web.settings.buyers / "raj.toml").unlink()
+    assert "of-raj" in client.text(PAGE, buyer="ana")
+
+
+def test_the_page_says_who_is_sending(web, hook, monkeypatch):
+    monkeypatch.setattr(stand_in, "PAUSE_SECONDS", 0.02)
+    notify.add(Home.from_env(), notify.Request(hook.url))
+    assert SENDER_WORDS[None] in Client().text(PAGE)
+    with Client() as client:
+        until(lambda: SENDER_WORDS["page"] in client.text(PAGE), "the page to stand in")
+        Courier(web.settings).store.beat("service")
+        assert SENDER_WORDS["service"] in client.text(PAGE)
+
+
+def test_with_no_broker_the_page_tells_of_everything_and_the_service_repeats_none(web, hook):
+    def step(day):
+        web.today, before = day, len(hook.received)
+        web.decide()
+        page.work()
+        page.courier.join()
+        return " | ".join(hook.titles[before:])
+
+    web.store()
+    web.decide(DAYS["PREPARE"])  # before there was a channel
+    web.today += timedelta(days=1)
+    notify.add(Home.from_env(), notify.Request(hook.url, memo=True))
+    page = stand_in.StandIn(Home.from_env())
+    assert step(web.today) == ""
+    assert "The call is now" in step(DAYS["BUY"]) and step(DAYS["BUY"]) == ""
+    web.file_memo()
+    assert step(DAYS["BUY"]).startswith("Memo") and hook.received[-1]["attachments"]
+    for _ in range(4):
+        FeedBook(web.settings).failed("crea", clock.now(), "timed out")
+    assert "CREA" in step(DAYS["BUY"])
+    assert "stale" in step(DAYS["stale"])
+    details = Details(price=5e5, closing=web.today + timedelta(days=3))
+    PropertyStore(web.settings).add(Dossier(Property(id="x", buyer="default", token="ab", details=details)))
+    assert "in 3 days" in step(web.today)
+
+    service, told = Courier(web.settings), len(hook.received)
+    for _, event in Home.from_env().ledger().unsent(1000):
+        if isinstance(event, News):
+            service.accept(event, clock.now())
+    assert service.store.due() == set() and len(hook.received) == told
