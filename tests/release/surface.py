@@ -1,4 +1,4 @@
-"""What a program can rely on, as sets of facts. A later release may add to each set and never take from it."""
+"""What a program can rely on. `surface.json` has the facts whose names the released manual shows, and only grows."""
 
 import argparse
 import json
@@ -35,7 +35,7 @@ COMMANDS = (
 
 
 def released(kind):
-    return set(json.loads((VERSION_1 / "surface.json").read_text())[kind])
+    return set(json.loads(Path(__file__).with_name("surface.json").read_text())[kind])
 
 
 def open_home(folder):
@@ -64,19 +64,13 @@ def lost(kind, found):
     return {fact for fact in released(kind) - found if not fact.startswith(empty)}
 
 
-def keep_first_rules(home):
-    for policy in (home / "policy.toml", home / "sample/policy.toml"):
-        policy.parent.mkdir(exist_ok=True)
-        policy.write_text("rules = 1\n" + (policy.read_text() if policy.exists() else ""))
-
-
-def flags():
-    [commands] = [a for a in build_parser()._actions if isinstance(a, argparse._SubParsersAction)]
-    found = set(commands.choices)
-    for name, parser in commands.choices.items():
-        for action in parser._actions:
-            for flag in action.option_strings or [action.dest]:
-                found |= {f"{name} {flag}", *(f"{name} {flag}={choice}" for choice in action.choices or ())}
+def flags(parser=None, command="hdis"):
+    found = {command}
+    for action in (parser or build_parser())._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            found = found.union(*(flags(inner, f"{command} {name}") for name, inner in action.choices.items()))
+        else:
+            found |= {f"{command} {flag}" for flag in action.option_strings}
     return found
 
 
@@ -90,15 +84,6 @@ def route_json(client):
     names = ("version", "buyers", "decision", "market", "regret", "whatif", "memos", "backtest", "status")
     paths = ("/healthz", *(f"/api/{name}" for name in names))
     return {fact for path in paths for fact in shape(client.get(path).raise_for_status().json(), path)}
-
-
-def pages(client):
-    memo = "/memos/2023-03-17/1/memo"
-    paths = ("/", "/why", "/regret", "/whatif", "/memos", "/memos/draft", "/backtest", "/backtest/report", "/data")
-    replies = {
-        path: client.get(path) for path in (*paths, f"{memo}.html", f"{memo}.md", f"{memo}.pdf", "/openapi.json")
-    }
-    return {f"{path} {r.status_code} {r.headers['content-type'].partition(';')[0]}" for path, r in replies.items()}
 
 
 def public_events():

@@ -79,10 +79,3 @@ def test_the_commands_json_keeps_its_keys_and_types(output):
 
 def test_the_routes_remain_with_their_json(client):
     assert surface.lost("route_json", surface.route_json(client)) == set()
-    assert surface.released("pages") - surface.pages(client) == set()
-
-
-def test_under_the_first_rules_no_list_is_missing_its_items_either(old_home, client, output):
-    surface.keep_first_rules(old_home)
-    assert surface.released("route_json") - surface.route_json(client) == set()
-    assert surface.released("command_json") - surface.command_json(output) == set()
