@@ -85,6 +85,35 @@ class Place(NamedTuple):
         return f"the {self.name}" if self.id in {"gta", "toronto"} else self.label
 
 
+class Locality(NamedTuple):
+    """Where one home is: a place, a part of one, or a borough that spans several."""
+
+    place: Place  # the smallest that holds it
+    community: str | None = None
+
+    @property
+    def label(self) -> str:
+        """`find_locality` reads it back as the same."""
+        if not self.community:
+            return self.place.label
+        return self.community if locality_named(self.community) == self else f"{self.community}, {self.place.name}"
+
+    @property
+    def leaves(self) -> frozenset[str]:
+        """The districts or municipalities that it may lie in."""
+        inside = frozenset(p.id for p in PLACES.values() if self.place in p.lineage and not p.children)
+        name = self.community or ""
+        if _key(name) in _SPANNING:
+            return inside & frozenset(_SPANNING[_key(name)]) or inside
+        named = locality_named(name)
+        return (named and inside & Locality(named.place).leaves) or inside
+
+    @property
+    def neighbourhood(self) -> str | None:
+        """The community, unless it is larger than a district."""
+        return None if _key(self.community or "") in _SPANNING else self.community
+
+
 def _key(text: str) -> str:
     """A name without its case, accents, spacing, punctuation or title. C1 is C01."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
@@ -130,6 +159,31 @@ def find_place(text: str) -> Place:
         f"'{typed}' is not a place that Market Watch reports on. "
         + (hint or "Name a municipality or a Toronto district, such as Mississauga, C01 or Leaside.")
     )
+
+
+def locality_named(text: str) -> Locality | None:
+    """As a listing names it: "Toronto C01", "Leaside", "Etobicoke", "Niagara C1" or "Fletcher's Meadow, Brampton"."""
+    name = " ".join(printable(text[:100]).split())
+    key = _key(name)
+    if place := _WHOLE.get(key):
+        return Locality(place)
+    if place := _PARTS.get(key):
+        return Locality(place, next((part for part in place.holds if _key(part) == key), None))
+    if key in _SPANNING:
+        members = [PLACES[id] for id in _SPANNING[key]]
+        around = next(place for place in members[0].lineage if all(place in each.lineage for each in members))
+        return Locality(around, next(known for known in _DATA["spanning"] if _key(known) == key))
+    community, _, rest = re.sub(r"(?i),\s*on(?:tario)?$", "", name).rpartition(",")
+    if community.strip() and (wider := locality_named(rest)):
+        known = locality_named(community)
+        return known if known and known.leaves <= wider.leaves else Locality(wider.place, community.strip())
+    district = _WHOLE.get(_key(name.rpartition(" ")[2])) if re.search(r"(?i) [wce]\d\d?$", name) else None
+    return Locality(district, name) if district else None
+
+
+def find_locality(text: str) -> Locality:
+    """The UserError for a slip suggests the nearest."""
+    return locality_named(text) or Locality(find_place(text))
 
 
 def home_type_named(text: str) -> HomeType | None:

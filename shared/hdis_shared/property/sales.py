@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from pydantic import Field
 
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.data.places import HomeType
 
 HomeClass = Literal["condo", "townhouse", "freehold"]
 Feature = Literal["date", "size", "lot", "bedrooms", "bathrooms", "age", "parking"]
@@ -17,15 +18,18 @@ class Dwelling(Frozen):
 
     id: str | None = None  # in a file of sales, the same for every sale of one home
     address: str | None = None
-    place: str | None = None
+    place: str | None = None  # a municipality or a Toronto district
+    community: str | None = None
     segment: HomeClass | None = None
+    home_type: HomeType | None = None
     floor_area: float | None = None
     lot_area: float | None = None
     bedrooms: float | None = None  # a den counts as half
     bathrooms: float | None = None
     year_built: int | None = None
     parking: float | None = None
-    condo_fee: float | None = None
+    property_tax: float | None = None  # a year
+    condo_fee: float | None = None  # a month
     latitude: float | None = None
     longitude: float | None = None
 
