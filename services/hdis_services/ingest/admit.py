@@ -10,9 +10,9 @@ from datetime import date
 from itertools import groupby
 
 from hdis_services.ingest.readings import Reading, refusal
-from hdis_shared.base.dates import month_label, month_of
+from hdis_shared.base.dates import month_label, month_of, month_start
 from hdis_shared.data.observations import Observation, Vintage
-from hdis_shared.data.series import PRICES, period_label
+from hdis_shared.data.series import IN_EDITIONS, LIBRARY, MONTHS_IN, PRICES, period_label, step_of
 from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 
@@ -28,7 +28,7 @@ def admit(
         held[observation[:3]].append(observation)
     groups: dict[tuple[tuple[str, str, str], str], list[Reading]] = defaultdict(list)
     for reading in readings:
-        groups[reading[:3], reading.vintage if reading.series in PRICES else ""].append(reading)
+        groups[reading[:3], reading.vintage if reading.series in IN_EDITIONS else ""].append(reading)
 
     arrival = _Arrival(source, got, policy)
     added: list[Observation] = []
@@ -38,7 +38,7 @@ def admit(
             arrival.check_no_eclipse(
                 group, [held[series, key[1], area] for series in PRICES for area in (key[2], "gta")]
             )
-        new = arrival.prices(group, held[key]) if key[0] in PRICES else arrival.values(group, held[key])
+        new = arrival.prices(group, held[key]) if key[0] in IN_EDITIONS else arrival.values(group, held[key])
         held[key] += new
         added += new
     return added
@@ -46,7 +46,7 @@ def admit(
 
 def revisions(added: Iterable[Observation], stored: Iterable[Observation]) -> int:
     """How many replace a value. A price in a new vintage replaces none."""
-    prices = {(*o[:4], o.vintage) for o in stored if o.series in PRICES}
+    prices = {(*o[:4], o.vintage) for o in stored if o.series in IN_EDITIONS}
     return sum(o.vintage.startswith("revision") or (*o[:4], o.vintage) in prices for o in added)
 
 
@@ -100,7 +100,8 @@ class _Arrival:
         readings = self._distinct(readings, revisions=False)
         if editions:
             newest = max(editions, key=Vintage.parse)
-            if len(readings) < min(self.policy.history.price_months, len(editions[newest])):
+            from_the_start = readings[0].series == LIBRARY and readings[0].period <= min(editions[newest])
+            if len(readings) < min(self.policy.history.price_months, len(editions[newest])) and not from_the_start:
                 self._check_overlap(readings, editions[newest])
                 self._check_no_gap(readings, editions[newest])
                 return self._extend(readings, [o for o in held if o.vintage == newest], editions[newest])
@@ -124,7 +125,7 @@ class _Arrival:
         released = self._first_release(last)
         if rivals:  # the same months with other values: a correction
             released = max(last.released or self.got, Vintage.parse(rivals[-1]).released)
-        vintage = Vintage(released, period_label(last.series, last.period))
+        vintage = Vintage(released, month_label(month_of(last.period)))
         while vintage.label in editions:
             vintage = vintage._replace(serial=vintage.serial + 1)
         return [self._observe(r, min(self._first_release(r), released), vintage.label) for r in readings]
@@ -159,7 +160,7 @@ class _Arrival:
     @staticmethod
     def _check_same_edition(readings: Sequence[Reading], label: str, edition: Edition) -> None:
         for reading in readings:
-            published = period_label(reading.series, reading.period) <= label[:7]
+            published = month_label(month_of(reading.period)) <= label[:7]
             if published and reading.period in edition and not _holds(edition, reading):
                 raise refusal(
                     reading,
@@ -173,10 +174,11 @@ class _Arrival:
         last = month_of(max(edition))
         for reading in readings:
             month = month_of(reading.period)
-            if month > last + 1:
+            if month > last + MONTHS_IN[step_of(reading.series)]:
+                before = period_label(reading.series, month_start(last))
                 raise refusal(
                     reading,
-                    f"would leave a gap after the last stored price, which is for {month_label(last)}. "
+                    f"would leave a gap after the last stored price, which is for {before}. "
                     "Correct the date, or add the months between",
                 )
             last = max(last, month)

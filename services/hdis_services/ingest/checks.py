@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hdis_services.ingest.readings import Reading, ValueRefusedError, refusal
 from hdis_shared.base.dates import month_end, month_of
 from hdis_shared.data.observations import Observation
-from hdis_shared.data.series import MONTHS_IN, period_label, step_of
+from hdis_shared.data.series import LIBRARY, MONTHS_IN, period_label, step_of
 
 FIRST_YEAR = 1935  # the Bank of Canada opened; nothing we read is older
 NEAR_DAYS = 400  # values further apart than this say nothing about each other
@@ -44,6 +44,7 @@ LIMITS = {
     "posted_rate": _MORTGAGE,
     "rent": Limits("dollars a month", (1, 1e6), (300, 20_000), 2),
     "median_income": Limits("dollars a year", (1, 1e8), (5_000, 500_000), 1.5),
+    LIBRARY: Limits("points of an index, such as 104.5", (1e-6, 1e6), (1, 2_000), 1.5),
 }
 
 
@@ -74,16 +75,21 @@ def steady(added: Sequence[Observation], stored: Iterable[Observation]) -> None:
     """Compare each new value with the one it replaces, and with its neighbours in time."""
     lines: dict[tuple[str, ...], dict[date, Observation]] = defaultdict(dict)
     for row in stored:
-        lines[row[:3]][row.period] = row
+        lines[_line(row)][row.period] = row
     for row in added:
-        if replaced := lines[row[:3]].get(row.period):
+        if replaced := lines[_line(row)].get(row.period):
             _compare(row, replaced)
-        lines[row[:3]][row.period] = row
+        lines[_line(row)][row.period] = row
     new = set(added)
-    for key in dict.fromkeys(row[:3] for row in added):
+    for key in dict.fromkeys(map(_line, added)):
         for before, after in pairwise(row for _, row in sorted(lines[key].items())):
             if (after in new or before in new) and (after.period - before.period).days <= NEAR_DAYS:
                 _compare(*((after, before) if after in new else (before, after)))
+
+
+def _line(row: Observation) -> tuple[str, ...]:
+    """An index may get a new base year, so its editions are not compared."""
+    return (*row[:3], row.vintage) if row.series == LIBRARY else row[:3]
 
 
 def _compare(row: Observation, other: Observation) -> None:

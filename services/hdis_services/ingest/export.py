@@ -22,9 +22,9 @@ def newest(observations: Sequence[Observation]) -> list[Record]:
     """The last revision of each value, and for prices the one edition that a decision would read."""
     dataset = Dataset(observations)
     records: dict[tuple[str, str, str], Record] = defaultdict(dict)
-    for key in dataset.keys():  # noqa: SIM118
-        for row in newest_rows(dataset, *key):
-            records[period_label(row.series, row.period), row.segment, row.area] |= _record(row)
+    market = (row for key in dataset.keys() for row in newest_rows(dataset, *key))  # noqa: SIM118
+    for row in (*market, *dataset.library_editions.newest_rows()):
+        records[period_label(row.series, row.period), row.segment, row.area] |= _record(row)
     return [records[key] for key in sorted(records)]
 
 

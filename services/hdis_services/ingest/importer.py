@@ -17,7 +17,7 @@ from hdis_shared.base.text import digest, valid_text
 from hdis_shared.data.boards import Board
 from hdis_shared.data.imports import Imported
 from hdis_shared.data.observations import Observation
-from hdis_shared.data.series import PRICES
+from hdis_shared.data.series import IN_EDITIONS, PRICES
 from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.observations import Details, ObservationStore
@@ -101,7 +101,7 @@ class Importer:
 
         series = {reading.series for reading in readings}
         since = min((reading.period for reading in readings), default=self.today) - timedelta(checks.NEAR_DAYS)
-        if series & set(PRICES):  # a new price is judged against whole vintages, of both kinds
+        if series & set(IN_EDITIONS):  # a new price is judged against whole vintages, of both kinds
             series, since = {*series, *PRICES}, date.min
         details = Details(contents.kind, pack(contents.readings), local, boards)
         added = self.store.add_file(

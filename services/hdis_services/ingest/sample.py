@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
+from hdis_services.ingest.sample_library import synthetic_library
 from hdis_services.ingest.synthetic import SOURCE, Phase, generate
 from hdis_shared.data.observations import Observation
-from hdis_shared.data.series import AREAS, Area
+from hdis_shared.data.series import AREAS, LIBRARY, Area
 from hdis_shared.stores.observations import ObservationStore
 
 START = date(2013, 1, 1)
@@ -30,10 +31,13 @@ PHASES = (
 
 
 def sample_observations(areas: Sequence[Area] = AREAS) -> list[Observation]:
-    return generate(PHASES, START, SEED, noise=NOISE, areas=areas)
+    """New rows go last: a recorded decision names the first so many."""
+    return generate(PHASES, START, SEED, noise=NOISE, areas=areas) + synthetic_library(LAST_DATE)
 
 
 def seed(store: ObservationStore) -> None:
-    """Fill the sample's own store, once."""
+    """Fill the sample's own store, once. One that an earlier release filled lacks only the library."""
     if not store.size():
         store.add_file(SOURCE, SOURCE, LAST_DATE, [], lambda _: sample_observations())
+    elif not store.periods(LIBRARY, area=f"{SOURCE}-1"):
+        store.add_file(SOURCE, SOURCE, LAST_DATE, [LIBRARY], lambda held: [] if held else synthetic_library(LAST_DATE))

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hdis_shared.base.dates import month_of
+from hdis_shared.data.library import Library, LibraryEditions
 from hdis_shared.data.observations import Observation, Vintage
-from hdis_shared.data.series import ACTIVITY, PRICES, SERIES
+from hdis_shared.data.series import ACTIVITY, LIBRARY, PRICES, SERIES
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -144,14 +145,25 @@ class Dataset:
     def __init__(self, observations: Sequence[Observation]) -> None:
         self.observations = observations
         self._rows: dict[Key, list[Observation]] = defaultdict(list)
+        self._library_rows: list[Observation] = []
         for row in observations:
-            self._rows[PRICES[0] if row.series in PRICES else row.series, row.segment, row.area].append(row)
+            if row.series == LIBRARY:
+                self._library_rows.append(row)
+            else:
+                self._rows[PRICES[0] if row.series in PRICES else row.series, row.segment, row.area].append(row)
         self._tracks: dict[Key, Track] = {}
         self._prices: dict[Key, Prices] = {}
 
     def keys(self) -> list[Key]:
-        """What is stored. Both price series go by the adjusted one's name."""
+        """What is stored of our own market. Both price series go by the adjusted one's name."""
         return sorted(self._rows)
+
+    @cached_property
+    def library_editions(self) -> LibraryEditions:
+        return LibraryEditions(self._library_rows)
+
+    def library(self, day: date) -> Library:
+        return self.library_editions.on(day)
 
     def prices(self, segment: str, area: str) -> Prices | None:
         key = next(self._candidates(PRICES[0], segment, area), None)

@@ -50,6 +50,9 @@ SERIES: dict[str, Series] = {
 }
 
 PRICES = ("benchmark_price_sa", "benchmark_price")
+# Other countries' prices, whose `area` is a country. It is not in SERIES, so it is never needed, overdue or stale.
+LIBRARY = "real_house_price"
+IN_EDITIONS = (*PRICES, LIBRARY)  # their publishers rewrite the whole history
 ACTIVITY = ("sales", "active_listings", "days_on_market")
 MORTGAGE_RATES = ("mortgage_rate", "posted_rate")
 MONTHS_IN: dict[Step, int] = {"month": 1, "quarter": 3, "year": 12}
@@ -57,6 +60,8 @@ MONTHS_IN: dict[Step, int] = {"month": 1, "quarter": 3, "year": 12}
 
 def step_of(series: str) -> Step:
     """A figure that is only kept by place, such as the median price, is monthly."""
+    if series == LIBRARY:
+        return "quarter"
     return SERIES[series].step if series in SERIES else "month"
 
 

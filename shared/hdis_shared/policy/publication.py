@@ -3,12 +3,16 @@
 from datetime import date, timedelta
 
 from hdis_shared.base.dates import month_end, month_of, month_start
-from hdis_shared.data.series import PRICES, SERIES
+from hdis_shared.data.series import LIBRARY, PRICES, step_of
 from hdis_shared.policy.schema import Release
+
+_LIBRARY_MONTHS = 6  # after the quarter ends. The BIS takes about five.
 
 
 def default_release(series: str, period: date, rules: Release) -> date:
-    step, month = SERIES[series].step, month_of(period)
+    step, month = step_of(series), month_of(period)
+    if series == LIBRARY:
+        return month_end(month + 2 + _LIBRARY_MONTHS)
     if step == "day":
         return period + timedelta(days=1)
     if step == "quarter":

@@ -5,7 +5,7 @@ import json
 import re
 from zipfile import ZipFile, ZipInfo
 
-from hdis_services.ingest.readers import crea, headings, statcan, valet
+from hdis_services.ingest.readers import bis, crea, headings, statcan, valet
 from hdis_services.ingest.readers.market_watch import read_market_watch
 from hdis_services.ingest.readers.table import read_table
 from hdis_services.ingest.readings import Contents
@@ -17,7 +17,9 @@ from hdis_shared.tables.files import MAX_FILE_BYTES
 from hdis_shared.tables.sheets import HEAD, is_pdf, text_of, text_sheet
 
 MAX_JSON_BYTES = 10 * 10**6
-_ACCEPTED = "We read CSV, xlsx, Market Watch PDFs, and files from CREA, the Bank of Canada and Statistics Canada."
+_ACCEPTED = (
+    "We read CSV, xlsx, Market Watch PDFs, and files from CREA, the Bank of Canada, Statistics Canada and the BIS."
+)
 
 
 def read(data: bytes) -> Contents:
@@ -49,7 +51,9 @@ def _read(data: bytes, allowance: archive.Allowance, *, nested: bool) -> Content
 def _read_text(text: str) -> Contents:
     if re.match(r'\{|\[\s*(?:[{"\]]|$)', text[:HEAD].lstrip()):
         return _read_json(text)
-    sheet = text_sheet(text, lambda cells: headings.is_header(cells) or valet.is_header(cells))
+    sheet = text_sheet(text, lambda cells: any(form.is_header(cells) for form in (headings, valet, bis)))
+    if bis.is_bis(sheet.rows):
+        return bis.read_bis(sheet.rows, text=True)
     if valet.is_valet(sheet.rows):
         return valet.read_valet_rows(sheet.rows)
     return read_table(sheet.rows, comma_separated=sheet.comma_separated)

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from hdis_shared.base.errors import UserError
+from hdis_shared.data.library import COUNTRIES, is_synthetic
 from hdis_shared.data.place_months import FIGURES
 from hdis_shared.data.places import HOME_TYPES, Place, find_place, home_type_named, place_named
-from hdis_shared.data.series import SEGMENT_LABELS, SEGMENTS, SERIES
+from hdis_shared.data.series import LIBRARY, SEGMENT_LABELS, SEGMENTS, SERIES
 from hdis_shared.tables.grid import Cell, slug
 
 PROVENANCE = ("released", "vintage", "source", "source_place")
-VALUES = tuple(dict.fromkeys((*SERIES, *FIGURES)))
-COLUMNS = ("date", "segment", "area", *PROVENANCE, *SERIES)
+VALUES = tuple(dict.fromkeys((*SERIES, *FIGURES, LIBRARY)))
+COLUMNS = ("date", "segment", "area", *PROVENANCE, *SERIES, LIBRARY)
 _LIKENESS, _SLIP = 0.8, 0.85
 
 
@@ -82,6 +83,15 @@ def home_kind(cell: Cell) -> str:
     kinds = list(dict.fromkeys((*SEGMENTS, *HOME_TYPES)))
     meant = slip_for(cell, kinds)
     raise ValueError("is unknown. " + (f"Did you mean '{meant}'?" if meant else f"Write one of: {', '.join(kinds)}"))
+
+
+def country(cell: Cell) -> str:
+    """Raises ValueError."""
+    if str(cell).upper() in COUNTRIES:
+        return str(cell).upper()
+    if is_synthetic(str(cell)):
+        return str(cell)
+    raise ValueError(f"is not a country of the library. Write one of: {', '.join(COUNTRIES)}")
 
 
 def place(cell: Cell) -> Place:

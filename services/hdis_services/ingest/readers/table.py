@@ -11,7 +11,7 @@ from hdis_services.ingest.readers.columns import find_columns, find_header
 from hdis_services.ingest.readings import Contents, Reading
 from hdis_shared.data.place_months import FIGURES
 from hdis_shared.data.places import HOME_TYPES, PLACES, Place, types_of
-from hdis_shared.data.series import AREAS, MORTGAGE_RATES, PRICES, SEGMENTS, SERIES, step_of
+from hdis_shared.data.series import AREAS, LIBRARY, MORTGAGE_RATES, PRICES, SEGMENTS, SERIES, step_of
 from hdis_shared.tables.errors import UnreadableError, too_large
 from hdis_shared.tables.grid import Cell, Row, slug
 from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
@@ -40,11 +40,13 @@ def read_table(rows: Iterable[Row], *, sheet: str = "", comma_separated: bool = 
 
 
 def _is_local(reading: Reading) -> bool:
+    if reading.series == LIBRARY:
+        return False
     return reading.series not in SERIES or reading.area not in AREAS or reading.segment not in (*SEGMENTS, "")
 
 
 def _by_segment(series: str) -> bool:
-    return series not in SERIES or SERIES[series].by_segment
+    return SERIES[series].by_segment if series in SERIES else series != LIBRARY
 
 
 def _whole(cell: Cell) -> str:
@@ -89,10 +91,16 @@ class _Table:
         split = _by_segment(series)
         return (
             self._parse(row, "segment", self._home_kind) if split and "segment" in self._columns else "all" * split,
-            "gta" if series in NATIONAL else self._where(row).id,
+            self._area(row, series),
             self._parse(row, "date", lambda cell: self._period(series, cell), self._date(row)),
             self._parse(row, series, lambda cell: self._number(series, cell)),
         )
+
+    def _area(self, row: Row, series: str) -> str:
+        if series == LIBRARY:
+            cell = next((row.cells[index] for index in self._places if index < len(row.cells)), "")
+            return self._parse(row, "area", headings.country, cell)
+        return "gta" if series in NATIONAL else self._where(row).id
 
     def _fits_local(self, row: Row, reading: Reading) -> bool:
         series, kind = reading.series, reading.segment
