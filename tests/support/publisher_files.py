@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import zipfile
 from datetime import date
 
@@ -79,3 +80,34 @@ def statcan_zip(rows):
     lines = ['\ufeff"REF_DATE","GEO","UOM","SCALAR_ID","VECTOR","VALUE","STATUS"']
     lines += [f'"{day}","Toronto, Ontario","{unit}","0","v{vector}","{value}",""' for day, unit, vector, value in rows]
     return zipped({"11100190.csv": "\n".join(lines) + "\n", "11100190_MetaData.csv": '"Cube Title","Product Id"\n'})
+
+
+def house_prices(last, first=date(1970, 1, 1), countries=("CA", "SE", "US"), scale=1):
+    """Made-up waves, by country and quarter."""
+    return {
+        (country, day): round(scale * 80 * math.exp(0.004 * n + 0.25 * math.sin(n / (6 + i) + i)), 4)
+        for i, country in enumerate(countries)
+        for n, day in enumerate(months(date(1970, 1, 1), last, 3))
+        if day >= first
+    }
+
+
+def _quarter(day):
+    return f"{day.year}-Q{(day.month + 2) // 3}"
+
+
+def bis_reply(prices):
+    rows = (f"Q,{country},R,628,{_quarter(day)},{value},A,F\n" for (country, day), value in prices.items())
+    return f"FREQ,REF_AREA,VALUE,UNIT_MEASURE,TIME_PERIOD,OBS_VALUE,OBS_STATUS,OBS_CONF\n{''.join(rows)}".encode()
+
+
+def bis_bulk(prices):
+    """With the nominal index, the yearly change and an aggregate, none of which is wanted."""
+    days, countries = sorted({day for _, day in prices}), dict.fromkeys(country for country, _ in prices)
+    lines = [f"FREQ,REF_AREA,Reference area,VALUE,Value,UNIT_MEASURE,{','.join(map(_quarter, days))}"]
+    for country in countries:
+        lines.append(f"Q,{country},Name,R,Real,628,{','.join(str(prices.get((country, day), '')) for day in days)}")
+        lines += [
+            f"Q,{key}{',7' * len(days)}" for key in (f"{country},Name,N,Nominal,628", f"{country},Name,R,Real,771")
+        ]
+    return "\n".join([*lines, f"Q,XW,World,R,Real,628{',7' * len(days)}", ""]).encode()

@@ -1,4 +1,4 @@
-"""A loopback server that plays all four publishers, and misbehaves on request."""
+"""A loopback server that plays all five publishers, and misbehaves on request."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from hdis_shared.base.dates import month_of, month_start
 from tests.support import publisher_files as files
 from tests.support.market_watch_pdf import Issue
 
-FEEDS = ("trreb", "crea", "valet", "statcan")
+FEEDS = ("trreb", "crea", "valet", "statcan", "bis")
 RATES = {"V39079": (1, 2.25), "V80691335": (7, 6.09), "V122667786": (0, 4.2)}  # days apart (0: monthly), value
 
 
@@ -83,6 +83,8 @@ class Publishers(ThreadingHTTPServer):
             return self._rates(match[1], max(date.fromisoformat(match[2]), date(2019, 1, 2)))
         if path == "/statcan/getDataFromVectorsAndLatestNPeriods":
             return files.wds_json(*(self._vector(asked["vectorId"]) for asked in reversed(json.loads(body))))
+        if path == "/bis/data/dataflow/BIS/WS_SPP/1.0/Q..R.628?format=csv":
+            return files.bis_reply(files.house_prices(month_start(month_of(self.today) - 7)))
         if path == "/crea/":
             old = '<a href="files/MLS_HPI_Dec_2012.zip">old</a><a href="/guide.zip">guide</a>'
             return f'<!doctype html>{old}<a href="{name}">Download</a><a href="{name[:-4]}_FR.zip">FR</a>'.encode()

@@ -1,7 +1,15 @@
 """Owns the observations and the clock, and starts each run."""
 
 from hdis_services.ingest import export, inbox, sample
-from hdis_services.ingest.coverage import Coverage, Missing, coverage, gap_notes, missing
+from hdis_services.ingest.coverage import (
+    Coverage,
+    LibraryCoverage,
+    Missing,
+    coverage,
+    gap_notes,
+    library_coverage,
+    missing,
+)
 from hdis_services.ingest.feeds.fetch import fetch_attended
 from hdis_services.ingest.feeds.outcome import Fetched, Progress
 from hdis_services.ingest.importer import Importer, writable_store
@@ -16,6 +24,7 @@ __all__ = [
     "Coverage",
     "Fetched",
     "Importer",
+    "LibraryCoverage",
     "Missing",
     "Progress",
     "Reading",
@@ -26,6 +35,7 @@ __all__ = [
     "fetch_attended",
     "gap_notes",
     "inbox",
+    "library_coverage",
     "local_source",
     "missing",
     "read_boards",

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from hdis_shared.base.dates import month_label, month_of
+from hdis_shared.base.dates import month_label, month_of, month_start
 from hdis_shared.base.formats import month_ranges
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.health import Freshness
 from hdis_shared.data.observations import Observation
-from hdis_shared.data.series import MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
+from hdis_shared.data.series import LIBRARY, MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
 from hdis_shared.policy.freshness import freshness, needed
+from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 
 _SOURCES = {
@@ -31,6 +32,16 @@ class Coverage(Frozen):
     gaps: list[str]  # months with no value, between the first and the last
     unbroken_months: int  # since the last gap
     freshness: Freshness
+
+
+class LibraryCoverage(Frozen):
+    countries: int
+    first: str
+    last: str
+    values: int
+    vintages: int
+    synthetic: bool
+    freshness: Freshness  # at worst "late": an old library only holds fewer precedents
 
 
 class Missing(Frozen):
@@ -60,6 +71,32 @@ def coverage(dataset: Dataset, segment: str, area: str, day: date, policy: Polic
             )
         )
     return found
+
+
+def library_coverage(dataset: Dataset, day: date, policy: Policy) -> LibraryCoverage | None:
+    library = dataset.library(day)
+    if library.through is None:
+        return None
+    histories = library.histories
+    due = default_release(LIBRARY, month_start(max(history.last for history in histories) + 3), policy.release)
+    overdue = max(0, (day - due).days)
+    return LibraryCoverage(
+        countries=len({history.country for history in histories}),
+        first=period_label(LIBRARY, month_start(min(history.first for history in histories))),
+        last=library.through,
+        values=sum(history.prices.size for history in histories),
+        vintages=dataset.library_editions.count,
+        synthetic=library.synthetic,
+        freshness=Freshness(
+            series=LIBRARY,
+            needed=False,
+            last=library.through,
+            due=due,
+            overdue_days=overdue,
+            band="late" if overdue else "fresh",
+            factor=1.0,
+        ),
+    )
 
 
 def newest_rows(dataset: Dataset, series: str, segment: str, area: str) -> list[Observation]:

@@ -10,6 +10,7 @@ class IngestEnvironment(Environment):
     crea_url: str = "https://www.crea.ca/housing-market-stats/mls-home-price-index/hpi-tool/"
     valet_url: str = "https://www.bankofcanada.ca/valet"
     statcan_url: str = "https://www150.statcan.gc.ca/t1/wds/rest"
+    bis_url: str = "https://stats.bis.org/api/v2"
     fetch_timeout: NonNegativeFloat = 30
     fetch_pause: NonNegativeFloat = 1
     look_seconds: NonNegativeFloat = 60

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
+from hdis_services.ingest.coverage import library_coverage
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.text import digest
 from hdis_shared.data.dataset import Dataset
@@ -19,7 +20,9 @@ def run_date(today: date, last_run: date | None) -> date:
 
 def all_freshness(dataset: Dataset, day: date, policy: Policy) -> list[Freshness]:
     tracks = (dataset.track(*key) for key in dataset.keys())  # noqa: SIM118
-    return [state for track in tracks if track and (state := track_freshness(track, day, policy))]
+    states = [state for track in tracks if track and (state := track_freshness(track, day, policy))]
+    library = library_coverage(dataset, day, policy)
+    return [*states, library.freshness] if library else states
 
 
 def fingerprint(

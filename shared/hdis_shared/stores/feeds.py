@@ -12,7 +12,13 @@ from hdis_shared.data.health import FeedHealth
 
 FAILURES_TO_OPEN = 3
 OPEN_FOR = timedelta(minutes=15)
-PUBLISHERS = {"trreb": "TRREB", "crea": "CREA", "valet": "Bank of Canada", "statcan": "Statistics Canada"}
+PUBLISHERS = {
+    "trreb": "TRREB",
+    "crea": "CREA",
+    "valet": "Bank of Canada",
+    "statcan": "Statistics Canada",
+    "bis": "BIS",
+}
 MIGRATIONS = [
     [
         "CREATE TABLE feeds (feed TEXT PRIMARY KEY, health TEXT NOT NULL, quiet_until TEXT)",

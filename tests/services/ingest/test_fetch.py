@@ -93,11 +93,11 @@ def test_with_no_network_it_names_the_feeds_and_never_uses_the_sample(hdis, monk
             monkeypatch.setenv(name, value)
         for _ in range(2):  # the second time, the breakers are open
             code, out, err = hdis("fetch")
-            assert (code, out, err.count("could not connect")) == (2, "", 4)
-            assert "TRREB, CREA, Bank of Canada, Statistics Canada" in err
+            assert (code, out, err.count("could not connect")) == (2, "", 5)
+            assert "TRREB, CREA, Bank of Canada, Statistics Canada, BIS" in err
             assert "`hdis import`" in err
     assert hdis("decide").code == 2
-    assert hdis("status").out.count("BREAKER OPEN") == 4
+    assert hdis("status").out.count("BREAKER OPEN") == 5
 
 
 def test_now_probes_an_open_breaker(hdis, server):
@@ -147,10 +147,10 @@ def test_after_the_backfill_only_what_is_due_is_asked_for(world, server):
     ],
 )
 def test_three_bad_replies_open_each_breaker_and_store_nothing(world, server, fault, problem):
-    server.faults = {"trreb|valet|statcan|zip": fault}
+    server.faults = {"trreb|valet|statcan|bis|zip": fault}
     results = world.fetch()
     assert all(problem in results[feed].error for feed in FEEDS)
-    assert [len(server.asked(pattern)) for pattern in ("trreb", "valet", "statcan", "zip")] == [3] * 4
+    assert [len(server.asked(pattern)) for pattern in ("trreb", "valet", "statcan", "bis", "zip")] == [3] * 5
     assert sorted(world.events()) == [("feed.degraded", feed) for feed in sorted(FEEDS)]
     assert world.store.size() == 0
 

@@ -25,7 +25,7 @@ def register(commands: Commands) -> None:
         "The first fetch gives the call as soon as it can, then gets the older Market Watch issues, which takes a few "
         "minutes. It can be interrupted, and carries on where it stopped."
     )
-    parser.add_argument("feeds", nargs="*", metavar="FEED", help="trreb, crea, valet or statcan; all four by default")
+    parser.add_argument("feeds", nargs="*", metavar="FEED", help="trreb, crea, valet, statcan or bis; all by default")
     parser.add_argument("--now", action="store_true", help="ask even if we asked lately, or a breaker is open")
     parser.add_argument("--quick", action="store_true", help="stop at the call, and leave older issues for later")
     parser.add_argument("--buyer", metavar="ID", help="whose call to give, if there are several profiles")

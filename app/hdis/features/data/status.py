@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from hdis.home import Home
-from hdis_services.ingest import Coverage, Missing, coverage, inbox, local_source, missing
+from hdis_services.ingest import (
+    Coverage,
+    LibraryCoverage,
+    Missing,
+    coverage,
+    inbox,
+    library_coverage,
+    local_source,
+    missing,
+)
 from hdis_services.signal import Judge
 from hdis_shared.base import clock
 from hdis_shared.base.dates import month_label
@@ -40,6 +49,7 @@ class Status(Frozen):
     problem: str | None = None  # why it cannot, if `missing` does not say
     local_through: str | None = None  # the last month of figures by place
     series: list[Coverage]
+    library: LibraryCoverage | None = None  # of precedents
     missing: list[Missing]
     feeds: list[FeedHealth]
     refused_inbox: list[Refusal]
@@ -73,6 +83,7 @@ def gather(home: Home, segment: Segment, area: Area) -> Status:
         problem=None if any(item.needed for item in lacking) else problem,
         local_through=month_label(local[-1].month) if local else None,
         series=held,
+        library=library_coverage(dataset, day, policy),
         missing=lacking,
         feeds=book.health(),
         refused_inbox=[Refusal(name=file.name, error=str(file.error)) for file in inbox.refused(settings)],

@@ -7,7 +7,7 @@ from datetime import datetime
 from hdis.features.data.status import Status
 from hdis_shared.base import clock
 from hdis_shared.base.dates import parse_month
-from hdis_shared.base.formats import month_name, month_ranges
+from hdis_shared.base.formats import counted, month_name, month_ranges
 from hdis_shared.base.text import printable
 from hdis_shared.data.health import FeedHealth, Freshness
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
@@ -18,6 +18,7 @@ def as_text(status: Status) -> str:
     area = "gta" if status.stand_in else status.area
     sections = {
         f"Data for {SEGMENT_LABELS[status.segment]} in {AREA_LABELS[area]} (* needed)": _series(status),
+        "Precedents, from which the risk figures come": _library(status),
         "Gaps, never filled in": _gaps(status),
         "Missing, and needed": _missing(status, needed=True),
         "Missing, but optional": _missing(status, needed=False) if not status.sample else (),
@@ -59,6 +60,18 @@ def _series(status: Status) -> Iterator[str]:
         name = item.series + "*" * item.freshness.needed
         editions = f"; {item.vintages} vintages" if item.vintages > 1 else ""
         yield f"{name:20} {item.first:10} to {item.last:10} {item.values:6,}  {_fresh(item.freshness)}{editions}"
+
+
+def _library(status: Status) -> Iterator[str]:
+    if library := status.library:
+        markets = counted(library.countries, "synthetic market" if library.synthetic else "national market")
+        editions = f"; {library.vintages} vintages" if library.vintages > 1 else ""
+        span = f"{library.first:10} to {library.last:10} {library.values:6,}"
+        yield f"{markets:20} {span}  {_fresh(library.freshness)}{editions}"
+        if library.freshness.overdue_days:
+            yield "An old library only holds fewer precedents. It never holds back a call."
+    elif status.observations:
+        yield "None stored, so no odds are given. Run `hdis fetch bis`, or `hdis import` the BIS's house prices."
 
 
 def _fresh(state: Freshness) -> str:

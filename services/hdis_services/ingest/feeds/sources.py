@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
-from hdis_services.ingest.readers import crea, statcan, valet
+from hdis_services.ingest.readers import bis, crea, statcan, valet
 from hdis_services.ingest.readers.detect import read
 from hdis_services.ingest.readings import Contents, UnverifiedError
 from hdis_services.ingest.settings import IngestEnvironment
 from hdis_shared.base.dates import month_label, month_of, month_start, next_business_day
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import decode
-from hdis_shared.data.series import MONTHS_IN, PRICES, SERIES
+from hdis_shared.data.series import LIBRARY, MONTHS_IN, PRICES, SERIES
 from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import Ask
@@ -31,6 +31,7 @@ FIRST_YEAR = 2000  # of rates and income: before the first price, with room for 
 SOON, DAILY, WEEKLY = timedelta(hours=6), timedelta(days=1), timedelta(weeks=1)
 # Beyond the months that a decision reads: an issue may not be out, prices lag by one, and a turn is confirmed over two.
 _SPARE_ISSUES = 3
+_BIS_MONTHS = 10  # from the start of the last stored quarter until four months after the next one ends
 _REVISABLE = timedelta(days=180)  # how far back a request for rates reaches, to catch corrections
 
 
@@ -74,8 +75,14 @@ class Planner:
     downloads: Path
 
     def requests(self, feed: str) -> list[Request]:
-        plan = {"trreb": self._trreb, "crea": self._crea, "valet": self._valet, "statcan": self._statcan}[feed]
-        return list(plan(base_url(feed)))
+        plan = {
+            "trreb": self._trreb,
+            "crea": self._crea,
+            "valet": self._valet,
+            "statcan": self._statcan,
+            "bis": self._bis,
+        }
+        return list(plan[feed](base_url(feed)))
 
     def _trreb(self, base: str) -> Iterator[Request]:
         """Newest first, so that an unfinished backfill is the part that matters most."""
@@ -139,6 +146,12 @@ class Planner:
             ]
             yield Request("median income", url, f"income-{self.today}.json", WEEKLY, _read_income, body)
 
+    def _bis(self, base: str) -> Iterator[Request]:
+        item, periods = "house prices", self.store.periods(LIBRARY, area="CA")
+        if not (periods and self._stored(item)) or month_of(self.today) >= month_of(periods[-1]) + _BIS_MONTHS:
+            url = f"{base}/data/dataflow/BIS/WS_SPP/1.0/Q..R.628?format=csv"
+            yield Request(item, url, f"WS_SPP-{self.today}.csv", WEEKLY, _read_library)
+
     def _stored(self, item: str) -> bool:
         return item in self.asks and self.asks[item].outcome == "stored"
 
@@ -181,6 +194,13 @@ def _read_prices(data: bytes) -> Contents:
     contents = read(data)
     if contents.kind != crea.KIND:
         raise UnreadableError("it is not the home price index.")
+    return contents
+
+
+def _read_library(data: bytes) -> Contents:
+    contents = read(data)
+    if contents.kind != bis.KIND:
+        raise UnreadableError("it is not the BIS's house prices.")
     return contents
 
 

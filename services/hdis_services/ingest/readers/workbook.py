@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from hdis_services.ingest.readers import crea, headings, valet
+from hdis_services.ingest.readers import bis, crea, headings, valet
 from hdis_services.ingest.readers.lookalikes import CREA_DOWNLOAD
 from hdis_services.ingest.readers.table import read_table
 from hdis_services.ingest.readings import Contents
@@ -23,6 +23,8 @@ def read_workbook(data: bytes) -> Contents:
             raise ForeignError(f"this CREA workbook has no GREATER_TORONTO sheet. {CREA_DOWNLOAD}")
         if not tables and shown[0].has_header(valet.is_header):
             return valet.read_valet_rows(shown[0].rows())
+        if not tables and shown[0].has_header(bis.is_header):
+            return bis.read_bis(list(shown[0].rows()), text=False)
         parts = [read_table(sheet.calculated_rows(), sheet=sheet.name) for sheet in tables or shown[:1]]
         passed = [
             f"The sheet '{sheet.name}' is hidden or has no header we know, and was left out."
