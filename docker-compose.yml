@@ -77,7 +77,7 @@ services:
 
   nats:
     <<: *kept-running
-    image: nats:2.11.9-alpine
+    image: nats:2.11.15-alpine
     # The sample has a store of its own. Version 1 kept its streams in the default account's folder.
     entrypoint: [sh, -ec]
     command:

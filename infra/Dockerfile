@@ -1,4 +1,4 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.11-slim-trixie AS build
 # "gpu" adds CUDA for the montecarlo service.
 ARG EXTRA=""
 WORKDIR /src
@@ -10,7 +10,7 @@ COPY services services
 COPY app app
 RUN /opt/hdis/bin/pip install --no-cache-dir -c requirements.txt ".${EXTRA:+[$EXTRA]}"
 
-FROM python:3.11-slim-bookworm
+FROM python:3.11-slim-trixie
 # Fonts for buyers' names in scripts other than Latin.
 RUN apt-get update && apt-get install -y --no-install-recommends fonts-noto-core fonts-wqy-microhei && rm -r /var/lib/apt/lists
 RUN useradd --uid 1000 hdis && install -d -o hdis -g hdis /data

@@ -37,6 +37,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that this terminal's encoding lacks
     args = build_parser().parse_args(argv)
     try:
+        from hdis.operate.opening import open_home  # `--help` need not wait for these
+        from hdis_shared.base.settings import Settings
+
+        open_home(Settings.from_env())
         if getattr(args, "buyer", None):
             from hdis.home import Home
 

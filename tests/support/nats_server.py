@@ -15,7 +15,7 @@ from tests.support.ports import free_port
 
 ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / ".tools"
-IMAGE = "nats:2.11.9-alpine"
+IMAGE = "nats:2.11.15-alpine"
 MISSING = (
     "The bus tests need a NATS server. Install nats-server (`apt install nats-server`, `brew install nats-server` "
     "or https://nats.io/download), or start Docker."

@@ -1,13 +1,16 @@
 """A whole home as one zip file, taken while it runs."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from hdis.operate.home_files import data_files, is_store
+from hdis.operate.workroom import workroom
 from hdis_shared.base import clock
 from hdis_shared.base.atomic import drafting
 from hdis_shared.base.database import copy_database
@@ -36,20 +39,25 @@ def back_up(settings: Settings, target: Path) -> Manifest:
         sources = dict(_sources(settings, target))
         if not sources:
             raise UserError(f"There is nothing to back up in {settings.home}. Check HDIS_HOME.")
-        with (
-            drafting(target, private=True) as draft,
-            ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive,
-            tempfile.TemporaryDirectory(".tmp", ".", draft.parent) as scratch,
-        ):
-            for name, source in sources.items():
-                _add(archive, name, source, Path(scratch))
-            manifest = Manifest(format=FORMAT, taken=clock.now(), sample=settings.sample, files=archive.namelist())
-            archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
+        with tempfile.TemporaryFile(dir=target.parent) as unnamed, workroom(settings) as scratch:
+            with ZipFile(unnamed, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+                for name, source in sources.items():
+                    _add(archive, name, source, scratch)
+                manifest = Manifest(format=FORMAT, taken=clock.now(), sample=settings.sample, files=archive.namelist())
+                archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
+            _name(unnamed, target)
     except OSError as error:
         place = Path(error.filename or target)
-        where = target if place.name.endswith(".tmp") else place
+        where = place if place.is_relative_to(settings.home) else target
         raise UserError(f"No backup was made. {where}: {error.strerror}. Put that right and try again.") from error
     return manifest
+
+
+def _name(unnamed: IO[bytes], target: Path) -> None:
+    """A kill leaves nothing before this, and here only a file in plain sight that the next backup replaces."""
+    unnamed.seek(0)
+    with drafting(target, private=True, name=f"{target.name}.unfinished") as draft, draft.open("wb") as file:
+        shutil.copyfileobj(unnamed, file)
 
 
 def _sources(settings: Settings, target: Path) -> Iterator[tuple[Path, Path]]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import NonNegativeInt
 
 from hdis.operate.accounts import access_config, ensure_password, write_private
+from hdis.operate.opening import SHARED
 from hdis_shared.base.settings import Environment, Settings
 from hdis_shared.bus.settings import password_file
 
@@ -38,7 +39,7 @@ def main() -> None:
 
 
 def _share(folder: Path, earlier: int, setup: _Setup) -> None:
-    """The host's user keeps what is theirs. What the services wrote as another user follows them."""
+    """The host's user keeps what is theirs, and other accounts are shut out. What the services wrote follows them."""
     folder.mkdir(parents=True, exist_ok=True)
     for path in _everything(folder) if earlier != setup.uid else ():
         with _unless_refused(path):
@@ -47,7 +48,9 @@ def _share(folder: Path, earlier: int, setup: _Setup) -> None:
     status = folder.stat()
     if status.st_uid != setup.uid:
         os.chown(folder, -1, setup.gid)
-        folder.chmod(status.st_mode | stat.S_IRWXG | stat.S_ISGID)
+        folder.chmod(SHARED)
+    else:
+        folder.chmod(stat.S_IRWXU)
 
 
 def _everything(top: Path, apart_from: Collection[Path] = ()) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from hdis_shared.base.settings import Settings
 BEFORE_RESTORE = "before-restore"
 UP_LOCK = "up.lock"
 _NOT_DATA = {"cache", "nats", "nats-password", "sample", BEFORE_UPGRADE, BEFORE_RESTORE}
-_PASSING = (".lock", ".migrate", ".tmp", *SIDE_FILES)
+_PASSING = (".lock", *(f".sqlite{ending}" for ending in (".migrate", ".writer", *SIDE_FILES)))
 
 
 def is_store(name: Path) -> bool:
@@ -20,8 +20,8 @@ def is_store(name: Path) -> bool:
 
 
 def is_data(name: Path) -> bool:
-    """`name` is relative to the home."""
-    return name.parts[0] not in _NOT_DATA and not any(part.endswith(_PASSING) for part in name.parts)
+    """`name` is a file's, relative to the home."""
+    return _holds_data(name) and not name.name.endswith(_PASSING)
 
 
 def data_files(settings: Settings) -> list[Path]:
@@ -49,6 +49,12 @@ def in_use(settings: Settings) -> bool:
     return any(map(is_held, settings.home.glob("*.lock")))
 
 
+def _holds_data(name: Path) -> bool:
+    """A folder may be named after a buyer, so only a hidden one can be a draft."""
+    drafts = (part for part in name.parts if part.startswith(".") and part.endswith((".tmp", ".draft")))
+    return name.parts[0] not in _NOT_DATA and not any(drafts)
+
+
 def _walk(home: Path) -> Iterator[Path]:
     def unless_gone(error: OSError) -> None:
         if not isinstance(error, FileNotFoundError):
@@ -56,5 +62,5 @@ def _walk(home: Path) -> Iterator[Path]:
 
     for parent, folders, files in os.walk(home, onerror=unless_gone, followlinks=True):
         inside = Path(parent).relative_to(home)
-        folders[:] = [name for name in folders if is_data(inside / name)]
+        folders[:] = [name for name in folders if _holds_data(inside / name)]
         yield from (inside / name for name in files if is_data(inside / name) and Path(parent, name).is_file())

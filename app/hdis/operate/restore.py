@@ -1,7 +1,7 @@
 """Checks a backup, then puts it in a home's place. What it replaces is kept."""
 
+import secrets
 import shutil
-import tempfile
 import zlib
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
@@ -11,8 +11,9 @@ from pydantic import ValidationError
 from hdis.home import Home
 from hdis.operate.backup import FORMAT, MANIFEST, POLICY, Manifest
 from hdis.operate.home_files import BEFORE_RESTORE, data_files, in_use, is_data, is_store
+from hdis.operate.workroom import INCOMING, Swap, swap, workroom
 from hdis_shared.base import clock
-from hdis_shared.base.database import SIDE_FILES, connect, copy_database
+from hdis_shared.base.database import connect
 from hdis_shared.base.errors import StoreError, UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.settings import Settings
@@ -21,6 +22,8 @@ from hdis_shared.buyers.identity import register_path
 MOST_BYTES = 50 * 10**9  # unpacked
 MOST_MANIFEST_BYTES = 100 * 10**6
 _NOTES = "README.md"  # compose's folders come with one each, so they do not count as data
+# A home with a password keeps it and who is signed in: a backup's may be missing, or since withdrawn.
+_GUARDS = ("web-password.json", "access.sqlite")
 
 
 class Restored(Frozen):
@@ -29,19 +32,21 @@ class Restored(Frozen):
     kept_in: str | None  # what was in the home before
     in_use: bool
     policy_unused: bool  # HDIS_POLICY names a file that differs from the backup's policy
+    password_kept: bool
 
 
 def restore(settings: Settings, source: Path, *, force: bool = False) -> Restored:
     try:
-        settings.home.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(".tmp", ".", settings.home) as scratch:
-            staged = Path(scratch)
+        with workroom(settings) as scratch:
+            staged = scratch / INCOMING
+            staged.mkdir()
             manifest = _unpack(source, staged, settings)
             _check_stores(source, staged, manifest)
+            _renumber(Settings(staged))
             return _put_in_place(settings, staged, manifest, source, force)
     except OSError as error:
         place = error.filename or settings.home
-        raise UserError(f"The restore stopped. {place}: {error.strerror}. Put that right and try again.") from error
+        raise UserError(f"Nothing was restored. {place}: {error.strerror}. Put that right and try again.") from error
 
 
 def _unpack(source: Path, staged: Path, settings: Settings) -> Manifest:
@@ -56,7 +61,7 @@ def _unpack(source: Path, staged: Path, settings: Settings) -> Manifest:
                     f"and half of the {room / 1e9:.1f} GB that this disk has free."
                 )
             for member in members:  # reading one checks its checksum
-                Path(archive.extract(member, staged)).chmod(member.external_attr >> 16 & 0o666 | 0o600)
+                archive.extract(member, staged)
     except (BadZipFile, KeyError, ValidationError, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
         raise UserError(f"{source} is damaged, or `hdis backup` did not make it. Nothing was changed.") from error
     return manifest
@@ -92,44 +97,32 @@ def _check_stores(source: Path, staged: Path, manifest: Manifest) -> None:
 
 
 def _put_in_place(settings: Settings, staged: Path, manifest: Manifest, source: Path, force: bool) -> Restored:
-    home, busy, wanted = settings.home, in_use(settings), set(map(Path, manifest.files))
+    home, busy = settings.home, in_use(settings)
+    guards = {Path(name) for name in _GUARDS} if (home / _GUARDS[0]).exists() else set()
     old = [name for name in data_files(settings) if name.name != _NOTES and not (home / name).samefile(source)]
-    has_data = any(home / name != register_path(settings.buyers) for name in old)  # the web page makes that by itself
+    old = [name for name in old if name not in guards]
+    made_unasked = {register_path(settings.buyers), *(home / name for name in _GUARDS)}
     if busy and not force:
         raise UserError(f"{home} is in use. Stop `hdis up`, `hdis web` or the containers first. Nothing was changed.")
-    if has_data and not force:
+    if any(home / name not in made_unasked for name in old) and not force:
         raise UserError(f"{home} already has data. Add --force to replace it; what is there now will be kept aside.")
-    kept = None
-    if old:
-        (home / BEFORE_RESTORE).mkdir(exist_ok=True)
-        kept = Path(tempfile.mkdtemp(prefix=f"{clock.today()}-", dir=home / BEFORE_RESTORE))
-        for name in old:
-            _set_aside(home / name, kept / name, overwritten=is_store(name) and name in wanted)
-    for name in wanted:
-        _put(staged / name, home / name, store=is_store(name))
+    new = sorted(set(map(Path, manifest.files)) - guards, key=lambda name: (name != Path(_GUARDS[0]), name))
+    kept = Path(BEFORE_RESTORE, f"{clock.today()}-{secrets.token_hex(4)}")
     named = settings.named_policy and settings.policy_file
-    unused = bool(named and POLICY in wanted and named.read_bytes() != (home / POLICY).read_bytes())
-    return Restored(home=str(home), backup=manifest, kept_in=kept and str(kept), in_use=busy, policy_unused=unused)
+    unused = bool(named and POLICY in new and named.read_bytes() != (staged / POLICY).read_bytes())
+    swap(settings, Swap(old=old, new=new, kept=kept))
+    return Restored(
+        home=str(home),
+        backup=manifest,
+        kept_in=str(home / kept) if old else None,
+        in_use=busy,
+        policy_unused=unused,
+        password_kept=bool(guards),
+    )
 
 
-def _set_aside(path: Path, aside: Path, *, overwritten: bool) -> None:
-    """A sound store stays where it is, for SQLite to overwrite safely under whoever has it open."""
-    aside.parent.mkdir(parents=True, exist_ok=True)
-    if overwritten:
-        try:
-            return copy_database(path, aside)
-        except StoreError:
-            aside.unlink(missing_ok=True)
-    for ending in ("", *SIDE_FILES):
-        if Path(f"{path}{ending}").exists():
-            shutil.move(f"{path}{ending}", f"{aside}{ending}")
-    return None
-
-
-def _put(staged: Path, path: Path, *, store: bool) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if store:
-        path.touch(staged.stat().st_mode)
-        copy_database(staged, path)
-    else:
-        shutil.move(staged, path)  # under compose, some folders are on another disk
+def _renumber(staged: Settings) -> None:
+    """Events are named by store and run. Those after the backup took the next runs, so the store needs a new id."""
+    if staged.observations_db.exists():
+        with connect(staged.observations_db) as db:
+            db.execute("UPDATE identity SET id = lower(hex(randomblob(6)))")

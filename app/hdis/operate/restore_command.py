@@ -28,6 +28,7 @@ def run(args: argparse.Namespace) -> None:
     lines = [
         f"Restored {what} as it was on {done.backup.taken.astimezone(TORONTO):%Y-%m-%d at %H:%M}, Toronto time.",
         done.kept_in and f"What it held before is in {done.kept_in}.",
+        done.password_kept and "The web page keeps the password that it has now, with its tokens and sign-ins.",
         done.in_use and "Restart whatever is running on it: that still remembers the old data.",
         done.policy_unused and "The backup's policy is now policy.toml in the home, but HDIS_POLICY names another.",
     ]

@@ -18,12 +18,13 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
 
 
 @contextmanager
-def drafting(path: Path, *, private: bool = False) -> Iterator[Path]:
+def drafting(path: Path, *, private: bool = False, name: str | None = None) -> Iterator[Path]:
     """An empty file, which takes the place of `path` if the block ends well."""
     path = path.resolve()
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    draft = path.with_name(name or f".{secrets.token_hex(8)}.tmp")
     try:
-        draft.touch(0o600 if private else 0o666)
+        draft.unlink(missing_ok=True)
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
         if path.exists() and not private:
             shutil.copymode(path, draft)
         yield draft

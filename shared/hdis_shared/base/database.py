@@ -1,19 +1,20 @@
-"""SQLite as the stores use it: WAL, a format version, and migrations under a lock."""
+"""SQLite as the stores use it: WAL, a format version, and one writer at a time."""
 
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from hdis_shared.base.atomic import drafting
 from hdis_shared.base.errors import StoreError, UserError
 
 BUSY_SECONDS = 30
 BEFORE_UPGRADE = "before-upgrade"  # the folder for a copy of each file as it was before a migration
+RESTORING = ".restoring.tmp"  # in a home whose files are being replaced
 SIDE_FILES = ("-wal", "-shm", "-journal")
 Migration = Sequence[str]
 _PAGE_BYTES = 4096
@@ -70,6 +71,7 @@ class Database:
 
     def __init__(self, path: Path, migrations: Sequence[Migration], *, create: bool = True) -> None:
         self.path, self._migrations = path, migrations
+        self._refuse_half_a_home()
         self.absent = not (create or os.path.lexists(path))
         if self.absent:
             return
@@ -83,6 +85,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
+        self._refuse_half_a_home()
         with closing(sqlite3.connect(":memory:")) if self.absent else connect(self.path) as db:
             if self.absent:
                 db.executescript(";".join([*chain(*self._migrations), "PRAGMA query_only = ON"]))
@@ -91,11 +94,41 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """One transaction, on disk when the block ends. An exception undoes all of it."""
-        with self.read() as db:
+        with self._alone() as db:
             db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA secure_delete = ON")
             db.execute("BEGIN IMMEDIATE")
             with db:
                 yield db
+
+    def scrub(self) -> None:
+        """No byte of what was deleted stays: the file is rebuilt without its free pages, and its log is emptied."""
+        if self.absent:
+            return
+        with self._alone() as db:
+            db.execute("VACUUM")
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise StoreError(
+                    f"It is removed, but traces stay in {self.path}-wal while another program reads that store. "
+                    "Close the program, and they go."
+                )
+
+    @contextmanager
+    def _alone(self) -> Iterator[sqlite3.Connection]:
+        """Up to 3.51.2, SQLite can damage a file when one connection checkpoints as another writes, so none do."""
+        with ExitStack() as stack:
+            try:
+                if not self.absent:
+                    stack.enter_context(FileLock(f"{self.path}.writer").acquire(BUSY_SECONDS, poll_interval=0.002))
+            except Timeout:
+                raise StoreError(f"{self.path} {_TROUBLES['BUSY']}.") from None
+            except OSError as error:
+                raise StoreError(f"{self.path} {_TROUBLES['PERM']} ({error.strerror}).") from error
+            yield stack.enter_context(self.read())
+
+    def _refuse_half_a_home(self) -> None:
+        if self.path.with_name(RESTORING).exists():
+            raise StoreError(f"{self.path.parent} is being restored. If that was cut off, any `hdis` command ends it.")
 
     def _format(self) -> int:
         with self.read() as db:

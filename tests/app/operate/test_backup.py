@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import pytest
 from filelock import FileLock
 
+from hdis.features.access.password import read_credentials, set_password
 from hdis.home import Home
 from hdis.operate.backup import MANIFEST
 from hdis.operate.home_files import data_files, is_store
@@ -33,7 +34,8 @@ def contents(home):
         if not is_store(name):
             return (home / name).read_bytes()
         with closing(sqlite3.connect(home / name)) as db:
-            return [*db.iterdump(), *db.execute("SELECT * FROM pragma_user_version, pragma_journal_mode")]
+            dump = (line for line in db.iterdump() if not line.startswith('INSERT INTO "identity"'))
+            return [*dump, *db.execute("SELECT * FROM pragma_user_version, pragma_journal_mode")]
 
     return {str(name): read(name) for name in data_files(Settings(home))}
 
@@ -163,3 +165,41 @@ def test_a_policy_kept_outside_the_home_is_in_the_backup(hdis, home, backup, tmp
     named.write_text("")
     assert "HDIS_POLICY names another" in hdis("restore", backup, "--force").out
     assert "outside" in (home / "policy.toml").read_text()
+
+
+def test_a_restore_never_takes_away_or_changes_the_password(hdis, home, backup, tmp_path):
+    settings = Settings(home)
+    set_password(settings, "the first password")
+    assert hdis("backup", tmp_path / "first.zip").code == 0
+    set_password(settings, "the second password")
+    for file in (backup, tmp_path / "first.zip"):
+        assert "keeps the password" in hdis("restore", file, "--force").out
+        assert read_credentials(settings).accepts_password("the second password")
+
+
+@pytest.mark.parametrize("ending", ["-wal", "-shm", "-journal", ".lock", ".tmp"])
+def test_a_buyers_folder_is_kept_whatever_it_is_called(hdis, home, backup, ending):
+    shutil.copytree(home / "memos/default", home / f"memos/stone{ending}")
+    assert f"memos/stone{ending}/2023-03-17/memo.pdf" in json.loads(hdis("backup", backup, "--json").out)["files"]
+
+
+def test_no_event_after_a_restore_takes_the_id_of_one_before_it(hdis, home, backup):
+    def next_run():
+        assert hdis("decide", "--buyer", "default").code == 0
+        [entry] = Home.from_env().ledger().latest("default")
+        return entry.call.store, entry.call.run
+
+    runs = {next_run()}
+    for _ in range(2):
+        assert hdis("restore", backup, "--force").code == 0
+        runs.add(next_run())
+    assert len(runs) == 3 and hdis("replay", "--all").code == 0
+
+
+def test_other_accounts_can_read_nothing_in_an_old_home_or_a_restored_one(hdis, home, backup):
+    def open_to_others():
+        return [path for path in (home, *home.rglob("*")) if path.stat().st_mode & 0o077 and path.stat().st_size]
+
+    assert open_to_others() == []
+    assert hdis("restore", backup, "--force").code == hdis("decide", "--buyer", "default").code == 0
+    assert open_to_others() == []
