@@ -27,7 +27,7 @@ def test_numbers(text, large, value):
     assert parse_number(text, None, large=large) == value
 
 
-@pytest.mark.parametrize("text", ["inf", "1e999", "about 5", "1,23,4", "1_000", "12 5", "29\u00b2", "#DIV/0!", "812k"])
+@pytest.mark.parametrize("text", ["inf", "1e999", "about 5", "1,23,4", "12 5", "29\u00b2", "#DIV/0!"])
 def test_what_is_not_a_number(text):
     with pytest.raises(ValueError, match="not a number"):
         parse_number(text, ".", large=True)

@@ -1,16 +1,19 @@
 """Flags that several commands share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.data.series import AREAS, SEGMENTS
 
 if TYPE_CHECKING:
     from hdis.features.call.decide import Situation
+    from hdis_shared.forms.reading import Fields
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -24,10 +27,42 @@ def add_command(
 
 
 def iso_date(text: str) -> date:
+    from hdis_shared.forms import grammar
+
     try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a date. Write it like 2026-04-20.") from None
+        return grammar.day(text)
+    except UserError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def add_fields(parser: "argparse._ActionsContainer", fields: "Fields") -> None:
+    """A flag for each field. `typed_fields` gives what was typed, unread."""
+    for key, field in fields.items():
+        flags = filter(None, (field.flag, _long_flag(key)))
+        takes = "" if field.box == "yes_or_no" else field.takes
+        said = (f"{field.label} ({takes})" if takes else field.label).replace("%", "%%")
+        if field.box == "yes_or_no":
+            parser.add_argument(*flags, dest=key, action=argparse.BooleanOptionalAction, help=said)
+        else:
+            parser.add_argument(*flags, dest=key, metavar="VALUE", help=said)
+
+
+def typed_fields(args: argparse.Namespace, fields: "Fields") -> dict[str, object]:
+    return {key: value for key in fields if (value := getattr(args, key, None)) is not None}
+
+
+@contextmanager
+def naming_flags(fields: "Fields") -> Iterator[None]:
+    """A mistake in a field is reported under the flag that sets it."""
+    try:
+        yield
+    except FieldError as error:
+        flags = {key: field.flag or _long_flag(key) for key, field in fields.items()}
+        raise FieldError({flags.get(key, key): why for key, why in error.by_field.items()}) from error
+
+
+def _long_flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,17 @@ from collections.abc import AsyncIterator
 from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
+from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
+
+from hdis_shared.base.errors import UserError
+from hdis_shared.forms.merging import Submission
+from hdis_shared.forms.reading import Fields
 
 MOST_BYTES = 64_000_000
 MOST_FILES = 200
 MOST_FIELDS = 2000
+_SEEN = TypeAdapter(dict[str, str])
 
 
 class Upload(NamedTuple):
@@ -24,6 +30,15 @@ class Form:
     def __getitem__(self, name: str) -> str:
         """Trimmed, and empty if it was not sent."""
         return self.typed.get(name, "").strip()
+
+    def submission(self, fields: Fields, prefix: str = "") -> Submission:
+        """The boxes named `prefix` and a key, with what `ui.seen` says that they showed."""
+        try:
+            seen = _SEEN.validate_json(self[f"{prefix}seen"]) if f"{prefix}seen" in self.typed else None
+        except ValidationError as error:
+            raise UserError("The form arrived damaged, so nothing was saved. Open it again.") from error
+        sent = (key for key in {**fields, **(seen or {})} if prefix + key in self.typed)
+        return Submission(fields, {key: self[prefix + key] for key in sent}, seen)
 
     def all(self, name: str) -> list[str]:
         """For boxes that share a name."""

@@ -9,9 +9,8 @@ from starlette.exceptions import HTTPException
 
 from hdis.home import FAULTS
 from hdis.web.visit import Visit
-from hdis_shared.base.errors import NotEnoughDataError, NotFoundError, UserError
+from hdis_shared.base.errors import FieldError, NotEnoughDataError, NotFoundError, UserError
 from hdis_shared.base.text import printable
-from hdis_shared.base.user_input import FieldError
 from hdis_shared.data.series import SEGMENTS
 
 _TITLES = {404: "Not found", 405: "That cannot be done", 409: "Something needs fixing", 422: "That cannot be used"}

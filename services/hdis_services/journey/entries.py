@@ -9,10 +9,10 @@ from hdis_services.journey.value import cells
 from hdis_services.journey.words import fields
 from hdis_services.journey.words.fields import Field
 from hdis_shared.base.clock import TORONTO
-from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.errors import FieldError, UserError, nearest, quoted
 from hdis_shared.base.formats import dollars
-from hdis_shared.base.text import printable
-from hdis_shared.base.user_input import FieldError, parse_date, parse_number, parse_yes, plain_words, quoted
+from hdis_shared.base.text import plain_words, printable
+from hdis_shared.base.user_input import parse_date, parse_number, parse_yes
 from hdis_shared.buyers.parsing import is_share, parse_down, parse_value
 from hdis_shared.data.places import SEGMENT_OF, find_home_type, find_place
 from hdis_shared.property.deadline_rules import impossible_dates

@@ -6,9 +6,8 @@ from typing import Any, TypeVar
 from hdis_services.journey.edits import MOST_ENTRIES
 from hdis_services.journey.entries import Typed, parse_cover, parse_fields, parse_finding
 from hdis_services.journey.words.fields import CERTIFICATE
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import FieldError, UserError, quoted
 from hdis_shared.base.toml_file import parse_toml
-from hdis_shared.base.user_input import FieldError, quoted
 from hdis_shared.property.state import Certificate, Finding, InsuranceQuote
 
 T = TypeVar("T")

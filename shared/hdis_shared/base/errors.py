@@ -1,6 +1,6 @@
 """Errors that a person can act on."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from difflib import get_close_matches
 
 
@@ -18,6 +18,28 @@ class StoreError(UserError):
 
 class NotFoundError(UserError):
     """A buyer, a memo or the like was asked for by name, and is not there."""
+
+
+class FieldError(UserError):
+    """Every mistake in a form or a file at once, each under its field."""
+
+    def __init__(self, by_field: Mapping[str, str]) -> None:
+        self.by_field = dict(by_field)
+        super().__init__("\n".join(f"{field}: {why}" for field, why in by_field.items()))
+
+
+def by_field(error: UserError, shown: Container[str]) -> dict[str, str]:
+    """For a form: each mistake under its field, and under "all" whatever has no field there."""
+    mistakes = error.by_field if isinstance(error, FieldError) else {"all": str(error)}
+    placed = {field: why for field, why in mistakes.items() if field in shown}
+    rest = " ".join(why for field, why in mistakes.items() if field not in placed)
+    return placed | ({"all": rest} if rest else {})
+
+
+def quoted(value: object) -> str:
+    """What was typed, short enough to repeat in a message."""
+    text = str(value)
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:20]}...'"
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Text as people save it, and text that is safe to print."""
 
 import hashlib
+import re
 import unicodedata
 
 from charset_normalizer import from_bytes
@@ -19,6 +20,12 @@ def decode(data: bytes) -> str:
 def printable(text: str) -> str:
     """One line with no control characters, so a user's text cannot drive a terminal."""
     return "".join(" " if unicodedata.category(c) in {"Cc", "Cf", "Cs", "Zl", "Zp"} else c for c in text)
+
+
+def plain_words(text: str) -> str:
+    """Lower case, with ordinary digits, minus signs and single spaces."""
+    dashed = re.sub("[\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}]", "-", unicodedata.normalize("NFKC", text))
+    return " ".join(dashed.lower().split())
 
 
 def valid_text(text: str) -> str:

@@ -1,13 +1,14 @@
 """Numbers, dates and yes or no, as people type them."""
 
 import re
-import unicodedata
-from collections.abc import Container, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import FieldError, UserError, by_field, quoted
+from hdis_shared.base.text import plain_words
+
+__all__ = ["FieldError", "by_field", "quoted"]
 
 Period = Literal["month", "year"]
 
@@ -27,34 +28,6 @@ _NUMBER = re.compile(
     re.ASCII,
 )
 _DATE_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
-
-
-class FieldError(UserError):
-    """Every mistake in a form or a file at once, each under its field."""
-
-    def __init__(self, by_field: Mapping[str, str]) -> None:
-        self.by_field = dict(by_field)
-        super().__init__("\n".join(f"{field}: {why}" for field, why in by_field.items()))
-
-
-def by_field(error: UserError, shown: Container[str]) -> dict[str, str]:
-    """For a form: each mistake under its field, and under "all" whatever has no field there."""
-    mistakes = error.by_field if isinstance(error, FieldError) else {"all": str(error)}
-    placed = {field: why for field, why in mistakes.items() if field in shown}
-    rest = " ".join(why for field, why in mistakes.items() if field not in placed)
-    return placed | ({"all": rest} if rest else {})
-
-
-def quoted(value: object) -> str:
-    """What was typed, short enough to repeat in a message."""
-    text = str(value)
-    return f"'{text}'" if len(text) <= MAX_LENGTH else f"'{text[:20]}...'"
-
-
-def plain_words(text: str) -> str:
-    """Lower case, with ordinary digits, minus signs and single spaces."""
-    dashed = re.sub("[\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}]", "-", unicodedata.normalize("NFKC", text))
-    return " ".join(dashed.lower().split())
 
 
 def parse_number(value: object, unit: str = "", period: Period | None = None) -> float:

@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.errors import FieldError, UserError, nearest, quoted
 from hdis_shared.base.money import cents, exact, show
-from hdis_shared.base.user_input import FieldError, parse_number, parse_share, parse_yes, plain_words, quoted
+from hdis_shared.base.text import plain_words
+from hdis_shared.base.user_input import parse_number, parse_share, parse_yes
 from hdis_shared.buyers.keys import KEYS, Key
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, SEGMENT_OF, find_home_type, find_place

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from hdis_shared.base.errors import UserError, nearest
-from hdis_shared.base.text import printable
+from hdis_shared.base.errors import FieldError, UserError, nearest, quoted
+from hdis_shared.base.text import plain_words, printable
 from hdis_shared.base.toml_file import parse_toml, read_toml
-from hdis_shared.base.user_input import FieldError, parse_date, parse_number, plain_words, quoted
+from hdis_shared.base.user_input import parse_date, parse_number
 from hdis_shared.buyers.parsing import is_share, parse_value
 from hdis_shared.mortgage.quotes import MAX_QUOTES, Clawback, Compounding, Frequency, LoanQuote, PenaltyKind
 

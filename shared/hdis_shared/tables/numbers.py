@@ -1,39 +1,64 @@
-"""Numbers as people write them: $812,400, 812 400 $, 4,35 %."""
+"""Numbers as people write them: $812,400, 812 400 $, 1.2 million, 4,35 %."""
 
 import math
 import re
 from collections.abc import Iterable
+from decimal import Decimal
+from typing import Literal
 
 from hdis_shared.tables.grid import Cell
 
+Unit = Literal["$", "%", ""]
+
 MISSING = {"", "-", "--", "–", "—", "..", "...", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "\\n"}  # noqa: RUF001
-_DECORATION = re.compile(r"^(?:CAD|CA?\$|\$)|(?:CAD|\$|%|days?)$|[\s'\u2019]", re.IGNORECASE)
+_SCALES = {"k": 1_000, "thousand": 1_000, "m": 1_000_000, "mil": 1_000_000, "million": 1_000_000}
+_DOLLARS, _PERCENT = r"(?:cad?|c)\s?\$|\$\s?cad|\$|cad|dollars?", r"%|per\s?cent"
+_SCALE = re.compile(rf"(?:{'|'.join(_SCALES)})$")
+_UNIT = re.compile(rf"^[-+]?\s*(?:{_DOLLARS})|(?:{_DOLLARS}|{_PERCENT}|(?:business )?days?)$")
 _FORM = r"[+-]?(?:[1-9]\d{{0,2}}(?:[{1}]\d{{3}})+(?:[{0}]\d*)?|(?:\d+(?:[{0}]\d*)?|[{0}]\d+)(?:[eE][+-]?\d+)?)"
 _FORMS = {mark: re.compile(_FORM.format(mark, thousands), re.ASCII) for mark, thousands in ((".", ","), (",", "."))}
 _PLAIN = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # minus sign; full-width forms
-_SPACED = re.compile(r"\d\s+(?!\d{3}(?!\d))\d")
+_SPACED = re.compile(r"\d\s+(?!\d{3}(?!\d))\d|[.,]\d+\s+\d|\d{4}\s+\d")  # spaces that do not mark thousands
+
+
+class TwoMeaningsError(ValueError):
+    """The text can be read in two ways, and the message names both."""
 
 
 def is_missing(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.lower() in MISSING
 
 
+def unit_in(text: str) -> Unit:
+    """Of text in lower case."""
+    return "%" if re.search(_PERCENT, text) else "$" if re.search(rf"{_DOLLARS}|\d ?{_SCALE.pattern}", text) else ""
+
+
 def _meanings(text: str) -> dict[str, float]:
     """The value under each decimal mark that can read it."""
     if _SPACED.search(text):
         return {}
-    bare = _DECORATION.sub("", text.translate(_PLAIN))
-    return {
-        mark: float(bare.replace("," if mark == "." else ".", "").replace(",", "."))
+    signed = _UNIT.sub(lambda unit: "-" if unit[0].startswith("-") else "", text.translate(_PLAIN).lower(), count=1)
+    bare = re.sub(r"[\s'\u2019_]", "", signed).removesuffix("cad")
+    scale = _SCALE.search(bare)
+    digits, times = (bare[: scale.start()], _SCALES[scale[0]]) if scale else (bare, 1)
+    plain = {
+        mark: digits.replace("," if mark == "." else ".", "").replace(",", ".")
         for mark, form in _FORMS.items()
-        if form.fullmatch(bare)
+        if form.fullmatch(digits)
     }
+    if scale and plain:  # 1.250m and 1,250k are the same amount
+        return {mark: float(Decimal(str(float(plain[mark]))) * times) for mark in list(plain)[:1]}
+    return {mark: float(each) for mark, each in plain.items()}
 
 
 def decimal_mark(cells: Iterable[Cell]) -> str | None:
     """The mark that these cells prove, if they prove just one."""
-    texts = {cell for cell in cells if isinstance(cell, str) and not cell.isdecimal()}
-    proven = {mark for text in texts if len(meanings := _meanings(text)) == 1 for mark in meanings}
+    texts = {
+        cell for cell in cells if isinstance(cell, str) and not cell.isdecimal() and not _SCALE.search(cell.lower())
+    }
+    unscaled = (_meanings(text) for text in texts if not _SCALE.search(text))
+    proven = {mark for meanings in unscaled if len(meanings) == 1 for mark in meanings}
     return proven.pop() if len(proven) == 1 else None
 
 
@@ -49,5 +74,5 @@ def parse_number(cell: Cell, mark: str | None, *, large: bool) -> float:
     if mark:
         return meanings[mark]
     if small.is_integer() and meanings["."] == small:
-        raise ValueError(f"could be {small:g} or {big:.0f}. Write it without the mark")
+        raise TwoMeaningsError(f"could be {small:g} or {big:.0f}. Write it without the mark")
     return big

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from hdis_shared.base.dates import month_end, month_of
 from hdis_shared.data.series import MONTHS_IN, Step, step_of
 from hdis_shared.tables.grid import Cell, slug
+from hdis_shared.tables.numbers import TwoMeaningsError
 
 Order = Literal["day first", "month first"]
 ORDERS: tuple[Order, ...] = ("day first", "month first")
@@ -67,7 +68,7 @@ def parse_when(cell: Cell, order: Order | None = None) -> When:
             meanings.add(_assemble(parts or {}, candidate))
     if len(meanings) > 1:
         either = " or ".join(str(when.start) for when in sorted(meanings))
-        raise ValueError(f"could be {either}. Write dates like 2024-05-15")
+        raise TwoMeaningsError(f"could be {either}. Write dates like 2024-05-15")
     if not meanings:
         raise ValueError("is not a date. Write it like 2024-05, 2024-05-15, 2024-Q2 or 2024")
     return meanings.pop()

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_services.journey import parse_details
+from hdis_shared.base.errors import FieldError
 from hdis_shared.base.settings import Settings
-from hdis_shared.base.user_input import FieldError
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.property.business_days import business_day, closed_for
 from hdis_shared.property.deadline_rules import deadlines_of

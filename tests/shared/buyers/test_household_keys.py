@@ -1,6 +1,6 @@
 import pytest
 
-from hdis_shared.base.user_input import FieldError
+from hdis_shared.base.errors import FieldError
 from hdis_shared.buyers.files import load_buyers
 from hdis_shared.buyers.keys import GROUPS, KEYS, concerns_of
 from hdis_shared.buyers.parsing import own_values, parse_profile, with_values

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hdis.features.quotes import words
-from hdis_shared.base.errors import UserError
-from hdis_shared.base.user_input import FieldError
+from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.mortgage.quote_parsing import parse_quote
 from hdis_shared.mortgage.ranking import rank_quotes
 from hdis_shared.mortgage.schedule import PER_YEAR

@@ -8,11 +8,10 @@ from itertools import chain, count
 
 from hdis.home import Home
 from hdis_shared.base.atomic import write_whole
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.base.formats import counted
 from hdis_shared.base.text import decode, printable
 from hdis_shared.base.toml_file import parse_toml
-from hdis_shared.base.user_input import FieldError
 from hdis_shared.buyers.editing import key_of, with_changes
 from hdis_shared.buyers.files import ProfileFile, buyer_path, read_content
 from hdis_shared.buyers.identity import read_register

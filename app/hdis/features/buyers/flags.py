@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hdis.terminal.flags import add_json, add_sample, iso_date
-from hdis_shared.base.user_input import FieldError
+from hdis_shared.base.errors import FieldError
 from hdis_shared.buyers.keys import KEYS, MEANINGS
 
 if TYPE_CHECKING:

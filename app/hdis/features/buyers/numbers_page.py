@@ -9,8 +9,7 @@ from hdis.features.buyers import action as buyers
 from hdis.web.feature import Entry, page_router
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
-from hdis_shared.base.errors import UserError
-from hdis_shared.base.user_input import FieldError
+from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.buyers.keys import GROUPS, KEYS, Concern, concerns_of
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.data.places import PLACES

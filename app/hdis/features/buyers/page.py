@@ -9,8 +9,7 @@ from hdis.home import FAULTS
 from hdis.web.feature import Entry, page_router
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
-from hdis_shared.base.errors import NotEnoughDataError, UserError
-from hdis_shared.base.user_input import FieldError
+from hdis_shared.base.errors import FieldError, NotEnoughDataError, UserError
 from hdis_shared.buyers.files import ProfileFile
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.memo import MemoRecord

@@ -8,10 +8,10 @@ from decimal import Decimal
 from hdis.features.call.decide import Request
 from hdis.features.cost.typed_purchase import Market, Typed, refuse_if_forbidden, stored_market, whose
 from hdis.home import Home
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import UserError, quoted
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.money import ZERO, cents
-from hdis_shared.base.user_input import parse_number, quoted
+from hdis_shared.base.user_input import parse_number
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage.cost_report import Cost

@@ -10,7 +10,7 @@ from hdis.features.cost.charts import wealth_chart
 from hdis.features.cost.typed_purchase import Market, market_figures
 from hdis.web.feature import Entry, page_router
 from hdis.web.visit import Visit, Visitor
-from hdis_shared.base.user_input import FieldError, by_field
+from hdis_shared.base.errors import FieldError, by_field
 from hdis_shared.buyers.keys import KEYS
 from hdis_shared.buyers.parsing import own_values
 from hdis_shared.buyers.profile import Profile

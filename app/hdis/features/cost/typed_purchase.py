@@ -8,9 +8,8 @@ from typing import TypeVar
 from hdis.features.call.decide import Request
 from hdis.home import Home
 from hdis.pipeline import Pipeline
-from hdis_shared.base.errors import NotEnoughDataError, UserError
+from hdis_shared.base.errors import FieldError, NotEnoughDataError, UserError, quoted
 from hdis_shared.base.money import given, show
-from hdis_shared.base.user_input import FieldError, quoted
 from hdis_shared.buyers.files import load_buyer
 from hdis_shared.buyers.parsing import parse_down, with_values
 from hdis_shared.buyers.profile import Buyer, Profile

@@ -11,9 +11,8 @@ from typing import Literal, TypeAlias
 
 from hdis.features.cost.whatif_axes import Changes, Value, changes_for, nearby, read_axes
 from hdis.pipeline import assess_buyer
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.base.user_input import FieldError
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.health import Data
 from hdis_shared.data.series import Area, Segment

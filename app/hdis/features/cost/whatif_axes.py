@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
-from hdis_shared.base.errors import UserError, nearest
-from hdis_shared.base.user_input import FieldError, parse_number, plain_words, quoted
+from hdis_shared.base.errors import FieldError, UserError, nearest, quoted
+from hdis_shared.base.text import plain_words
+from hdis_shared.base.user_input import parse_number
 from hdis_shared.buyers.keys import KEYS
 from hdis_shared.buyers.parsing import is_share, parse_down, parse_value
 from hdis_shared.buyers.profile import Profile

@@ -9,9 +9,8 @@ from pydantic import BaseModel, Field
 from hdis.features.cost import whatif, whatif_axes
 from hdis.web.feature import Entry, api_router, page_router
 from hdis.web.visit import Visit, Visitor
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import UserError, by_field
 from hdis_shared.base.text import printable
-from hdis_shared.base.user_input import by_field
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import need
 from hdis_shared.model.market import Market

@@ -7,10 +7,9 @@ from typing import NamedTuple, TypeVar
 from hdis.features.data.imports import importer
 from hdis.home import Home
 from hdis_services.ingest import Contents, Reading, ValueRefusedError
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import FieldError, UserError, quoted
 from hdis_shared.base.formats import capital, month_name
 from hdis_shared.base.text import digest
-from hdis_shared.base.user_input import FieldError, quoted
 from hdis_shared.data.imports import Imported
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.tables.numbers import parse_number

@@ -31,7 +31,7 @@ def typed(args: argparse.Namespace, keys: Iterable[Field | str]) -> dict[str, st
 @contextmanager
 def naming_flags() -> Iterator[None]:
     """A mistake is told under its flag."""
-    from hdis_shared.base.user_input import FieldError
+    from hdis_shared.base.errors import FieldError
 
     try:
         yield

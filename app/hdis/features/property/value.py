@@ -11,9 +11,8 @@ from hdis_services import journey
 from hdis_services.journey import SalesFile
 from hdis_services.journey.models.advice import Offer
 from hdis_services.journey.words.fields import HOME, LOCATION
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import UserError, quoted
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.base.user_input import quoted
 from hdis_shared.mortgage.statement import highest_price
 from hdis_shared.property.buyer import profile_for
 from hdis_shared.property.sales import Dwelling, Lesson, Sale, Trial, Valuation
