@@ -9,9 +9,13 @@ from hdis_shared.rulebook import rulebook
 
 def check_guards(state: Assessment, policy: Policy) -> tuple[Guard, ...]:
     book, rules, purchase, overdue = rulebook(policy), policy.guards, need(state.purchase), state.signals.overdue_days
+    health = [compare("overdue", "Delay of needed data", overdue, "<=", rules.overdue_days, "days")]
+    if not state.signals.supply_known:
+        label, least = "Months of listings that compare with a year ago", need(policy.least_compared_months)
+        health.append(compare("supply_months", label, None, ">=", least, "count"))
     conditions: dict[GuardName, tuple[Condition, ...]] = {
         **book.market_guards(state),
-        "data_health": (compare("overdue", "Delay of needed data", overdue, "<=", rules.overdue_days, "days"),),
+        "data_health": tuple(health),
         "financing": purchase.financing.conditions,
         "short_stay": (compare("horizon", "Planned stay", purchase.horizon_years, ">=", rules.stay_years, "years"),),
     }

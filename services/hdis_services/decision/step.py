@@ -4,6 +4,7 @@ from hdis_services.decision.guards import check_guards
 from hdis_services.decision.reach import find_reach
 from hdis_services.decision.table import Scores, conviction_gates, felt, gates, match_row
 from hdis_shared.base.frozen import settle
+from hdis_shared.data.health import Band
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import RANK, Action, Decision, Guard, is_buy
@@ -11,8 +12,10 @@ from hdis_shared.model.market import Level
 from hdis_shared.policy.freshness import staleness_band
 from hdis_shared.policy.schema import Policy, Rules
 from hdis_shared.rulebook import rulebook
-from hdis_shared.wording.notices import rules_changed
+from hdis_shared.wording.clauses import sentence
+from hdis_shared.wording.notices import rules_changed, too_old
 from hdis_shared.wording.reasons import STALE
+from hdis_shared.wording.turn import SUPPLY_UNKNOWN
 
 
 def decide(assessment: Assessment, policy: Policy) -> Assessment:
@@ -49,8 +52,9 @@ def _decision(state: Assessment, policy: Policy) -> Decision:
     band, freshness = staleness_band(state.signals.overdue_days, policy.staleness)
 
     action: Action = "PREPARE" if is_buy(row.action) and failed else row.action
-    if band == "stale" and RANK[action] > RANK["WAIT"]:
+    if (band == "stale" and RANK[action] > RANK["WAIT"]) or not state.signals.supply_known:
         action = "WAIT"
+    freshness = freshness if state.signals.supply_known else 0.0
     last = need(state.last_month.decision).action if state.last_month else None
     certainty = settle(freshness * (policy.confidence.stand_in_factor if _uses_stand_in(state) else 1.0))
     return Decision(
@@ -61,12 +65,18 @@ def _decision(state: Assessment, policy: Policy) -> Decision:
         confidence=_confidence(certainty, action == last, policy),
         confidence_score=certainty,
         last_month_action=last,
-        reasons=(*([STALE] if band == "stale" else []), *rulebook(policy).reasons(row.number, failed, state)),
+        reasons=(*_data_reasons(state, band), *rulebook(policy).reasons(row.number, failed, state)),
         gates=gates(scores, policy),
         guards=guards,
         what_would_change=() if state.brief else _unmet(state, scores, action, failed, policy),
         reach=find_reach(state, guards, policy),
     )
+
+
+def _data_reasons(state: Assessment, band: Band) -> list[str]:
+    if state.signals.supply_known:
+        return [STALE] if band == "stale" else []
+    return [sentence(SUPPLY_UNKNOWN), *([STALE] if too_old(state.data) else [])]
 
 
 def _uses_stand_in(state: Assessment) -> bool:

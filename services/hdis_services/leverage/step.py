@@ -53,7 +53,7 @@ def _parts(signals: Signals, rules: LeverageRules) -> dict[str, float]:
     return _scaled(supply.moi, cuts, supply.days_on_market, rules)
 
 
-def _scaled(moi: float, cuts: float, days: float | None, rules: LeverageRules) -> dict[str, float]:
+def _scaled(moi: float | None, cuts: float, days: float | None, rules: LeverageRules) -> dict[str, float]:
     return {
         "inventory": _line(moi, rules.inventory.zero, rules.inventory.one),
         "price_cuts": cuts,

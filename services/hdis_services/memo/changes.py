@@ -91,6 +91,9 @@ def _signs(now: Week, last: Week) -> Iterator[str]:
     if now.signals.turn and last.signals.turn:
         before = last.signals.turn.signs.held
         flips = [(sign.name, sign.holds) for sign in turn.signs(now.signals.turn) if sign.holds != before[sign.name]]
+        if now.signals.supply_known != last.signals.supply_known:  # which is no move of the market
+            yield f"Supply is {'now' if now.signals.supply_known else 'no longer'} known."
+            flips = [flip for flip in flips if flip[0] != "supply"]
         for holds, verbs in ((True, ("now holds", "now hold")), (False, ("no longer holds", "no longer hold"))):
             if names := [name for name, held in flips if held == holds]:
                 yield f"The {listed(names)} {'signs' if len(names) > 1 else 'sign'} {verbs[len(names) > 1]}."

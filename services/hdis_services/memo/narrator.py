@@ -37,7 +37,8 @@ def narrate(state: Assessment, settings: Settings) -> Narration:
     if (model := llm.begin(settings)) is None:
         return by_rules
     # A model writes in the present tense, which stale figures do not support.
-    answer = "the data is stale" if state.data.stale else model.ask(question(state))
+    unfit = "the data is stale" if state.data.stale else "supply is not known"
+    answer = unfit if state.data.blocks_buy else model.ask(question(state))
     if isinstance(answer, str):
         return by_rules.model_copy(update={"reason": answer})
     return Narration(lines=tuple(map(_sentence, answer.lines)), source="model")
@@ -62,7 +63,7 @@ def facts(state: Assessment) -> dict[str, Fact]:
         return {**both, **signs, "turn": Fact(_TURN[state.turn.state])}
     plateau = "yes" if state.plateau.detected else "no"
     return both | {
-        "inventory": Fact(trends["inventory"], signals.inventory.trend),
+        "inventory": Fact(trends["inventory"], signals.inventory.trend or ""),
         "rates": Fact(trends["rates"], signals.rates.trend),
         "plateau": Fact(f"the market shows {'a' if state.plateau.detected else 'no'} plateau", plateau),
     }

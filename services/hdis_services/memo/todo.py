@@ -20,7 +20,9 @@ def to_dos(state: Assessment, rules: MemoRules) -> Section:
 def _chores(state: Assessment) -> Iterator[Item]:
     """What keeps the call from being trusted, the most serious first."""
     purchase = need(state.purchase)
-    if state.data.stale or "data_health" in need(state.decision).failed_guards:
+    if not state.data.supply_known:
+        yield Item(text="Add the missing sales and listings, on the Data page.", need=Need.IMPORTANT)
+    elif state.data.stale or "data_health" in need(state.decision).failed_guards:
         yield Item(text="Bring in the overdue figures, on the Data page.", need=Need.IMPORTANT)
     if typical := [key for key in ("price", "rent") if key in purchase.assumed]:
         yield Item(text=f"Add your own {listed(typical)} to your numbers.", need=Need.USEFUL)

@@ -17,7 +17,7 @@ def regime_by_rules(signals: Signals, rules: RegimeRules) -> Regime:
     matches = _matches(signals, rules)
     name: RegimeName = matches[0] if matches else "liquidity_drought"
     trends = {"rates": signals.rates.trend, "inventory": signals.inventory.trend, "momentum": signals.momentum.trend}
-    used = [f"{signal}.trend={trend}" for signal, trend in trends.items()]
+    used = [f"{signal}.trend={trend}" for signal, trend in trends.items() if trend]
     if signals.affordability.state:
         used.append(f"affordability.state={signals.affordability.state}")
     return Regime(

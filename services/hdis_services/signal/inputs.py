@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
+import numpy as np
+
 from hdis_shared.base.dates import month_label, month_start
 from hdis_shared.base.errors import NotEnoughDataError
-from hdis_shared.data.dataset import Dataset, PriceEdition, View
+from hdis_shared.data.dataset import Dataset, Floats, PriceEdition, View
 from hdis_shared.data.health import Freshness
 from hdis_shared.data.series import MORTGAGE_RATES, PRICES, SERIES
 from hdis_shared.policy.freshness import freshness
@@ -32,6 +34,17 @@ class Inputs:
     freshness: list[Freshness]  # on the day asked about
     left_out: tuple[str, ...]
     gaps: dict[str, int]  # series: the last missing month, before which its history is not used
+
+    def monthly(self, series: str) -> Floats:
+        """A value for each month of the price, NaN where none is stored."""
+        view, months = self.views.get(series), self.price.months
+        if view is None:
+            return np.full(months.size, np.nan)
+        return np.where(np.isin(months, view.months), view.carried(months), np.nan)
+
+    def months_since_first(self, series: str) -> int:
+        """Counting the first and the judged month, and any gaps."""
+        return self.month - int(self.views[series].months[0]) + 1 if series in self.views else 0
 
 
 def missing(series: str, segment: str, area: str, problem: str) -> NotEnoughDataError:
@@ -82,8 +95,9 @@ def read_inputs(
         return run
 
     price = unbroken(edition.series, edition.track.view(month, as_of, as_of), policy.history.price_months)
-    for series in policy.needed_activity:
-        views[series] = unbroken(series, views.get(series), policy.needed_activity_months)
+    if policy.least_compared_months is None:
+        for series in policy.needed_activity:
+            views[series] = unbroken(series, views.get(series), policy.needed_activity_months)
     _require_rates(views, month, policy.signals.window_months)
     revised = edition.vintage.released > day
     return Inputs(area, month, judged_on, day, edition, revised, price, views, now, left_out, gaps)

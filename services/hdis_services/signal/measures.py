@@ -1,6 +1,6 @@
 """A month's signals, and where the policies measure them differently. `hdis_shared.rulebook` judges them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 from hdis_services.signal.affordability import affordability, payment_series
@@ -20,7 +20,7 @@ from hdis_shared.policy.schema import Policy, Rules
 
 
 class Measures(NamedTuple):
-    inventory: Callable[[Mapping[str, View], Policy], Inventory]
+    inventory: Callable[[Inputs, Policy], Inventory]
     curvature_lag: Callable[[Policy], int]
     rate_for_costs: Callable[[View, Inputs], View]  # given the judged month's
     turn: Callable[[Inputs, Floats, Policy], Turn | None]
@@ -58,7 +58,7 @@ def summarize(inputs: Inputs, policy: Policy) -> Signals:
         overdue_days=max(state.overdue_days for state in inputs.freshness if state.needed),
         left_out=inputs.left_out,
         rates=rates(inputs, burden, for_costs, policy),
-        inventory=measures.inventory(inputs.views, policy),
+        inventory=measures.inventory(inputs, policy),
         momentum=momentum(price, policy, measures.curvature_lag(policy)),
         affordability=affordable,
         turn=measures.turn(inputs, price, policy),

@@ -7,6 +7,7 @@ import numpy as np
 
 from hdis_services.signal.affordability import payment_series
 from hdis_services.signal.inputs import Inputs
+from hdis_services.signal.judge import Judgement
 from hdis_shared.base.dates import month_label
 from hdis_shared.data.dataset import Dataset, View
 from hdis_shared.data.health import Data, FeedHealth, Source, Watch
@@ -14,8 +15,9 @@ from hdis_shared.data.series import AREA_LABELS, MORTGAGE_RATES, SERIES, Area, p
 
 
 def describe(
-    inputs: Inputs, dataset: Dataset, segment: str, area: Area, as_of: date, sample: bool, feeds: Sequence[FeedHealth]
+    now: Judgement, dataset: Dataset, segment: str, area: Area, as_of: date, sample: bool, feeds: Sequence[FeedHealth]
 ) -> Data:
+    inputs = now.inputs
     views = {inputs.edition.series: inputs.price, **inputs.views}
     return Data(
         sample=sample,
@@ -30,6 +32,8 @@ def describe(
         notes=tuple(_notes(inputs, area)),
         feeds=tuple(feeds),
         stand_in_area=None if inputs.area == area else "gta",
+        gaps=now.gaps,
+        supply_known=now.signals.supply_known,
     )
 
 
@@ -65,7 +69,7 @@ def _watch(
 def _notes(inputs: Inputs, area: Area) -> Iterator[str]:
     if inputs.area != area:
         yield f"Too few of the sales and listings of {AREA_LABELS[area]} are stored, so the GTA's figures stand in."
-    elif inputs.price.last.area != area:
+    elif inputs.price.last.area != area and "active_listings" in inputs.views:
         yield f"Sales and listings are those of {AREA_LABELS[area]}; the price is the GTA-wide benchmark."
     for series, month in inputs.gaps.items():
         yield f"There is no {SERIES[series].label} figure for {month_label(month)}, so earlier months are not used."

@@ -36,8 +36,9 @@ def compute_signals(
             continue
         month, source = current.inputs.month, current.inputs.area
         earlier = range(month - judge.policy.history.judged_months + 1, month)
-        past = (judge.earlier(segment, source, m, as_of) for m in earlier)
-        data = describe(current.inputs, judge.dataset, segment, area, as_of, sample, feeds)
+        # Without supply to look back on, the charts still have prices and rates to show.
+        past = (judge.earlier(segment, source, m, as_of, thin=not current.signals.supply_known) for m in earlier)
+        data = describe(current, judge.dataset, segment, area, as_of, sample, feeds)
         notes = (*data.notes, *blind_spot(current.inputs, current.signals.turn, judge.policy))
         signals[segment] = SegmentSignals(
             data=data.model_copy(update={"notes": notes}),

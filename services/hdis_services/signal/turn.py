@@ -12,19 +12,21 @@ from hdis_shared.model.turn import PriceSign, RateSign, Signs, SupplySign, Turn
 from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy, TurnRules
 from hdis_shared.rulebook.turn import Turns, read_turns
+from hdis_shared.rulebook.year_on_year import year_on_year
 
 
 def turn(inputs: Inputs, price: Floats, policy: Policy) -> Turn:
     """`price` is seasonally adjusted, and from one vintage."""
     rules, months, now = need(policy.turn), inputs.price.months, inputs.month
-    listings, rate = (inputs.views[series].carried(months) for series in ("active_listings", "policy_rate"))
-    turns = read_turns(price, listings, rate, rules)
+    listings, rate = inputs.monthly("active_listings"), inputs.views["policy_rate"].carried(months)
+    turns = read_turns(price, listings, rate, rules, policy.least_compared_months)
+    supply = _supply(turns, listings, now, policy)
     state, held = turns.state(-1), int(turns.months_held[-1])
-    earliest = now + rules.confirm_months - held if state in {"waiting", "first_month"} else None
+    earliest = now + rules.confirm_months - held if state in {"waiting", "first_month"} and supply.known else None
     months_open = int(np.argmin(turns.open[::-1]))  # the first months of a history are never open
     return Turn(
         state=state,
-        signs=_signs(turns, price, listings, rate, rules),
+        signs=_signs(turns, price, supply, rate, rules),
         fall_from_peak=float(turns.fall[-1]),
         deepest_recent_fall=float(turns.fall[-rules.correction_months :].min()),
         months_held=held,
@@ -35,8 +37,23 @@ def turn(inputs: Inputs, price: Floats, policy: Policy) -> Turn:
     )
 
 
-def _signs(turns: Turns, price: Floats, listings: Floats, rate: Floats, rules: TurnRules) -> Signs:
-    window = rules.window_months
+def _supply(turns: Turns, listings: Floats, month: int, policy: Policy) -> SupplySign:
+    window = need(policy.turn).window_months
+    if np.isnan(turns.listings_change[-1]):
+        return SupplySign(holds=False, listings=None, listings_before=None, change=None, months=window)
+    compared = year_on_year(listings, window, policy.least_compared_months).compared[-1]
+    months = np.arange(month - window + 1, month + 1)[compared].tolist()
+    return SupplySign(
+        holds=bool(turns.supply[-1]),
+        listings=round(float(listings[-window:][compared].mean()), 1),
+        listings_before=round(float(listings[-window - 12 : -12][compared].mean()), 1),
+        change=float(turns.listings_change[-1]),
+        months=window,
+        only=() if compared.all() else tuple(map(month_label, months)),
+    )
+
+
+def _signs(turns: Turns, price: Floats, supply: SupplySign, rate: Floats, rules: TurnRules) -> Signs:
     rate_change = None if np.isnan(turns.rate_change[-1]) else float(turns.rate_change[-1])
     return Signs(
         prices=PriceSign(
@@ -47,13 +64,7 @@ def _signs(turns: Turns, price: Floats, listings: Floats, rate: Floats, rules: T
             change=float(turns.price_change[-1]),
             months=rules.price_months,
         ),
-        supply=SupplySign(
-            holds=bool(turns.supply[-1]),
-            listings=round(float(listings[-window:].mean()), 1),
-            listings_before=round(float(listings[-window - 12 : -12].mean()), 1),
-            change=float(turns.listings_change[-1]),
-            months=window,
-        ),
+        supply=supply,
         rates=RateSign(
             holds=bool(turns.rates[-1]),
             rate=float(rate[-1]),
@@ -66,7 +77,7 @@ def _signs(turns: Turns, price: Floats, listings: Floats, rate: Floats, rules: T
 
 def blind_spot(inputs: Inputs, found: Turn | None, policy: Policy) -> list[str]:
     """A note for when too few listings are stored to see a turn that was confirmed earlier and would still be open."""
-    if found is None or found.state in {"open", "no_correction"}:
+    if found is None or found.state in {"open", "no_correction"} or not found.signs.supply.known:
         return []
     rules, stored = need(policy.turn), inputs.views["active_listings"].months.size
     enough = 12 + rules.window_months + rules.confirm_months + rules.open_months - 2

@@ -49,6 +49,13 @@ class Watch(Frozen):
     released: date
 
 
+class Gap(Frozen):
+    """A month that the call compares, and what is not stored for it."""
+
+    month: str
+    series: tuple[str, ...]
+
+
 class Data(Frozen):
     sample: bool
     revised: bool  # the prices come from a vintage published after the as-of date
@@ -62,6 +69,13 @@ class Data(Frozen):
     notes: Sentences  # gaps and substitutions, as sentences
     feeds: tuple[FeedHealth, ...]
     stand_in_area: Area | None = None  # whose sales and listings were read, when the area has too few of its own
+    gaps: tuple[Gap, ...] = ()
+    supply_known: bool = True
+
+    @property
+    def blocks_buy(self) -> bool:
+        """Whether the call is to wait, whatever the market does."""
+        return bool(self.stale) or not self.supply_known
 
 
 class SnapshotRef(Frozen):

@@ -19,11 +19,13 @@ def changes(signals: Signals) -> dict[str, str]:
     shares = {
         "momentum.year_change": price.year_change,
         "momentum.fall_from_peak": price.fall_from_peak,
-        f"inventory.sales{'' if supply.sales_year_change is None else '_year'}_change": supply.sales_move,
+        f"inventory.sales{'' if supply.sales_year_change is None else '_year'}_change": supply.sales_move
+        if supply.trend
+        else None,
         "inventory.listings_year_change": supply.listings_year_change,
     }
     points = {} if hike is None else {"rates.policy_year_change": f"{hike:+z.2f} points"}
-    return {name: f"{share:+z.0%}" for name, share in shares.items()} | points
+    return {name: f"{share:+z.0%}" for name, share in shares.items() if share is not None} | points
 
 
 def yes_no(fact: object) -> str:

@@ -43,12 +43,12 @@ class History(Frozen):
     price: tuple[float, ...] = ()
     month_change: tuple[float, ...] = ()
     slope: tuple[float, ...] = ()
-    moi: tuple[float, ...] = ()
+    moi: tuple[float | None, ...] = ()
     moi_change: tuple[float | None, ...] = ()
     policy_rate: tuple[float, ...] = ()
     mortgage_rate: tuple[float, ...] = ()
     affordability_z: tuple[float | None, ...] = ()
-    listings_year_change: tuple[float, ...] = ()
+    listings_year_change: tuple[float | None, ...] = ()
     # These two are empty under policy 1.
     turn: tuple[TurnState, ...] = ()
     signs: dict[SignName, tuple[bool, ...]] = Field(default_factory=dict)
@@ -96,6 +96,11 @@ class Assessment(Frozen):
     def turn(self) -> Turn | None:
         """None under policy 1."""
         return self.signals.turn
+
+    @property
+    def figures_area(self) -> Area:
+        """Whose figures the call read: the buyer's area, or the GTA where that stands in."""
+        return self.data.stand_in_area or self.area
 
     @property
     def local(self) -> Local | None:

@@ -38,17 +38,20 @@ class Rates(Frozen):
 
 
 class Inventory(Frozen):
-    """Policy 2 takes the last three months as published. Policy 1 takes the last month, adjusted for season."""
+    """Policy 2 takes the last three months as published. Policy 1 takes the last month, adjusted for season.
 
-    trend: InventoryTrend
-    moi: float
+    Under policy 2, a figure is None when too few of its months are stored.
+    """
+
+    trend: InventoryTrend | None
+    moi: float | None
     # Only policy 1 reads these four. They are None where the history is too short to adjust for season.
     moi_change: float | None
     sales_change: float | None
     sales_deviation: float | None
     previous_sales_deviation: float | None
     days_on_market: float | None
-    listings_year_change: float
+    listings_year_change: float | None
     sale_to_list_pct: float | None
     price_cut_pct: float | None
     # Only policy 2 has these, each against the same three months a year earlier.
@@ -97,3 +100,7 @@ class Signals(Frozen):
     momentum: Momentum
     affordability: Affordability
     turn: Turn | None = None  # None under policy 1
+
+    @property
+    def supply_known(self) -> bool:
+        return self.turn is None or self.turn.signs.supply.known

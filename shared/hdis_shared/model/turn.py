@@ -24,13 +24,18 @@ class PriceSign(Frozen):
 
 
 class SupplySign(Frozen):
-    """No more homes are for sale than a year earlier."""
+    """No more homes are for sale than a year earlier. While not known, it has no figures and does not hold."""
 
     holds: bool
-    listings: float  # the mean of the last `months`
-    listings_before: float  # of the same months a year earlier
-    change: float
+    listings: float | None  # the mean of the last `months`
+    listings_before: float | None  # of the same months a year earlier
+    change: float | None
     months: int
+    only: tuple[str, ...] = ()  # the months that were compared, when a gap left some out
+
+    @property
+    def known(self) -> bool:
+        return self.change is not None
 
 
 class RateSign(Frozen):
@@ -59,7 +64,8 @@ class Turn(Frozen):
     fall_from_peak: float
     deepest_recent_fall: float  # in the months that make a correction
     months_held: int  # in a row with all three signs, this one included
-    # The first month whose figures could open it, and about when they are out. None while open, or with no correction.
+    # The first month whose figures could open it, and about when they are out. None while open, with no correction,
+    # or while supply is not known.
     earliest_month: str | None = None
     earliest_day: date | None = None
     # While it is open: since when, and the month it lasts until at least, unless prices fall.

@@ -271,6 +271,7 @@ class YearOnYearRules(Frozen):
     moi_change_max: float
     sales_change_min: Change
     flat_band: Share
+    least_months: Months | None = None  # None, as release 2 decided: a gap in the last 15 months gives no decision
 
 
 class OwningRules(Frozen):
@@ -313,8 +314,13 @@ class Policy(Frozen):
 
     @property
     def needed_activity(self) -> tuple[str, ...]:
-        """The series of sales and listings without which there is no decision."""
+        """The series of sales and listings that the rules read."""
         return ("sales", "active_listings", "days_on_market") if self.rules == 1 else ("sales", "active_listings")
+
+    @property
+    def least_compared_months(self) -> int | None:
+        """How many of a window's months must be stored in both years. None if a gap leaves no decision at all."""
+        return self.year_on_year.least_months if self.year_on_year else None
 
     @property
     def needed_activity_months(self) -> int:

@@ -20,7 +20,7 @@ class AlertState(Frozen):
 
 def edges(state: Assessment, before: AlertState | None, policy: Policy) -> tuple[AlertState | None, list[Alert]]:
     """The lamps to remember, and the alerts to raise."""
-    if state.data.stale:
+    if state.data.blocks_buy:
         return before, []
     holds = rulebook(policy).alerts(state)
     # Other rules read the market otherwise, so a change of rules fires nothing. Release 1 wrote no number.

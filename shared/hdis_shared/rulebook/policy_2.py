@@ -75,7 +75,11 @@ class Policy2(Rulebook):
     def leverage_binds(self, state: Assessment) -> bool:
         """A series that goes stale lowers the score. With row 3 skipped, that must not lift the veto."""
         went_stale = bool(_LEVERAGE_SERIES.intersection(state.signals.left_out))
-        return went_stale or state.leverage.score >= self.policy.montecarlo.binding_leverage
+        return (
+            went_stale
+            or state.signals.inventory.moi is None
+            or state.leverage.score >= self.policy.montecarlo.binding_leverage
+        )
 
     def owning_cost(self, purchase: Purchase) -> float:
         return purchase.monthly_cost - purchase.principal  # which is saving
@@ -95,8 +99,10 @@ class Policy2(Rulebook):
 
     def reasons(self, row: int, failed: Sequence[Guard], state: Assessment) -> tuple[str, ...]:
         """Until the turn opens it is the reason, and only the rows that would still stand in the way are named."""
-        said = {*self.lifted_guards, *(["data_health"] if state.data.stale else [])}
+        said = {*self.lifted_guards, *(["data_health"] if state.data.blocks_buy else [])}
         guards = [guard.reason for guard in failed if guard.name not in said]
+        if not state.signals.supply_known:  # the table scored the market without it
+            return tuple(guards)
         if need(state.turn).open:
             table = sentence(reasons.OPEN_ROW_WORDS[row])
             return (*guards, table) if row in {6, 7} else (table, *guards)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from hdis_shared.model.turn import STATES, TurnState
 from hdis_shared.policy.schema import TurnRules
+from hdis_shared.rulebook.year_on_year import year_on_year
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -37,10 +38,17 @@ class Turns(NamedTuple):
         return STATES[int(self.codes[at])]
 
 
-def read_turns(price: Floats, listings: Floats | None, policy_rate: Floats | None, rules: TurnRules) -> Turns:
+def read_turns(
+    price: Floats,
+    listings: Floats | None,
+    policy_rate: Floats | None,
+    rules: TurnRules,
+    least_months: int | None = None,
+) -> Turns:
     """The arrays cover the same consecutive months, and `price` is seasonally adjusted.
 
-    A series that is None is skipped, so its sign counts as holding. Where a value is NaN, its sign does not hold.
+    A series that is None is skipped, so its sign counts as holding. Where a value is NaN, its sign does not hold,
+    unless `least_months` of listings can still be compared.
     """
     unknown = np.full(price.size, np.nan)
     slope = _settled(_sums(price / _earlier(price, 1) - 1, rules.window_months) / rules.window_months)
@@ -52,8 +60,7 @@ def read_turns(price: Floats, listings: Floats | None, policy_rate: Floats | Non
     listings_change, rate_change = unknown, unknown
     supply = rates = np.ones(price.size, dtype=np.bool_)
     if listings is not None:
-        recent = _sums(np.maximum(listings, 1.0), rules.window_months)  # a month with none counts as one
-        listings_change = _settled(recent / _earlier(recent, 12) - 1)
+        listings_change = _settled(year_on_year(listings, rules.window_months, least_months).change)
         supply, known = listings_change <= rules.listings_change_max, known & ~np.isnan(listings_change)
     if policy_rate is not None:
         rate_change = _settled(policy_rate - _earlier(policy_rate, rules.rate_months))

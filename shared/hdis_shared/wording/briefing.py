@@ -20,7 +20,7 @@ def market_of(segment: Segment, area: Area) -> str:
 
 
 def advice(state: Assessment) -> str:
-    return call.advice(need(state.decision).action, None if state.data.stale else state.turn)
+    return call.advice(need(state.decision).action, None if state.data.blocks_buy else state.turn)
 
 
 def signs(state: Assessment) -> tuple[str, list[Sign]]:

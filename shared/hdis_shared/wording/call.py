@@ -10,7 +10,7 @@ from hdis_shared.model.turn import Turn
 from hdis_shared.wording import reach, reasons, turn
 from hdis_shared.wording.clauses import months, sentence
 from hdis_shared.wording.labels import ACTION_WORDS
-from hdis_shared.wording.notices import SYNTHETIC, rules_changed, stale_warning
+from hdis_shared.wording.notices import SYNTHETIC, rules_changed, stale_warning, too_old
 
 # By the name of the unmet condition. Several share a sentence, which is said once.
 _NEEDS = {
@@ -56,6 +56,8 @@ def advice(action: Action, market: Turn | None = None) -> str:
 def why(state: Assessment) -> str:
     """One sentence. It can hold amounts."""
     decision = need(state.decision)
+    if not (state.data.supply_known or too_old(state.data)):
+        return sentence(turn.SUPPLY_UNKNOWN)
     if state.data.stale:
         return "The market figures are too old to act on."
     if state.turn and not state.turn.open:
@@ -72,7 +74,10 @@ def blocks(state: Assessment) -> list[str]:
     """Whatever else stands in the way of a buy, beyond what `why` has said. A sentence each."""
     decision, stopped = need(state.decision), _stopped(state)
     row = [reasons.ROW_WORDS[decision.row]] if decision.row in {2, 5} else []
-    if state.data.stale:
+    if not state.data.supply_known:
+        stopped.pop("data_health", None)
+        row = []  # the table scored the market without it
+    elif state.data.stale:
         stopped.pop("data_health", None)
     elif state.turn and not state.turn.open:
         stopped.pop("persistence", None)
@@ -100,8 +105,11 @@ def what_would_change(state: Assessment, *, signs_shown: bool = False) -> list[s
     decision = need(state.decision)
     if is_buy(decision.action):
         return ["Prices start falling again." if state.turn else "Prices slip, homes pile up, or rates rise."]
-    data = ["The overdue market figures are brought up to date."] * ("data_health" in decision.failed_guards)
+    data = ["The overdue market figures are brought up to date."] if "data_health" in decision.failed_guards else []
     cures = list(reach.cures(state))
+    if state.turn and not state.data.supply_known:
+        data = data if too_old(state.data) else []
+        return [*data, "The missing sales and listings are added.", *turn.needs(state.turn), *cures]
     if state.turn and state.turn.state == "waiting" and state.turn.earliest_month and signs_shown:
         lasting = months(parse_month(state.turn.earliest_month) - parse_month(state.month))
         return [*data, f"All three signs hold for {lasting} in a row.", *cures]

@@ -1,8 +1,11 @@
 """Small pieces that several phrases are made of."""
 
+from collections.abc import Iterable
 from datetime import date
+from itertools import groupby
 
-from hdis_shared.base.formats import capital, day_name, month_name
+from hdis_shared.base.dates import parse_month
+from hdis_shared.base.formats import capital, day_name, listed, month_name
 
 
 def sentence(clause: str) -> str:
@@ -17,6 +20,21 @@ def period_name(period: str) -> str:
     if rest[0].startswith("Q"):
         return f"{rest[0]} {year}"
     return month_name(period) if len(rest) == 1 else day_name(date.fromisoformat(period))
+
+
+def months_between(first: str, last: str) -> str:
+    """Like "October to December 2025"."""
+    if first == last:
+        return month_name(last)
+    start = month_name(first)
+    return f"{start.split()[0] if first[:4] == last[:4] else start} to {month_name(last)}"
+
+
+def month_spans(labels: Iterable[str]) -> str:
+    """Like "January to March 2025 and February 2026"."""
+    numbered = groupby(enumerate(sorted(labels)), lambda pair: parse_month(pair[1]) - pair[0])
+    runs = [[label for _, label in run] for _, run in numbered]
+    return listed(months_between(run[0], run[-1]) for run in runs)
 
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

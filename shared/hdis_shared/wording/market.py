@@ -4,7 +4,7 @@ from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.market import Control
 from hdis_shared.model.signals import AffordabilityState, InventoryTrend, Momentum, Rates, Signals
 from hdis_shared.policy.schema import Component, Rules
-from hdis_shared.wording.clauses import months, period_name, sentence
+from hdis_shared.wording.clauses import month_spans, months, period_name, sentence
 from hdis_shared.wording.places import against_asking, homes_in
 
 CONTROL_WORDS: dict[Control, str] = {
@@ -52,9 +52,10 @@ _INVENTORY_ON_THE_YEAR: dict[InventoryTrend, str] = {
 def trends(signals: Signals) -> dict[str, str]:
     """Each signal that is known, as a clause."""
     stock, state = signals.inventory, signals.affordability.state
+    words = _INVENTORY if stock.moi_year_change is None else _INVENTORY_ON_THE_YEAR
     said = {
         "prices": _prices(signals.momentum),
-        "inventory": (_INVENTORY if stock.moi_year_change is None else _INVENTORY_ON_THE_YEAR)[stock.trend],
+        "inventory": words[stock.trend] if stock.trend else "how inventory compares with last year is not known",
         "rates": _rates(signals.rates),
     }
     return said | {"affordability": AFFORDABILITY_WORDS[state]} if state else said
@@ -100,23 +101,29 @@ def inventory(signals: Signals) -> str:
     """Months of inventory and days on market, named for what they are."""
     stock = signals.inventory
     days = "" if stock.days_on_market is None else f" A sale takes {stock.days_on_market:.0f} days."
+    if stock.moi is None:
+        return f"The recent months' sales and listings are not stored.{days}"
+    takes = f"the homes for sale would take {stock.moi:.1f} months to sell"
+    if signals.turn is None:
+        return f"Adjusted for season, {takes}.{days}"
     if stock.moi_year_ago is None:
-        return f"Adjusted for season, the homes for sale would take {stock.moi:.1f} months to sell.{days}"
-    return (
-        f"At the pace of the last three months, the homes for sale would take {stock.moi:.1f} months to sell, "
-        f"against {stock.moi_year_ago:.1f} a year ago.{days}"
-    )
+        return f"At the recent pace, {takes}.{days}"
+    pace = month_spans(signals.turn.signs.supply.only) or "the last three months"
+    return f"At the pace of {pace}, {takes}, against {stock.moi_year_ago:.1f} a year ago.{days}"
 
 
 def room_is_known(state: Assessment) -> bool:
     """A missing figure scores nothing, so the leverage score alone would make sellers look stronger than they are."""
     stock = state.signals.inventory
-    return stock.days_on_market is not None and (stock.price_cut_pct is not None or state.leverage.stand_in)
+    cuts = stock.price_cut_pct is not None or state.leverage.stand_in
+    return cuts and None not in (stock.moi, stock.days_on_market)
 
 
 def room(state: Assessment) -> str:
     """Who has the upper hand, as a clause."""
-    return CONTROL_WORDS[state.leverage.control] if room_is_known(state) else "room to negotiate is only partly known"
+    if room_is_known(state):
+        return CONTROL_WORDS[state.leverage.control]
+    return f"room to negotiate is {'not' if state.signals.inventory.moi is None else 'only partly'} known"
 
 
 def discount(state: Assessment) -> str:

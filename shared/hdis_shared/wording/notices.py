@@ -3,18 +3,37 @@
 from collections.abc import Iterable, Iterator
 
 from hdis_shared.base.formats import counted, listed
-from hdis_shared.data.health import Data, Freshness
+from hdis_shared.data.health import Data, Freshness, Gap
 from hdis_shared.data.series import ACTIVITY, SERIES
 from hdis_shared.policy.schema import Policy, Rules
-from hdis_shared.wording.clauses import period_name, sentence
+from hdis_shared.wording.clauses import month_spans, period_name, sentence
 
 SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
 
 
 def stale_warning(data: Data) -> str | None:
-    """The line that comes first in any output when a needed series is too old to act on."""
-    late = "; ".join(clause for clause, _ in _late(state for state in data.freshness if state.series in data.stale))
-    return f"Stale data: {late}. Until it is updated, the call is to wait." if late else None
+    """The line that comes first in any output when a needed series is too old to act on, or supply is not known."""
+    late = "; ".join(clause for clause, _ in _late(too_old(data)))
+    if data.supply_known:
+        return f"Stale data: {late}. Until it is updated, the call is to wait." if late else None
+    unknown = f"Supply is not known: {missing_figures(data.gaps)}."
+    if late:
+        return f"Stale data: {late}. {unknown} Until both are put right, the call is to wait."
+    return f"{unknown} Until they are added, the call is to wait."
+
+
+def too_old(data: Data) -> list[Freshness]:
+    """While supply is not known, that says all there is to say of sales and listings."""
+    return [s for s in data.freshness if s.series in data.stale and (data.supply_known or s.series not in ACTIVITY)]
+
+
+def missing_figures(gaps: Iterable[Gap]) -> str:
+    """A clause."""
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for gap in gaps:
+        groups.setdefault(gap.series, []).append(gap.month)
+    each = (f"the {listed(SERIES[s].label for s in series)} for {month_spans(when)}" for series, when in groups.items())
+    return f"{', and '.join(each)} are missing"
 
 
 def rules_changed(before: Rules, now: Rules) -> str:
@@ -42,6 +61,10 @@ def data_warnings(data: Data) -> list[str]:
     ]
     lines += [_late_arrival(state.series) for state in left_out if state.band != "stale"]
     lines += [f"The {feed.feed} feed is down; stored data is used." for feed in data.feeds if feed.breaker != "closed"]
+    if data.gaps and data.supply_known:
+        lines.append(
+            sentence(f"{missing_figures(data.gaps)}, so only months that are stored in both years are compared")
+        )
     if data.revised:
         lines.append("Prices are revised: they come from an edition published after this date.")
     return [*lines, *data.notes]

@@ -10,6 +10,7 @@ from hdis_shared.data.place_figures import DISCOUNT_KEEPS_MONTHS, ENOUGH_SALES, 
 from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, SEGMENT_OF, HomeType
 from hdis_shared.data.series import SEGMENT_LABELS
 from hdis_shared.model.market import Control
+from hdis_shared.wording.clauses import months_between
 
 LEVEL = 0.005  # a smaller change rounds to nothing
 SYNTHETIC = "the places are real, but every figure for them is synthetic."
@@ -48,14 +49,6 @@ def homes_in(place: str, home_types: Sequence[HomeType]) -> str:
     return f"{homes} in {PLACES[place].phrase}"
 
 
-def months_between(first: str, last: str) -> str:
-    """Like "October to December 2025"."""
-    if first == last:
-        return month_name(last)
-    start = month_name(first)
-    return f"{start.split()[0] if first[:4] == last[:4] else start} to {month_name(last)}"
-
-
 def against_asking(sale_to_list_pct: float) -> str:
     gap = round(sale_to_list_pct - 100, 1)
     return f"{abs(gap):g}% {'over' if gap > 0 else 'under'} asking" if gap else "at the asking price"
@@ -72,8 +65,10 @@ def local_line(local: Local) -> str:
     homes = homes_in(local.place, local.home_types)
     if local.price is None:
         since = month_label(parse_month(local.month) - local.months + 1)
-        sold = "No price is stored for" if local.sales else "There were no sales of"
-        return f"{sold} {homes} in {months_between(since, local.month)}."
+        when = months_between(since, local.month)
+        if local.sales:
+            return f"{counted(local.sales, 'sale')} of {homes} in {when}. What they sold for is not in your figures."
+        return f"There were no sales of {homes} in {when}."
     sales = f"{counted(local.price_sales, 'sale')}, {months_between(local.price_since, local.month)}"
     line = f"{capital(homes)} sold for about {dollars(local.price)} ({sales})"
     if local.thin:

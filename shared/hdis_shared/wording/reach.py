@@ -13,7 +13,7 @@ from hdis_shared.model.purchase import Financing
 def warning(state: Assessment) -> str | None:
     """Only when no market could give this buyer a buy, unless that is already the reason for the call."""
     reach = need(state.decision).reach
-    if reach is None or reach.leverage is not None or (state.turn and state.turn.open and not state.data.stale):
+    if reach is None or reach.leverage is not None or (state.turn and state.turn.open and not state.data.blocks_buy):
         return None
     return "On your present numbers, even a turn in the market would not make this a buy."
 

@@ -66,6 +66,8 @@ def guard(name: GuardName, state: Assessment, *, amounts: bool = False) -> str:
     purchase = need(state.purchase)
     if name == "persistence" and state.turn and not state.turn.open:
         return turn.why_not(state.turn)
+    if name in {"supply", "data_health"} and not state.signals.supply_known:
+        return turn.SUPPLY_UNKNOWN
     if name == "financing" and not purchase.financing.passed:
         return listed(_financing_faults(purchase.financing, amounts))
     if name == "short_stay" and amounts:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.base.formats import capital, day_name, listed, month_name
 from hdis_shared.model.turn import PriceSign, RateSign, SignName, SupplySign, Turn, TurnState
-from hdis_shared.wording.clauses import months, sentence
+from hdis_shared.wording.clauses import month_spans, months, sentence
 
 SIGN_LABELS: dict[SignName, str] = {"prices": "Prices", "supply": "Supply", "rates": "Rates"}
 SIGN_TESTS: dict[SignName, str] = {
@@ -23,6 +23,7 @@ STATE_WORDS: dict[TurnState, str] = {
 NO_CORRECTION = (
     "prices are near their peak, so there is no bottom to wait for: your own numbers matter more than timing"
 )
+SUPPLY_UNKNOWN = "supply is not known, and there is no call to buy until it is"
 
 
 class SignWords(NamedTuple):
@@ -52,6 +53,9 @@ def headline(turn: Turn) -> str:
     held = sum(turn.signs.held.values())
     if turn.state == "no_correction":
         return "There has been no real fall in prices, so there is no turn to wait for."
+    if not turn.signs.supply.known:
+        others = ("Neither of the other two holds", "One of the other two holds", "The other two hold")[held]
+        return f"Supply, one of the three signs of a turn, is not known. {others}."
     if turn.opened:
         faded = " Not every sign holds this month, but that alone does not end it." * (held < 3)
         return f"The market turned in {month_name(turn.opened)}.{faded}"
@@ -75,6 +79,8 @@ def open_into(turn: Turn) -> str | None:
 
 def outlook(turn: Turn, as_of: date) -> str | None:
     """The earliest that the call could be a buy, or how long an open turn lasts. None with no correction."""
+    if not turn.signs.supply.known:
+        return None
     if ends := open_into(turn):
         return f"Unless prices fall again, the turn stays open into {ends} at least."
     if not (turn.earliest_month and turn.earliest_day):
@@ -94,7 +100,9 @@ def needs(turn: Turn) -> list[str]:
     steps = ["stop falling"] * (prices.slope < 0) + [regained] * (prices.change < 0)
     wanted = {
         "prices": f"Prices {listed(steps) or 'rise'}.",
-        "supply": f"Homes for sale come down to last year's level (now {_gap(supply.change, 'more', 'fewer')}).",
+        "supply": "The missing figures show no more homes for sale than a year ago."
+        if supply.change is None
+        else f"Homes for sale come down to last year's level (now {_gap(supply.change, 'more', 'fewer')}).",
         "rates": f"The Bank of Canada's rate is no higher than {months(rates.months)} before.",
     }
     return [wanted[name] for name, holds in turn.signs.held.items() if not holds]
@@ -105,7 +113,7 @@ def _lack(name: SignName, turn: Turn) -> str:
         falling = turn.signs.prices.slope < 0
         return "prices are still falling" if falling else "prices have not yet regained recent losses"
     if name == "supply":
-        return "more homes are for sale than a year ago"
+        return "more homes are for sale than a year ago" if turn.signs.supply.known else "supply is not known"
     if turn.signs.rates.change is None:
         return "the trend of the Bank of Canada's rate is not known"
     return "the Bank of Canada has raised its rate"
@@ -119,7 +127,12 @@ def _prices(sign: PriceSign, window: int) -> str:
 
 
 def _supply(sign: SupplySign) -> str:
+    if not sign.known:
+        return "Too few months of listings are stored to compare with a year ago."
     change = f"{_gap(sign.change, 'more', 'fewer')} than" if sign.change else "the same as"
+    if sign.only:
+        same = f"in the same {months(len(sign.only))} a year ago"
+        return f"{sign.listings:,.0f} for sale on average in {month_spans(sign.only)}, {change} {same}."
     return f"{sign.listings:,.0f} for sale on average over the last {months(sign.months)}, {change} a year ago."
 
 

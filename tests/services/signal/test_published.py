@@ -4,7 +4,6 @@ from datetime import date
 
 import pytest
 
-from hdis_shared.base.errors import NotEnoughDataError
 from tests.support.markets import LAST, LEVELS, POLICY_1, assess, flat_market, last_months
 
 SEASON = (0.6, 0.8, 1.1, 1.3, 1.4, 1.2, 1.0, 0.9, 0.9, 1.0, 0.9, 0.5)
@@ -39,7 +38,7 @@ def test_curvature_looks_back_three_months():
     assert (momentum.slope, momentum.curvature) == (0, pytest.approx(0.01))
 
 
-def test_fifteen_months_of_sales_and_listings_are_enough_and_fourteen_are_not():
+def test_fifteen_months_of_sales_and_listings_are_enough():
     def market(months):
         short = {series: only_last(series, months) for series in ("sales", "active_listings")}
         return flat_market(**short, days_on_market=None, sale_to_list_pct=None)
@@ -51,8 +50,6 @@ def test_fifteen_months_of_sales_and_listings_are_enough_and_fourteen_are_not():
         0,
         0,
     )
-    with pytest.raises(NotEnoughDataError, match="15 are needed"):
-        assess(market(14))
 
 
 def test_a_short_history_of_listings_says_that_a_turn_could_be_missed():

@@ -146,7 +146,7 @@ def test_a_needed_series_that_is_absent_or_short_gives_no_decision(changes, mess
 
 def test_an_old_gap_is_reported():
     gaps = {"sales": lambda m: None if m == FIRST + 2 else 1000, "policy_rate": lambda m: None if m == LAST - 3 else 3}
-    notes = " ".join(assess(flat_market(**gaps)).data.notes)
+    notes = " ".join(by_policy_1(flat_market(**gaps)).data.notes)
     assert "no sales figure for 2017-03" in notes and "no policy rate for 2024-03" in notes
 
 
@@ -168,4 +168,5 @@ def test_an_area_with_too_little_activity_is_judged_on_the_gtas(policy, months):
     assert (state.signals, state.history) == (whole.signals, whole.history)
     assert state.purchase.cash_to_close > whole.purchase.cash_to_close  # the City's tax is still due
     assert len(state.data.notes) == len(whole.data.notes) + 1
-    assert list(Judge(Dataset(stored), policy).calendar("condo", "toronto")) == list(range(FIRST, LAST + 1))
+    judge = Judge(Dataset(stored), policy)
+    assert judge.calendar("condo", "toronto") == judge.calendar("condo", "gta") != {}

@@ -22,12 +22,14 @@ def as_json(state: Assessment) -> str:
 
 
 def headline(state: Assessment) -> str:
-    return f"{call.title(state).upper()}: {briefing.market_of(state.segment, state.area)}, {day_name(state.as_of)}"
+    return (
+        f"{call.title(state).upper()}: {briefing.market_of(state.segment, state.figures_area)}, {day_name(state.as_of)}"
+    )
 
 
 def as_text(state: Assessment, flags: Sequence[str] = (), no_profile: bool = False) -> str:
     """`flags` ask another command about the same decision."""
-    waiting = state.turn and state.turn.state == "waiting" and not state.data.stale
+    waiting = state.turn and state.turn.state == "waiting" and not state.data.blocks_buy
     why = turn.headline(need(state.turn)) if waiting else call.why(state)  # the signs that fail come next
     opening = f"{why} {briefing.advice(state)}"
     blocks = (

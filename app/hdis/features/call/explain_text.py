@@ -44,7 +44,7 @@ def as_text(trace: Explanation, *, all_rows: bool = False) -> str:
 
 def _opening(trace: Explanation) -> Iterator[str]:
     yield from call.notices(trace)
-    where = f"{SEGMENT_LABELS[trace.segment]} in {AREA_LABELS[trace.area]}"
+    where = f"{SEGMENT_LABELS[trace.segment]} in {AREA_LABELS[trace.figures_area]}"
     yield f"{call.title(trace)}: {where}, on {day_name(trace.as_of)}, from the figures for {month_name(trace.month)}."
     yield call.why(trace)
     if trace.entry is not None:
@@ -75,7 +75,9 @@ def _table(trace: Explanation) -> Iterator[str]:
     decision, simulated, is_open = need(trace.decision), need(trace.montecarlo), trace.turn and trace.turn.open
     reason = sentence((reasons.OPEN_ROW_WORDS if is_open else reasons.ROW_WORDS)[decision.row])
     said = [f'Row {decision.row} is the first to match, and says "{call.name(decision.table_action)}".', reason]
-    if trace.data.stale:
+    if not trace.data.supply_known:
+        said.append(sentence(turn.SUPPLY_UNKNOWN))
+    elif trace.data.stale:
         said.append(reasons.STALE)
     elif decision.action != decision.table_action:
         said.append(f'The safety checks lower that to "{call.name(decision.action)}".')
@@ -127,7 +129,9 @@ def _leverage(trace: Explanation) -> Iterator[str]:
         cuts = f"sold at {supply.sale_to_list_pct:.1f}% of asking, a stand-in for price cuts"
     days = supply.days_on_market
     values = {
-        "inventory": f"{supply.moi:.2f} months of inventory, {basis}",
+        "inventory": "no figure for inventory"
+        if supply.moi is None
+        else f"{supply.moi:.2f} months of inventory, {basis}",
         "price_cuts": cuts,
         "days_on_market": "no figure for days on market" if days is None else f"{days:.1f} days on market, {basis}",
     }

@@ -102,8 +102,11 @@ def _affordability(state: Assessment, policy: Policy) -> Panel:
 
 def _leverage(state: Assessment, policy: Policy) -> Panel:
     rules = policy.leverage
-    figures = f"Buyers' leverage scores {plain.points(state.leverage.score)} out of 100. {market.discount(state)}"
-    line = Line("Leverage", [100 * score for score in state.history.leverage])
+    figures, history = market.discount(state), state.history
+    if state.signals.inventory.moi is not None:
+        figures = f"Buyers' leverage scores {plain.points(state.leverage.score)} out of 100. {figures}"
+    scores = zip(history.leverage, history.moi, strict=True)
+    line = Line("Leverage", [None if moi is None else 100 * score for score, moi in scores])
     guides = [Band(100 * rules.balanced, 100 * rules.buyer, "Even")]
     title = "Buyers' leverage in {}: 0 favours sellers, and 100 buyers"
     return Panel(market.room(state), figures, _chart(state, title, [line], guides, include=(0, 100)))

@@ -27,8 +27,8 @@ def own_market(pipeline: Pipeline, segment: Segment, area: Area, day: date) -> M
     months = inputs.price.months
 
     def monthly(series: str) -> Floats | None:
-        view = inputs.views[series]
-        return view.carried(months) if view.months[0] <= months[0] + LATE_START else None
+        view = inputs.views.get(series)
+        return view.carried(months) if view and view.months[0] <= months[0] + LATE_START else None
 
     return MarketHistory(
         name=SEGMENT_LABELS[segment],
