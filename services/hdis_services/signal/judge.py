@@ -15,7 +15,7 @@ from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.dataset import Dataset, Ints
 from hdis_shared.data.health import Gap
 from hdis_shared.data.observations import Vintage
-from hdis_shared.data.series import ACTIVITY, PRICES
+from hdis_shared.data.series import ACTIVITY, IN_EDITIONS, PRICES
 from hdis_shared.model.assessment import need
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.publication import default_release
@@ -161,7 +161,7 @@ class Judge:
                 found.add((0, max(first[key], vintage.released).toordinal()))
             first[key] = min(first.get(key, date.max), vintage.released)
         for row in self.dataset.observations:
-            if row.series not in PRICES:
+            if row.series not in IN_EDITIONS:
                 if row[:4] in first:
                     found.add((month_of(row.period), max(first[row[:4]], row.released).toordinal()))
                 first[row[:4]] = min(first.get(row[:4], date.max), row.released)

@@ -32,7 +32,7 @@ def compute_signals(
         try:
             current = judge.current(segment, area, as_of)
         except NotEnoughDataError as error:
-            unavailable[segment] = str(error) if judge.dataset.observations else EMPTY_STORE
+            unavailable[segment] = str(error) if judge.dataset.keys() else EMPTY_STORE
             continue
         month, source = current.inputs.month, current.inputs.area
         earlier = range(month - judge.policy.history.judged_months + 1, month)

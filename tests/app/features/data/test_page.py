@@ -25,11 +25,11 @@ def test_an_empty_home_offers_the_sample_and_creates_nothing(empty, web):
 
 
 def test_a_partial_home_says_what_it_lacks_and_offers_the_short_form(empty, web):
-    empty.store(lambda row: row.series != "sales" or row.period.year == 2023)
+    empty.store(lambda row: "price" not in row.series or row.period.year == 2023)
     for _ in range(FAILURES_TO_OPEN):
         FeedBook(empty.settings).failed("trreb", clock.now(), "HTTP 503")
     page = web.get("/")
-    assert all(said in text_of(page) for said in ("12 of 15 months", "TRREB could not be reached", "HTTP 503"))
+    assert all(said in text_of(page) for said in ("12 of 60 months", "TRREB could not be reached", "HTTP 503"))
     assert "/data/month" in page.text
 
 
@@ -83,7 +83,7 @@ def test_fetching_shows_its_progress_and_then_its_failure(empty, monkeypatch):
         released.set()
         until(lambda: not web.app.state.keeper.fetcher.state.running, "the fetch to end")
     assert web.get("/api/version").json() != during
-    assert ("<progress" in web.get("/").text, "/data/month" in web.get("/").text) == (False, True)
+    assert ("<progress" in web.get("/").text, "Supply is not known" in web.text("/")) == (False, True)
 
 
 def test_alone_the_page_records_each_week_and_each_change_and_files_their_memos(stocked):

@@ -106,9 +106,9 @@ def test_an_area_with_a_few_scattered_months_has_the_gtas_whole_record(small):
     assert [(m.month, m.action) for m in scattered.months] == [(m.month, m.action) for m in small.months]
 
 
-def test_an_area_whose_own_figures_end_early_has_a_record_that_ends_there():
+def test_an_area_whose_own_figures_end_early_has_the_gtas_record_after_that():
     summary = backtest(ROWS + of_peel(lambda period: period.year < 2023), area="peel").summary
-    assert (summary.last_month, summary.not_judged) == ("2022-12", {})
+    assert (summary.last_month, summary.not_judged) == ("2023-02", {})
 
 
 def test_each_month_is_what_decide_says_on_its_day(small):
@@ -157,12 +157,12 @@ def test_an_unadjusted_price_is_adjusted_before_it_is_scored():
     assert {m.outcome for m in backtest(without_prices(ROWS) + winter_dips).months} == {"open"}
 
 
-@pytest.mark.parametrize("series", ["sales", PRICES[0]])
-def test_a_month_with_no_decision_is_named(series):
+@pytest.mark.parametrize(("series", "lost"), [("sales", ["2023-01"]), (PRICES[0], ["2023-01", "2023-02"])])
+def test_a_month_with_no_decision_is_named(series, lost):
     record = backtest([row for row in ROWS if (row.series, row.period) != (series, date(2023, 1, 1))])
     assert all(month.price for month in record.months)
-    assert list(record.summary.not_judged) == ["2023-01", "2023-02"]
-    assert "No decision for February 2023" in as_text([record], full=True)
+    assert list(record.summary.not_judged) == lost
+    assert "No decision for January 2023" in as_text([record], full=True)
 
 
 class Tags(HTMLParser):
