@@ -1,7 +1,7 @@
 """The one wiring of a home's stores, policy, buyers and pipeline. Reading through it creates no file."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -14,7 +14,7 @@ from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError, UserError, nearest
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
-from hdis_shared.buyers.files import DEFAULT, ProfileFile, load_buyers, profile_files
+from hdis_shared.buyers.files import DEFAULT, ProfileFile, Roster, load_buyers, profile_files
 from hdis_shared.buyers.placing import with_local
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
@@ -86,7 +86,7 @@ class Home:
         """The good profiles, and what is wrong with each of the others."""
         return load_buyers(self.settings.buyers)
 
-    def roster(self) -> list[ProfileFile]:
+    def roster(self) -> Roster:
         """Every buyer, those with a faulty profile too. `default` comes first."""
         return profile_files(self.settings.buyers)
 
@@ -123,10 +123,18 @@ class Home:
         """Call it once before storing anything under a buyer's id."""
         enrol(self.settings)
 
-    def version(self) -> str:
+    def version(self, roster: Roster | None = None) -> str:
         """Changes whenever a page would. It is cheap, as every open page asks every few seconds."""
-        parts = (self._decisions, self._market, self.roster, self._memos, self._refusals, self._properties)
-        return digest(ascii([_or_its_error(part) for part in parts]).encode())[:16]
+
+        def buyers() -> str:
+            return (roster or self.roster()).version
+
+        parts = (self._decisions, self._market, buyers, self._memos, self._refusals, self._properties)
+        return _version_of(parts)
+
+    def data_version(self) -> str:
+        """Changes with the market's data, and with the files that were refused."""
+        return _version_of((self._market, self._refusals))
 
     def _decisions(self) -> int:
         return self.ledger().size()
@@ -142,8 +150,12 @@ class Home:
         return inbox.refused(self.settings)
 
     def _memos(self) -> object:
-        """Each buyer has a folder, whose time changes when a memo is filed in it."""
-        return sorted(folder.stat().st_mtime_ns for folder in self.settings.memos.glob("*"))
+        """The archive touches its folder whenever it files one."""
+        return self.settings.memos.stat().st_mtime_ns
+
+
+def _version_of(parts: Iterable[Callable[[], object]]) -> str:
+    return digest(ascii([_or_its_error(part) for part in parts]).encode())[:16]
 
 
 def _or_its_error(read: Callable[[], object]) -> object:

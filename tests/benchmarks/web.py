@@ -1,64 +1,66 @@
-"""A hundred requests at once for a computed page, against a hundred for a static file.
+"""What a page and a save cost with 1,000 buyers, against what they cost with 30.
 
-Run with `python -m tests.benchmarks.web`. It starts `hdis web --sample` in a scratch home, and exits 1 if a ratio is
-over 5. Requests for one page that arrive together share an answer, so the cost of a lone request is printed too.
+Run with `python -m tests.benchmarks.web`. Every buyer has a recorded decision and a folder of memos. The two homes
+take turns, the time is the processor's, and it exits 1 if a ratio is over 2.
 """
 
-import asyncio
 import os
-import subprocess
 import sys
 import time
+from itertools import count
 from statistics import median
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
 
-STATIC = "/static/page.css"
-PAGES = ("/", "/market", "/why", "/regret", "/cost", "/whatif", "/local", "/backtest", "/buyers", "/api/decision")
-AT_ONCE, ROUNDS, LIMIT = 100, 9, 5
+from hdis.features.call.decide_all import decide_all
+from hdis.home import Home
+from hdis_services.ingest import sample
+from hdis_shared.base import clock
+from hdis_shared.base.settings import Settings
+from hdis_shared.stores.memos import buyer_folder
+from tests.support.web_home import DAYS, Client
 
-
-async def get(port, path):
-    """On a bare socket, so that the time is the server's and not a client library's."""
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    writer.write(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n".encode())
-    reply = await reader.read()
-    writer.close()
-    assert reply.startswith(b"HTTP/1.1 200"), (path, reply[:40])
+FEW, MANY, ROUNDS, LIMIT = 30, 1000, 15, 2
+PAGES = ("/", "/why", "/cost", "/numbers", "/memos", "/data", "/notifications", "/buyers", "/api/decision")
 
 
-async def seconds(port, path, count):
-    start = time.perf_counter()
-    await asyncio.gather(*(get(port, path) for _ in range(count)))
-    return time.perf_counter() - start
+def client_of(folder, buyers):
+    os.environ["HDIS_HOME"] = folder
+    home = Home(Settings.from_env())
+    rows = sample.sample_observations(["gta"])
+    home.store(create=True).add_file("market.csv", "0", clock.today(), [], lambda _: rows)
+    home.settings.buyers.mkdir()
+    for n in range(buyers):
+        numbers = f"price = 600000\nincome = {120_000 + 50 * n}\ncash = 150000\n"
+        (home.settings.buyers / f"buyer-{n}.toml").write_text(numbers)
+        buyer_folder(home.settings, f"buyer-{n}").mkdir(parents=True)
+    decide_all(home)
+    return Client(home.settings)
 
 
-async def measure(port):
-    for path in PAGES:
-        await get(port, path)
-    print(f"{'page':<16}{f'{AT_ONCE} at once':>12}{'static':>10}{'ratio':>7}{'alone':>10}")
-    ratios = []
-    for path in PAGES:
-        pairs = [(await seconds(port, path, AT_ONCE), await seconds(port, STATIC, AT_ONCE)) for _ in range(ROUNDS)]
-        page, static = (median(times) for times in zip(*pairs, strict=True))
-        alone = median([await seconds(port, path, 1) for _ in range(ROUNDS)])
-        ratios.append(page / static)
-        print(f"{path:<16}{page * 1e3:>9.0f} ms{static * 1e3:>7.0f} ms{page / static:>7.1f}{alone * 1e3:>7.0f} ms")
-    return max(ratios)
+def seconds(request, client):
+    start = time.process_time()
+    assert request(client).status_code in {200, 303}
+    return time.process_time() - start
 
 
 def main():
-    with TemporaryDirectory() as home:
-        command = [sys.executable, "-m", "hdis", "web", "--sample", "--port", "0"]
-        env = {name: value for name, value in os.environ.items() if not name.startswith("HDIS_")}
-        with subprocess.Popen(command, env=env | {"HDIS_HOME": home}, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                port = next(urlsplit(line.split()[-1]).port for line in server.stdout if "http://" in line)
-                worst = asyncio.run(measure(port))
-            finally:
-                server.terminate()
-    print(f"The worst ratio is {worst:.1f}, and the limit is {LIMIT}.")
-    return int(worst > LIMIT)
+    clock.today = lambda: DAYS["WAIT"]
+    incomes = count(200_000)
+    requests = {path: lambda client, path=path: client.get(f"{path}?buyer=buyer-7") for path in PAGES}
+    requests["a save"] = lambda client: client.post(
+        "/numbers?buyer=buyer-7", data={"income": next(incomes)}, follow_redirects=False
+    )
+    ratios = []
+    with TemporaryDirectory() as small, TemporaryDirectory() as large:
+        clients = client_of(small, FEW), client_of(large, MANY)
+        print(f"{'':<16}{FEW:>7} buyers{MANY:>7,} buyers{'ratio':>7}")
+        for name, request in requests.items():
+            turns = [[seconds(request, client) for client in clients] for _ in range(ROUNDS)]
+            few, many = map(median, zip(*turns, strict=True))
+            ratios.append(many / few)
+            print(f"{name:<16}{few * 1e3:>11.0f} ms{many * 1e3:>11.0f} ms{many / few:>7.1f}")
+    print(f"The worst ratio is {max(ratios):.1f}, and the limit is {LIMIT}.")
+    return int(max(ratios) > LIMIT)
 
 
 if __name__ == "__main__":

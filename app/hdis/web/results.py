@@ -86,7 +86,7 @@ class Results:
 
     def status(self, buyer: Buyer, segment: Segment | None = None) -> Status:
         where = segment or buyer.profile.segment, buyer.profile.area
-        return self._kept(("status", self.home.version(), where), lambda: gather(self.home, *where))
+        return self._kept(("status", self.home.data_version(), where), lambda: gather(self.home, *where))
 
     def _kept(self, key: Hashable, work: Callable[[], T]) -> T:
         return self._cache.get((self.home, self.basis, key), work)

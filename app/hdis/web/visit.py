@@ -20,7 +20,7 @@ from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import digest
-from hdis_shared.buyers.files import ProfileFile
+from hdis_shared.buyers.files import ProfileFile, Roster
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.health import Data
 from hdis_shared.data.series import Segment
@@ -49,13 +49,14 @@ class Visit:
         self.keeper: Keeper = request.app.state.keeper
         # Read before anything else: a change made while the page is built must still look new to it.
         self.fetching = FetchState() if self.touring else self.keeper.fetcher.state
-        self.version = self.home.version() + (digest(repr(self.fetching).encode())[:8] if self.fetching.running else "")
+        progress = digest(repr(self.fetching).encode())[:8] if self.fetching.running else ""
+        self.version = self.home.version(self.roster) + progress
 
     @cached_property
-    def roster(self) -> list[ProfileFile]:
+    def roster(self) -> Roster:
         with suppress(UserError):
             return self.home.roster()
-        return []
+        return Roster()
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -95,6 +96,8 @@ class _Week:
         write_whole(draft / RECORD, record.model_dump_json(indent=2, exclude={"replaced"}).encode())
         draft.rename(place)
         sync_folder(self.folder)
+        with suppress(PermissionError):
+            self.settings.memos.touch()  # open pages watch this one folder, however many buyers there are
         return record
 
     def _place(self, issue: int) -> Path:

@@ -1,18 +1,22 @@
 """Buyers' profiles on disk: one TOML file each."""
 
+import os
 import re
-from functools import lru_cache
+import time
+from collections.abc import Hashable
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.text import decode, valid_text
+from hdis_shared.base.text import decode, digest, valid_text
 from hdis_shared.base.toml_file import MOST_BYTES, parse_toml
 from hdis_shared.buyers import identity
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Buyer, Profile
 
 DEFAULT = "default"
+_SETTLED_NS = 2_000_000_000  # the coarsest tick of a file system's clock
 
 
 class ProfileFile(NamedTuple):
@@ -22,6 +26,7 @@ class ProfileFile(NamedTuple):
     marked: str | None  # the id written in the file
     profile: Profile  # empty if there is an error
     error: str | None = None
+    content_hash: str = ""
 
     @property
     def label(self) -> str:
@@ -32,6 +37,14 @@ class ProfileFile(NamedTuple):
         if self.error:
             raise UserError(self.error)
         return Buyer(id=self.id, profile=self.profile)
+
+
+class Roster(tuple[ProfileFile, ...]):
+    """Every buyer. The same object is given out until a profile or an id changes."""
+
+    @cached_property
+    def version(self) -> str:
+        return digest(ascii([(file.name, file.id, file.error or file.content_hash) for file in self]).encode())
 
 
 def buyer_path(folder: Path, name: str) -> Path:
@@ -51,16 +64,30 @@ def load_buyers(folder: Path) -> tuple[list[Buyer], dict[str, str]]:
     return [file.buyer() for file in files if not file.error], {file.id: file.error for file in files if file.error}
 
 
-def profile_files(folder: Path, register: identity.Register | None = None) -> list[ProfileFile]:
+def profile_files(folder: Path, register: identity.Register | None = None) -> Roster:
     """By name, with `default` first. With no profile at all there is one buyer, `default`, whose file is not there."""
+    stamps = _stamps(folder)
+    return _roster(folder, stamps, tuple((identity.read_register(folder) if register is None else register).items()))
+
+
+@lru_cache(8)
+def _roster(
+    folder: Path, stamps: tuple[tuple[str, Hashable], ...], known: tuple[tuple[str, str | None], ...]
+) -> Roster:
     files: dict[str, ProfileFile] = {}
-    for file in map(_read, _paths(folder)):
+    for file in (_as_stamped(folder, *each) for each in sorted(stamps)):
         twice = f"{folder} holds two profiles named {file.name}. Rename or remove one."
         files[file.name] = file._replace(profile=Profile(), error=valid_text(twice)) if file.name in files else file
     files = files or {DEFAULT: ProfileFile(buyer_path(folder, DEFAULT), DEFAULT, DEFAULT, None, Profile())}
     marks = {name: file.marked for name, file in files.items()}
-    ids = identity.assign(marks, identity.read_register(folder) if register is None else register)
-    return [files[name]._replace(id=ids[name]) for name in sorted(files, key=lambda name: (name != DEFAULT, name))]
+    ids = identity.assign(marks, dict(known))
+    in_order = (files[name] for name in sorted(files, key=lambda name: (name != DEFAULT, name)))
+    return Roster(file if file.id == ids[file.name] else file._replace(id=ids[file.name]) for file in in_order)
+
+
+@lru_cache(16384)
+def _as_stamped(folder: Path, name: str, _: Hashable) -> ProfileFile:
+    return _read(folder / name)
 
 
 def _read(path: Path) -> ProfileFile:
@@ -72,10 +99,10 @@ def _read(path: Path) -> ProfileFile:
         if valid_text(path.name) != path.name:
             raise UserError(f"The name of {path} is not text. Rename it.")
         content = read_content(path)
-        marked = _marked(content)
+        marked = identity.marked_id(decode(content))
         if misnamed:
             raise UserError(f"{path} is not read as a profile. Rename it to {path.stem}.")
-        return ProfileFile(path, name, name, marked, _profile_in(content, path))
+        return ProfileFile(path, name, name, marked, _profile_in(content, path), None, digest(content))
     except UserError as error:
         return ProfileFile(path, name, name, marked, Profile(), valid_text(str(error)))
 
@@ -88,12 +115,6 @@ def read_content(path: Path) -> bytes:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
-@lru_cache(4096)
-def _marked(content: bytes) -> str | None:
-    return identity.marked_id(decode(content))
-
-
-@lru_cache(4096)  # every page reads every profile
 def _profile_in(content: bytes, path: Path) -> Profile:
     values = parse_toml(content, str(path))
     try:
@@ -102,12 +123,27 @@ def _profile_in(content: bytes, path: Path) -> Profile:
         raise UserError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from error
 
 
-def _paths(folder: Path) -> list[Path]:
+def _stamps(folder: Path) -> tuple[tuple[str, Hashable], ...]:
+    """Each profile's name, and something that changes whenever it does. Every page asks, so few files are opened."""
     try:
-        paths = sorted(folder.iterdir())
+        entries, now = list(os.scandir(folder)), time.time_ns()
     except FileNotFoundError:
-        return []
+        return ()
     except OSError as error:
         raise UserError(f"Cannot read {folder}: {error.strerror}. It should be a folder of profiles.") from error
     # Names that start with a dot or a tilde are editors' and macOS's leavings.
-    return [p for p in paths if p.name.lower().endswith((".toml", ".toml.txt")) and not p.name.startswith((".", "~"))]
+    return tuple(
+        (entry.name, _stamp(entry, now))
+        for entry in entries
+        if entry.name.lower().endswith((".toml", ".toml.txt")) and not entry.name.startswith((".", "~"))
+    )
+
+
+def _stamp(entry: os.DirEntry[str], now: int) -> Hashable:
+    """Two writes within one tick of the clock have the same time, so a fresh file is known by its content too."""
+    try:
+        status = entry.stat()
+        fresh = abs(now - status.st_mtime_ns) < _SETTLED_NS
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, fresh and read_content(Path(entry))
+    except (OSError, UserError):
+        return None

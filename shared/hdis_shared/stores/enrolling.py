@@ -18,20 +18,26 @@ from hdis_shared.stores.ledger import Ledger
 
 def enrol(settings: Settings) -> None:
     """Mark each profile with its id, and retire the ids whose files have gone."""
-    with changing_buyers(settings):
-        pass
+    with _locked(settings):
+        _write_down(settings)
 
 
 @contextmanager
 def changing_buyers(settings: Settings) -> Iterator[None]:
     """Around any change to the buyers folder. One process holds it at a time."""
+    with _locked(settings):
+        _write_down(settings)
+        yield
+        _write_down(settings)
+
+
+@contextmanager
+def _locked(settings: Settings) -> Iterator[None]:
     path = identity.register_path(settings.buyers)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{path}.lock"):
-            _write_down(settings)
             yield
-            _write_down(settings)
     except OSError as error:
         raise UserError(f"Cannot write in {path.parent}: {error.strerror}. Check who owns that folder.") from error
 
