@@ -43,7 +43,7 @@ def call_changed(event: e.DecisionChanged) -> Message:
 def alert_raised(event: e.AlertRaised) -> Message:
     return Message(
         event.message.partition(". ")[0].rstrip("."),
-        f"{event.message} This is from the figures for {month_name(event.month)}. It is not a call to buy.",
+        f"{event.message} This is from the figures for {month_name(event.month)}. Any new call is sent separately.",
     )
 
 

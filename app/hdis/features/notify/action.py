@@ -1,7 +1,7 @@
 """Choosing where to be told, and seeing whether it works."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -81,9 +81,9 @@ def remove(home: Home, channel_id: str) -> Channel:
     return _shown(channel)
 
 
-def listing(home: Home, buyer: str | None = None) -> list[Listed]:
-    """With a buyer named, the channels that hear of that buyer."""
-    names, health = {file.id: file.label for file in home.roster()}, NotificationStore(home.settings).health()
+def listing(home: Home, buyer: str | None = None, names: Mapping[str, str] | None = None) -> list[Listed]:
+    """With a buyer named, the channels that hear of that buyer. `names` spares a reading of the roster."""
+    names, health = names or {file.id: file.label for file in home.roster()}, NotificationStore(home.settings).health()
     return [
         Listed(**dict(_shown(each)), whose=names.get(each.buyer or ""), health=health.get(each.id, Health()))
         for each in _hearing_of(home, buyer)

@@ -95,7 +95,7 @@ def _url(form: Form) -> str:
 
 def _page(visit: Visit, way: str, code: int = 200, **context: object) -> Response:
     """A channel whose buyer has gone shows on every buyer's page, or it could never be removed."""
-    channels = notify.listing(visit.home)
+    channels = notify.listing(visit.home, names=visit.names)
     shown = [each for each in channels if each.buyer == visit.buyer_id or each.whose is None]
     return visit.render(
         "notifications",
