@@ -22,7 +22,7 @@ from hdis_shared.base.progress import progress
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.observations import Observation, Vintage
-from hdis_shared.data.series import PRICES, Area, Segment
+from hdis_shared.data.series import IN_EDITIONS, Area, Segment
 
 Method = Literal["scaled", "deleted"]
 FACTORS = (0.5, 1.5)
@@ -80,11 +80,12 @@ def run_audit(pipeline: Pipeline, buyer: Buyer, until: date, *, most_days: int |
 def unknown_on(rows: Sequence[Observation], day: date) -> list[bool]:
     """For each row, whether a decision on `day` must not depend on it.
 
-    This is worked out apart from `Dataset`, which is what the audit checks.
+    This is worked out apart from `Dataset`, which is what the audit checks. A country of the library counts as an
+    area, so a precedent whose five years were not all out is spoiled too.
     """
     prices: dict[tuple[str, str], list[Observation]] = defaultdict(list)
     for row in rows:
-        if row.series in PRICES:
+        if row.series in IN_EDITIONS:
             prices[row.segment, row.area].append(row)
     stand_ins = {place: _stand_ins(group, day) for place, group in prices.items()}
 
@@ -92,7 +93,7 @@ def unknown_on(rows: Sequence[Observation], day: date) -> list[bool]:
         published = _published(row.vintage)
         return published > day and published not in stand_ins[row.segment, row.area]
 
-    return [row.released > day or (row.series in PRICES and too_new(row)) for row in rows]
+    return [row.released > day or (row.series in IN_EDITIONS and too_new(row)) for row in rows]
 
 
 def _stand_ins(prices: Sequence[Observation], day: date) -> set[date]:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -67,11 +68,12 @@ def test_a_later_vintage_does_not_move_the_day_a_month_was_judged():
 def test_catches_seasonal_factors_fitted_on_the_whole_history(monkeypatch):
     honest = measures.MEASURES[1]
 
-    def leaky(views, policy):
-        sales = views["sales"]
+    def leaky(inputs, policy):
+        sales = inputs.views["sales"]
         whole = sales.track.view(FOREVER, date.max, date.max).values
         factors = (whole / adjust(whole))[: sales.values.size]
-        return honest.inventory(views | {"sales": sales._replace(values=sales.values / factors)}, policy)
+        views = inputs.views | {"sales": sales._replace(values=sales.values / factors)}
+        return honest.inventory(replace(inputs, views=views), policy)
 
     monkeypatch.setitem(measures.MEASURES, 1, honest._replace(inventory=leaky))
     result = run_audit(pipeline_on(ROWS).varied(policy=default_policy(1)), Buyer(), LAST_DAY, most_days=2)

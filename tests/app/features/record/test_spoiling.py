@@ -2,6 +2,7 @@ from datetime import date
 from random import Random
 
 from hdis.features.record.audit import spoil, unknown_on
+from hdis_services.ingest.sample_library import synthetic_library
 from tests.support.record import LAST_DAY, as_vintage, small_market, without_prices
 
 ROWS = small_market()
@@ -34,3 +35,10 @@ def test_each_later_value_gets_its_own_factor_and_the_rest_stay():
     assert [factor != 1 for factor in factors] == future
     assert len(set(factors)) == sum(future) + 1
     assert spoil(ROWS, future, "deleted", Random(0)) == [row for row in ROWS if row.released <= date(2022, 6, 18)]
+
+
+def test_a_later_edition_of_the_library_is_unknown_while_one_that_was_out_holds_the_quarter():
+    old = synthetic_library(date(2020, 6, 30))
+    new = [row._replace(vintage="2022-07/2023-03-31") for row in synthetic_library(date(2023, 3, 31))]
+    assert kept(old + new, date(2020, 9, 29)) == old
+    assert max(row.period for row in kept(old + new, date(2020, 9, 30))) == date(2020, 1, 1)
