@@ -1,4 +1,4 @@
-"""One market's monthly figures, as the evidence and the odds read them."""
+"""One market's monthly figures, as the evidence reads them."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ class MarketHistory(NamedTuple):
     sales: Floats | None = None
     policy_rate: Floats | None = None
     mortgage_rate: Floats | None = None
+    step: int = 1  # 3 for a quarterly market, whose figures each fill their quarter's three months
 
     @property
     def last(self) -> int:

@@ -100,7 +100,7 @@ def with_row(row):
         (with_row("Town 0,2000-06,200,000,1,1,1"), "row 7", "more cells"),
         (with_row("Town 0;2000-06;200000;1;1;1"), "row 7", "separator"),
         (with_row("Town 0,2000-06,9000000,1,1,1"), "", "9,000,000 in 2000-06"),
-        ("\n".join([HEAD, *BODY[::3]]), "", "every month"),
+        ("\n".join([HEAD, *BODY[::2]]), "", "every month"),
         (random_table(MOST_MARKETS + 1, 1), "", "1,000 markets"),
     ],
     ids=lambda value: value[-30:],

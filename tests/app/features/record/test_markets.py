@@ -51,6 +51,38 @@ def test_the_us_markets(hdis, real_data, name, starts, skipped, turn, at_once):
     assert 0 < len(found["downturns"]) <= found["falls"] < starts / 20
 
 
+@pytest.mark.parametrize(
+    ("name", "starts", "paid", "fell"),
+    [
+        ("rich_countries", 839, [0.026, 0.055], [0.060, 0.218]),  # Japan only up to the first gap in its rows
+        ("england_regions", 625, [0.021, 0.021], [0.047, 0.083]),
+        ("london_boroughs", 1337, [0.046, 0.029], [0.070, 0.172]),
+    ],
+)
+def test_the_markets_that_the_turn_was_not_chosen_on(hdis, real_data, name, starts, paid, fell):
+    found = json.loads(hdis("evidence", real_data / "markets" / f"{name}.csv", "--json").out)
+    assert found["starts"] == starts
+    for key, expected in (("over_low", paid), ("fell_5", fell)):
+        assert [round(found["rules"][rule][key], 3) for rule in ("turn", "at_once")] == expected
+
+
+@pytest.mark.parametrize("written", ["{year}-Q{quarter}", "{year}-{first:02}-01", "{year}-{last:02}"])
+def test_a_quarterly_v_worked_out_by_hand(hdis, tmp_path, written):
+    """The low is quarter 8, and 6 to 10 are over 5% down. The signs hold in quarter 10, so the turn buys in 11."""
+    prices = [round(price) for price in V[::3]]
+    dates = [
+        written.format(year=2000 + n // 4, quarter=n % 4 + 1, first=n % 4 * 3 + 1, last=n % 4 * 3 + 3)
+        for n in range(len(prices))
+    ]
+    rows = "".join(f"A,{day},{price}\n" for day, price in zip(dates, prices, strict=True))
+    (table := tmp_path / "q.csv").write_text(f"market,date,benchmark_price_sa\n{rows}")
+    found = json.loads(hdis("evidence", table, "--json").out)
+    turn = found["rules"]["turn"]
+    assert (found["starts"], found["markets"][0]["first_month"], turn["months_waited"]) == (5, "2000-01", 9)
+    assert turn["over_low"] == pytest.approx(np.mean([prices[11] / prices[max(at, 8)] - 1 for at in range(6, 11)]))
+    assert found["rules"]["policy_1"]["over_low"] is None
+
+
 def test_with_no_file_it_scores_the_boards_that_were_imported(hdis, real_data):
     hdis("import", real_data / CREA, real_data / "gta" / "rates_weekly.csv")
     assert "only from January 2010" in json.loads(hdis("evidence", "--json").out)["notes"][0]

@@ -12,7 +12,7 @@ from hdis_services.signal import adjust
 from hdis_shared.data.dataset import Floats, Ints
 from hdis_shared.model.turn import SignName
 from hdis_shared.policy.schema import TurnRules
-from hdis_shared.rulebook.turn import Turns, read_turns
+from hdis_shared.rulebook.turn import Flags, Turns, read_turns
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,27 @@ class Course:
     @cached_property
     def price(self) -> Floats:
         """Adjusted for season."""
-        return self.history.price if self.history.adjusted else adjust(self.history.price)
+        price, step = self.history.price, self.history.step
+        # About a quarter's middle month, the monthly moving average is the quarterly one.
+        return price if self.history.adjusted else np.repeat(adjust(price)[step // 2 :: step], step)
 
     @cached_property
     def turns(self) -> Turns:
+        """In a quarterly market the signs need hold for only one quarter, and the slope is a third of its change."""
         return read_turns(self.price, self.history.listings, self.history.policy_rate, self.rules)
+
+    @cached_property
+    def priced(self) -> Flags:
+        """The months that bring a new price: all of them, or each quarter's last."""
+        ends: Flags = (np.arange(self.price.size) + 1) % self.history.step == 0
+        return ends
+
+    @cached_property
+    def may_buy(self) -> Flags:
+        """A quarter's price is an average that is past by the time it is known, so its turn buys at the next one's."""
+        if (step := self.history.step) == 1:
+            return self.turns.open
+        return self.priced & np.append(np.zeros(step, np.bool_), self.turns.open[:-step])
 
     @property
     def skipped(self) -> tuple[SignName, ...]:
@@ -48,7 +64,7 @@ class Course:
 
     def followed_by(self, months: int) -> Ints:
         """The months whose signs could be worked out, and that have this many prices after them."""
-        return np.flatnonzero(self.turns.known[: max(0, self.price.size - months)])
+        return np.flatnonzero((self.turns.known & self.priced)[: max(0, self.price.size - months)])
 
 
 def lowest_ahead(values: Floats, count: int) -> Floats:

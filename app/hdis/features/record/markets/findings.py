@@ -66,7 +66,7 @@ def _falls(turn: RuleScore, at_once: RuleScore) -> str:
 
 def _weight(evidence: Evidence) -> str:
     falls = counted(evidence.falls, "separate fall")
-    said = f"This rests on {counted(evidence.starts, 'starting month')}, but they overlap and come from only {falls}."
+    said = f"This rests on {counted(evidence.starts, 'start')}, but they overlap and come from only {falls}."
     if evidence.falls == len(evidence.downturns):
         return said
     if len(evidence.downturns) > 1:
@@ -93,4 +93,4 @@ def caveats(evidence: Evidence) -> Iterator[str]:
     else:
         yield HINDSIGHT
         yield "Prices are as last revised, and are read in their own month. A buyer sees a first estimate, weeks later."
-    yield "Only the price is counted. Rent paid while waiting is not, and nor is what owning would have cost."
+    yield "Only the price is counted, and not what waiting or owning would have cost in the meantime."

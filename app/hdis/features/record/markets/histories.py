@@ -1,4 +1,4 @@
-"""A table's figures as unbroken monthly histories."""
+"""A table's figures as unbroken histories, by the month or the quarter."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from hdis_shared.policy.schema import SEASON_MONTHS
 from hdis_shared.tables.errors import UnreadableError
 
 BRIDGED = 2  # missing months in a row that take the figure before them
-LEAST_COVER = 0.9  # of a market's months; a quarterly series would otherwise pass for a monthly one
+LEAST_COVER = 0.9  # of a market's months
 JUMP = 2.0  # no market's price doubles or halves in a month
 _NAMED = 3
 
@@ -30,16 +30,26 @@ def histories(table: Table) -> Histories:
     markets, short, cut, bridged = [], [], [], 0
     for name, figures in table.markets.items():
         series = max(PRICES, key=lambda series: len(figures[series]))
+        step = _step(figures[series])
         run = _longest_run(figures[series])
-        if run.size < SEASON_MONTHS or run.size < LEAST_COVER * (run[-1] - run[0] + 1):
+        if run.size * step < SEASON_MONTHS or run.size * step < LEAST_COVER * (run[-1] - run[0] + 1):
             short.append(name)
             continue
-        markets.append(market := _history(name, figures, series, np.arange(run[0], run[-1] + 1)))
-        bridged += market.price.size - run.size
+        months = np.arange(run[0], run[-1] + 1, step)
+        markets.append(_history(name, figures, series, months, step))
+        bridged += months.size - run.size
         cut += [name] * (run.size < len(figures[series]))
     if not markets:
-        raise UnreadableError(f"no market has {SEASON_MONTHS} months of prices in a row. Give a row for every month.")
-    return Histories(markets, list(_notes(table.unread, short, cut, bridged)))
+        raise UnreadableError(
+            f"no market has {SEASON_MONTHS} months of prices in a row. Give every month or quarter a row."
+        )
+    quarterly = [market.name for market in markets if market.step > 1]
+    return Histories(markets, list(_notes(table.unread, short, cut, bridged, quarterly)))
+
+
+def _step(prices: Mapping[int, float]) -> int:
+    """A quarter may be dated by any one of its months."""
+    return 3 if len({month % 3 for month in prices}) == 1 else 1
 
 
 def _longest_run(prices: Mapping[int, float]) -> Ints:
@@ -47,10 +57,10 @@ def _longest_run(prices: Mapping[int, float]) -> Ints:
     return max(np.split(months, np.flatnonzero(np.diff(months) > BRIDGED + 1) + 1), key=len)
 
 
-def _history(name: str, figures: Figures, price_series: str, months: Ints) -> MarketHistory:
+def _history(name: str, figures: Figures, price_series: str, months: Ints, step: int) -> MarketHistory:
     def monthly(series: str) -> Floats | None:
         values = _carried(figures[series], months) if figures[series] else None
-        return None if values is None or np.isnan(values).all() else values
+        return None if values is None or np.isnan(values).all() else np.repeat(values, step)
 
     price = _carried(figures[price_series], months)
     if (jumps := np.flatnonzero(np.abs(np.diff(np.log(price))) >= np.log(JUMP))).size:
@@ -59,13 +69,14 @@ def _history(name: str, figures: Figures, price_series: str, months: Ints) -> Ma
         raise UnreadableError(f"the price in {name} goes from {before:,.10g} to {after:,.10g} in {when}. Correct it.")
     return MarketHistory(
         name=name,
-        first=int(months[0]),
-        price=price,
+        first=int(months[0] - months[0] % step),
+        price=np.repeat(price, step),
         adjusted=price_series == PRICES[0],
         listings=monthly("active_listings"),
         sales=monthly("sales"),
         policy_rate=monthly("policy_rate"),
         mortgage_rate=monthly("mortgage_rate"),
+        step=step,
     )
 
 
@@ -77,7 +88,12 @@ def _carried(values: Mapping[int, float], months: Ints) -> Floats:
     return np.where(known, np.array([values[month] for month in given.tolist()])[at], np.nan)
 
 
-def _notes(unread: list[str], short: list[str], cut: list[str], bridged: int) -> Iterator[str]:
+def _notes(unread: list[str], short: list[str], cut: list[str], bridged: int, quarterly: list[str]) -> Iterator[str]:
+    if quarterly:
+        yield (
+            f"These are quarterly: {some(quarterly)}. There the signs need hold in one quarter, and the turn buys at "
+            "the next quarter's price. The old rules have no quarterly form, and are not scored."
+        )
     if unread:
         yield f"These columns are not read: {some(unread)}."
     if short:

@@ -36,7 +36,8 @@ def score_markets(markets: Sequence[MarketHistory], policy: Policy, source: Sour
     first, second = (override(policy, {"rules": rules}) for rules in (1, 2))
     courses = [Course(market, need(second.turn)) for market in markets]
     starts = [_starts(course) for course in courses]
-    bought = [_purchases(course, at, first) for course, at in zip(courses, starts, strict=True)]
+    monthly = all(market.step == 1 for market in markets)  # policy 1 has no quarterly form
+    bought = [_purchases(course, at, first if monthly else None) for course, at in zip(courses, starts, strict=True)]
     falls = [_falls(course, at) for course, at in zip(courses, starts, strict=True)]
     return Evidence(
         source=source,
@@ -58,7 +59,7 @@ def _starts(course: Course) -> Ints:
     return months[course.turns.fall[months] <= -MOVE]
 
 
-def _purchases(course: Course, starts: Ints, first_policy: Policy) -> dict[Rule, Purchases]:
+def _purchases(course: Course, starts: Ints, first_policy: Policy | None) -> dict[Rule, Purchases]:
     price = course.price
     months, low = np.arange(price.size), lowest_ahead(price, PATIENCE + 1)[starts]
 
@@ -67,11 +68,12 @@ def _purchases(course: Course, starts: Ints, first_policy: Policy) -> dict[Rule,
         buys = np.minimum(next_allowed[starts], starts + PATIENCE)
         return Purchases(price[buys] / low - 1, buys - starts, course.further_fall[buys], buys + HORIZON < price.size)
 
+    none = Purchases._make(values[:0] for values in following(course.priced))
     return {
-        "turn": following(course.turns.open),
-        "at_once": following(np.ones(price.size, np.bool_)),
+        "turn": following(course.may_buy),
+        "at_once": following(course.priced),
         "never": following(np.zeros(price.size, np.bool_)),
-        "policy_1": following(policy_1.passes(course, first_policy)),
+        "policy_1": following(policy_1.passes(course, first_policy)) if first_policy else none,
     }
 
 

@@ -1,4 +1,4 @@
-"""A table of many markets, with a row for each market and month."""
+"""A table of many markets, with a row for each market and month, or quarter."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from hdis_shared.data.series import PRICES
 from hdis_shared.tables.errors import UnreadableError, too_large
 from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Row, slug
 from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
-from hdis_shared.tables.periods import date_order, parse_when, period_of
+from hdis_shared.tables.periods import Order, date_order, parse_when
 from hdis_shared.tables.sheets import Sheet, sheets
 
 T = TypeVar("T")
@@ -83,10 +83,15 @@ class _Columns:
     def add_to(self, table: Table) -> None:
         table.unread.extend(str(cell) for cell in self._header.cells if cell and not _name(cell))
         order = date_order(set(self._cells("date")), daily=False)
-        months = self._parsed("date", lambda cell: month_of(period_of(PRICES[0], parse_when(cell, order))))
+        whens = self._parsed("date", lambda cell: _when(cell, order))
         markets = [table.markets.setdefault(name, defaultdict(dict)) for name in self._market_names()]
         if len(table.markets) > MOST_MARKETS:
             raise too_large(f"it has over {MOST_MARKETS:,} markets")
+        months = [month for month, _ in whens]
+        by_quarter: dict[int, bool] = {}
+        for row, market, (_, quarter) in zip(self._rows, markets, whens, strict=True):
+            if by_quarter.setdefault(id(market), quarter) != quarter:
+                raise self._refusal(row, "its market has rows for both months and whole quarters. Keep one kind.")
         marks = {series: decimal_mark(set(self._cells(series))) for series in self._series}
         proven = set(marks.values()) - {None}
         usual = proven.pop() if len(proven) == 1 else "." if self._sheet.comma_separated else None
@@ -156,6 +161,14 @@ class _Columns:
 
     def _refusal(self, row: Row, problem: str) -> UnreadableError:
         return UnreadableError(problem, f"{self._sheet.name} row {row.number}".strip())
+
+
+def _when(cell: Cell, order: Order | None) -> tuple[int, bool]:
+    """Its month, and whether it names a whole quarter."""
+    when = parse_when(cell, order)
+    if when.step == "year":
+        raise ValueError("is a whole year. Give each month or quarter its own row")
+    return month_of(when.start), when.step == "quarter"
 
 
 def _cell(row: Row, place: int) -> Cell:

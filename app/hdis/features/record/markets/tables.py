@@ -24,13 +24,13 @@ def rules(evidence: Evidence) -> Table:
         return [share(score.over_low, 1), f"{score.months_waited or 0:.1f}", *shares]
 
     note = (
-        f"A start is a month {MOVE:.0%} or more below the peak. From each, a rule buys in the first month it allows, "
-        f"or gives up and buys in month {PATIENCE}. The low is the lowest price in that time. The falls are those "
-        f"within {HORIZON} months, among starts that bought before giving up."
+        f"A start is a month, or a quarter, {MOVE:.0%} or more below the peak. From each, a rule buys in the first "
+        f"month it allows, or gives up and buys in month {PATIENCE}. The low is the lowest price in that time. The "
+        f"falls are those within {HORIZON} months, among starts that bought before giving up."
     )
     header = ("Rule", "Paid over the low", "Months waited", "Bought", f"Fell {MOVE:.0%}", f"Fell {DEEP:.0%}")
-    rows = [[RULE_NAMES[rule], *row(score)] for rule, score in evidence.rules.items()]
-    return Table("Four ways to choose a month", note, header, "<>>>>>", rows)
+    rows = [[RULE_NAMES[rule], *row(score)] for rule, score in evidence.rules.items() if score.over_low is not None]
+    return Table("Ways to choose a month", note, header, "<>>>>>", rows)
 
 
 def odds(evidence: Evidence) -> Table:
