@@ -1,4 +1,4 @@
-"""The Record page: what the call would have said to this buyer, and how the turn has done in other markets."""
+"""The Record page: what the call said to this buyer, what it would have said, and how it did in other markets."""
 
 from fastapi import Response
 from fastapi.responses import RedirectResponse
@@ -13,6 +13,7 @@ from hdis.features.record.markets import figures as market_figures
 from hdis.features.record.markets import findings as market_findings
 from hdis.features.record.markets import tables as market_tables
 from hdis.features.record.markets.model import Evidence
+from hdis.features.record.past_calls import PastCall, calls_table, past_calls
 from hdis.web.feature import Entry, api_router, page_router
 from hdis.web.visit import Visitor
 from hdis_shared.data.series import Segment
@@ -30,6 +31,13 @@ def backtest(visit: Visitor, segment: Segment | None = None) -> Backtest:
     return visit.cached(backtesting.backtest, visit.results.situation(buyer))
 
 
+@api.get("/calls")
+def calls(visit: Visitor) -> list[PastCall]:
+    """Each call recorded for this buyer, newest first, and what the price has done since."""
+    entries = visit.home.ledger().entries(visit.buyer.id)
+    return past_calls(entries, visit.results.pipeline, visit.results.basis.day)
+
+
 @api.get("/evidence")
 def evidence(visit: Visitor) -> Evidence:
     """The turn's record in every board of CREA's workbook."""
@@ -44,7 +52,7 @@ def record_page(visit: Visitor, segment: Segment | None = None) -> Response:
     except NoBoardsError:
         others = None
     own = {"figures": figures, "findings": findings, "tables": tables}
-    return visit.render("backtest", test=test, evidence=others, **own, **_MARKETS)
+    return visit.render("backtest", test=test, calls=calls_table(calls(visit)), evidence=others, **own, **_MARKETS)
 
 
 @router.get("/backtest/report")

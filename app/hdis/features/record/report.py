@@ -16,6 +16,11 @@ class Table(NamedTuple):
         """The columns that hold numbers, counted from 1."""
         return [place for place, side in enumerate(self.align, 1) if side == ">"]
 
+    def without(self, heading: str) -> "Table":
+        at = self.header.index(heading)
+        header, *rows = ([*cells[:at], *cells[at + 1 :]] for cells in (self.header, *self.rows))
+        return self._replace(header=header, align=self.align[:at] + self.align[at + 1 :], rows=rows)
+
 
 def render(template: str, **context: object) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to load, and most runs write no page

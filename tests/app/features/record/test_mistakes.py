@@ -58,6 +58,16 @@ def test_both_mistakes_show_and_the_totals_add_up(renter):
     assert all("$" in sentence for sentence in findings.mistakes(renter))
 
 
+def test_a_false_bottom_costs_the_fall_that_followed_it(renter):
+    fell = {month.month: month.further_fall for month in renter.months if month.outcome == "fell"}
+    losses = [-400_000 * fell[start.month] for start in renter.mistakes.starts if start.month in fell]
+    found = renter.mistakes.all.false_bottoms_at_once
+    assert (found.starts, found.mean_loss, found.worst_loss) == pytest.approx(
+        (len(losses), fmean(losses), max(losses)), abs=1
+    )
+    assert renter.mistakes.all.false_bottoms_following.starts == renter.mistakes.all.bought > 0
+
+
 def test_an_owner_pays_no_rent_and_neither_does_a_buyer_with_none_known():
     owner = backtest(current_home_value=300_000, rent=2_000).mistakes
     unknown = backtest(pipeline_on([row for row in ROWS if row.series != "rent"])).mistakes
@@ -74,6 +84,8 @@ def test_it_says_when_the_buyer_s_own_guards_blocked_a_buy(renter):
     assert (poor.summary.buys, poor.summary.blocked_months, renter.summary.blocked_months) == (0, len(blocked), 0)
     assert f"{len(blocked)} months" in next(findings.held_back(poor))
     assert poor.mistakes.all.never.extra == 0
+    assert "$" in list(findings.mistakes(poor))[1]
+    assert "the same" not in next(tables.costs(poor)).rows[0]
 
 
 def test_a_record_under_a_year_long_has_no_costs():

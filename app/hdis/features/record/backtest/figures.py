@@ -105,14 +105,13 @@ def buys(months: Sequence[Month]) -> Chart:
 def costs(test: Backtest) -> Chart:
     starts = {start.month: start for start in test.mistakes.starts}
     each = [starts.get(month.month) for month in test.months]
+    at_once = Line("Against buying at once", [s.followed - s.at_once if s else None for s in each], charts.AMBER)
+    never = Line("Against never buying", [s.followed - s.never if s else None for s in each], charts.PURPLE)
     return Chart(
         title="What following the call cost, by starting month",
         description="Above zero, following the call cost more than the other way. Below zero, it saved.",
         periods=_periods(test.months),
-        series=[
-            Line("Against buying at once", [s.followed - s.at_once if s else None for s in each], charts.AMBER),
-            Line("Against never buying", [s.followed - s.never if s else None for s in each], charts.PURPLE),
-        ],
+        series=[at_once, never] if test.mistakes.ever_bought else [at_once],
         include=(0,),
         tick=charts.thousands,
         height=240,

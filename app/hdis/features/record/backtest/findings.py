@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from hdis.features.record.backtest.model import (
     OWN_GUARDS,
-    Against,
     Backtest,
+    FalseBottoms,
     Month,
     Rent,
     Score,
@@ -52,7 +52,7 @@ _RENTS: dict[Rent, str] = {
     "own": "Waiting costs your own rent, and it is held the same throughout.",
     "market": "Waiting costs the market's rent.",
     "unknown": "No rent is known, so waiting is counted as free.",
-    "owner": "You own, so waiting costs no rent. Your home's price moves too, which offsets much of either mistake.",
+    "owner": "You own, so waiting is counted as free. Your home's price moves too, and offsets much of a mistake.",
 }
 _WINDOWS: dict[Window, str] = {
     "caught": f"was caught: it said buy within {WINDOW} months of it",
@@ -71,7 +71,7 @@ HINDSIGHT: dict[Rules, str] = {
 
 
 def title(test: Backtest) -> str:
-    return f"{SEGMENT_LABELS[test.segment].capitalize()} in {AREA_LABELS[test.area]}"
+    return f"{SEGMENT_LABELS[test.segment].capitalize()} in {AREA_LABELS[test.figures_area]}"
 
 
 def scope(test: Backtest) -> str:
@@ -127,16 +127,28 @@ def mistakes(test: Backtest) -> Iterator[str]:
     if (totals := test.mistakes.all) is None:
         yield "The record is too short to put a cost on following the call."
         return
-    yield f"Waiting too long: {mistake(totals, totals.at_once, 'buying at once')}"
-    yield f"Buying too soon: {mistake(totals, totals.never, 'never buying')}"
+    yield f"Waiting too long: {_too_long(totals)}"
+    yield f"Buying too soon: {_too_soon('buying at once', totals.false_bottoms_at_once, totals)}"
+    if totals.bought:
+        yield capital(_too_soon("buying when the call said to", totals.false_bottoms_following, totals))
 
 
-def mistake(totals: Totals, against: Against, rival: str) -> str:
-    starts = counted(totals.starts, "starting month")
-    if not against.worst_start:
-        return f"following the call cost no more than {rival}, from any of {starts}."
+def _too_soon(way: str, found: FalseBottoms | None, totals: Totals) -> str:
+    met, starts = f"a fall of more than {MOVE:.0%} within two years", counted(totals.starts, "starting month")
+    if not found:
+        return f"{way} has not met {met}, from any of {starts}."
     return (
-        f"following the call cost more than {rival} from {against.dearer} of {starts}. At worst it cost "
+        f"{way} met {met} from {found.starts} of {starts}. At its lowest the home had lost {dollars(found.mean_loss)} "
+        f"on average, and {dollars(found.worst_loss)} at worst, starting in {month_name(found.worst_start)}."
+    )
+
+
+def _too_long(totals: Totals) -> str:
+    against, starts = totals.at_once, counted(totals.starts, "starting month")
+    if not against.worst_start:
+        return f"following the call cost no more than buying at once, from any of {starts}."
+    return (
+        f"following the call cost more than buying at once from {against.dearer} of {starts}. At worst it cost "
         f"{dollars(against.worst)} more, starting in {month_name(against.worst_start)}."
     )
 
@@ -145,10 +157,12 @@ def costing(test: Backtest) -> str:
     """How the dollars were worked out."""
     rent, totals = test.mistakes.rent, test.mistakes.all
     short = f" The record ends sooner for {counted(totals.cut_short, 'start')}." if totals and totals.cut_short else ""
-    lean = " What owning costs in those months is left out, which favours buying early." * (rent in {"own", "market"})
+    renting = test.mistakes.pays_rent
+    lean = " What owning costs in those months is left out, which favours buying early." if renting else ""
+    never = " Never buying means waiting all that time, and then paying the price of the day."
     return (
-        f"Each cost is the price paid plus the rent until then. Following the call buys at its first buy, or gives up "
-        f"after {PATIENCE} months. Never buying means waiting all that time, and then paying the price of the day."
+        f"Each cost is the price paid{' plus the rent until then' if renting else ''}. Following the call buys at its "
+        f"first buy, or gives up after {PATIENCE} months.{never if test.mistakes.ever_bought else ''}"
         f"{short} {_RENTS[rent]}{lean}"
     )
 

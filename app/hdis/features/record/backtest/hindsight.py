@@ -11,8 +11,8 @@ from hdis.pipeline import Pipeline
 from hdis_services.signal import adjust
 from hdis_shared.base.dates import month_label, month_of, month_start, parse_month
 from hdis_shared.base.frozen import settle
-from hdis_shared.data.dataset import Floats
-from hdis_shared.data.series import PRICES
+from hdis_shared.data.dataset import Floats, PriceEdition, View
+from hdis_shared.data.series import PRICES, Area, Segment
 from hdis_shared.model.assessment import Assessment, need
 
 
@@ -21,6 +21,10 @@ class Hindsight:
     first: int  # the month of the first price
     prices: Floats  # seasonally adjusted, with no gap
     vintage: str = ""
+
+    @property
+    def last(self) -> int:
+        return self.first + self.prices.size - 1
 
     def change(self, month: str, months_later: int) -> float | None:
         at = parse_month(month) - self.first
@@ -70,5 +74,15 @@ def hindsight(pipeline: Pipeline, last: Assessment, until: date) -> Hindsight:
         # A fragment, or what follows a gap, is no history: use the one that the last decision read.
         inputs = pipeline.judge.current(last.segment, last.area, last.as_of).inputs
         edition, view = inputs.edition, inputs.price
+    return _adjusted(edition, view)
+
+
+def newest_prices(pipeline: Pipeline, segment: Segment, area: Area, day: date) -> Hindsight:
+    """Those that a decision on `day` reads. Raises NotEnoughDataError if there would be none."""
+    inputs = pipeline.judge.current(segment, area, day).inputs
+    return _adjusted(inputs.edition, inputs.price)
+
+
+def _adjusted(edition: PriceEdition, view: View) -> Hindsight:
     values = view.values if edition.series == PRICES[0] else adjust(view.values)
     return Hindsight(int(view.months[0]), values, edition.vintage.label)

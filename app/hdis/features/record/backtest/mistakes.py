@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from hdis.features.record.backtest.hindsight import Hindsight
-from hdis.features.record.backtest.model import Against, Mistakes, Rent, Start, Totals
+from hdis.features.record.backtest.model import Against, FalseBottoms, Mistakes, Rent, Start, Totals
 from hdis.features.record.yardstick import MOVE, PATIENCE
 from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.model.assessment import Assessment, need
@@ -64,6 +64,10 @@ def _start(state: Assessment, horizon: int, buys: Sequence[int], rents: dict[int
     def rent(waited: int) -> int:
         return round(sum(rents[month + at] for at in range(waited)))
 
+    def lost(waited: int) -> int:
+        sequel = later.sequel(month_label(month + waited))
+        return round(-price(waited) * need(sequel.further_fall)) if sequel.outcome == "fell" else 0
+
     bought = next((buy for buy in buys if month <= buy <= month + horizon), None)
     waited = horizon if bought is None else bought - month
     return Start(
@@ -77,6 +81,8 @@ def _start(state: Assessment, horizon: int, buys: Sequence[int], rents: dict[int
         followed=price(waited) + rent(waited),
         at_once=price(0),
         never=price(horizon) + rent(horizon),
+        lost_at_once=lost(0),
+        lost_following=0 if bought is None else lost(waited),
     )
 
 
@@ -107,4 +113,14 @@ def _totals(starts: Sequence[Start]) -> Totals | None:
         followed=mean(lambda start: start.followed),
         at_once=against(lambda start: start.at_once),
         never=against(lambda start: start.never),
+        false_bottoms_at_once=_false_bottoms({start.month: start.lost_at_once for start in starts}),
+        false_bottoms_following=_false_bottoms({start.month: start.lost_following for start in starts}),
     )
+
+
+def _false_bottoms(losses: dict[str, int]) -> FalseBottoms | None:
+    lost = [loss for loss in losses.values() if loss]
+    if not lost:
+        return None
+    worst = max(losses, key=losses.__getitem__)
+    return FalseBottoms(starts=len(lost), mean_loss=round(fmean(lost)), worst_loss=losses[worst], worst_start=worst)

@@ -112,6 +112,9 @@ class Start(Frozen):
     followed: int
     at_once: int
     never: int  # waiting all the months, whatever the call
+    # What the home lost at its lowest within 24 months, if the purchase was a false bottom. Otherwise 0.
+    lost_at_once: int
+    lost_following: int  # after the call's own BUY
 
 
 class Against(Frozen):
@@ -125,6 +128,15 @@ class Against(Frozen):
     worst_start: str | None
 
 
+class FalseBottoms(Frozen):
+    """The starts whose purchase fell more than 5% within 24 months, and what the home lost at its lowest."""
+
+    starts: int
+    mean_loss: int
+    worst_loss: int
+    worst_start: str
+
+
 class Totals(Frozen):
     """Means over some starts."""
 
@@ -136,6 +148,9 @@ class Totals(Frozen):
     followed: int
     at_once: Against  # dearer than this is the mistake of waiting too long
     never: Against  # and dearer than this, of buying too soon
+    # Each is None if there was none.
+    false_bottoms_at_once: FalseBottoms | None
+    false_bottoms_following: FalseBottoms | None
 
 
 class Mistakes(Frozen):
@@ -145,6 +160,15 @@ class Mistakes(Frozen):
     after_a_fall: Totals | None
     near_the_peak: Totals | None
     starts: tuple[Start, ...]
+
+    @property
+    def pays_rent(self) -> bool:
+        return self.rent in {"own", "market"}
+
+    @property
+    def ever_bought(self) -> bool:
+        """If not, following the call was never buying, and there is nothing to compare."""
+        return any(start.bought for start in self.starts)
 
 
 class Coverage(Frozen):
@@ -184,6 +208,7 @@ class Backtest(Frozen):
     until: date
     segment: Segment
     area: Area
+    figures_area: Area  # whose figures the last month read: the GTA's, where they stand in
     buyer: Buyer
     sample: bool
     policy_version: str

@@ -38,6 +38,7 @@ def run_backtest(pipeline: Pipeline, buyer: Buyer, until: date, *, studies: Coll
         until=until,
         segment=buyer.profile.segment,
         area=buyer.profile.area,
+        figures_area=done.states[-1].figures_area,
         buyer=buyer,
         sample=pipeline.sample,
         policy_version=policy.version,

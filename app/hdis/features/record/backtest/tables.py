@@ -3,7 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from hdis.features.record.backtest import findings
-from hdis.features.record.backtest.model import Backtest, Coverage, Month, Score, Stability, Start, Tally, Variation
+from hdis.features.record.backtest.model import (
+    Backtest,
+    Coverage,
+    Mistakes,
+    Month,
+    Score,
+    Stability,
+    Start,
+    Tally,
+    Totals,
+    Variation,
+)
 from hdis.features.record.report import Table
 from hdis.features.record.yardstick import HORIZON, MOVE
 from hdis_shared.base.formats import counted, dollars, percent
@@ -17,6 +28,7 @@ _TURNS: dict[TurnState, str] = {
     "first_month": "turning",
     "open": "open",
 }
+_NEVER = "Against never buying"
 _TALLY = ("False bottoms", "Held", "Too soon")
 
 
@@ -43,37 +55,57 @@ def studies(test: Backtest) -> Iterator[Table]:
 def listings(test: Backtest) -> Iterator[Table]:
     yield _month_by_month(test)
     if test.mistakes.starts:
-        yield _start_by_start(test.mistakes.starts)
+        yield _start_by_start(test.mistakes)
 
 
 def costs(test: Backtest) -> Iterator[Table]:
     """None if the record is too short."""
     found = test.mistakes
     groups = {"After a fall": found.after_a_fall, "Near the peak": found.near_the_peak}
+
+    def row(name: str, totals: Totals) -> list[str]:
+        fell = totals.false_bottoms_at_once
+        return [
+            f"{name} ({totals.starts})",
+            dollars(totals.followed),
+            _gap(totals.at_once.extra),
+            _gap(totals.never.extra),
+            f"{fell.starts}, losing {dollars(fell.mean_loss)}" if fell else "none",
+        ]
+
     rows = [
-        [f"{name} ({totals.starts})", dollars(totals.followed), _gap(totals.at_once.extra), _gap(totals.never.extra)]
+        row(name, totals)
         for name, totals in (groups | ({"Any month": found.all} if all(groups.values()) else {})).items()
         if totals
     ]
-    header = ("Starting months", "Following the call", "Against buying at once", "Against never buying")
+    header = (
+        "Starting months",
+        "Following the call",
+        "Against buying at once",
+        _NEVER,
+        "False bottoms, buying at once",
+    )
     if rows:
         note = f"After a fall is {MOVE:.0%} or more below the peak. {findings.costing(test)}"
-        yield Table("What following the call cost, on average", note, header, "<>>>", rows)
+        table = Table("What following the call cost, on average", note, header, "<>>>>", rows)
+        yield table if found.ever_bought else table.without(_NEVER)
 
 
 def _gap(extra: int) -> str:
     return f"{dollars(abs(extra))} {'more' if extra > 0 else 'less'}" if extra else "the same"
 
 
-def _start_by_start(starts: Sequence[Start]) -> Table:
+def _start_by_start(found: Mistakes) -> Table:
     def row(start: Start) -> list[str]:
         paid = map(dollars, (start.price_paid, start.rent_paid))
         gaps = (_gap(start.followed - rival) for rival in (start.at_once, start.never))
         return [start.month, start.bought or f"gave up, month {start.months}", *paid, *gaps]
 
-    header = ("Start", "Bought", "Price", "Rent", "Against at once", "Against never")
+    header = ("Start", "Bought", "Price", "Rent", "Against at once", _NEVER)
     note = "What someone paid who began to look in each month, and followed the call."
-    return Table("Start by start", note, header, "<<>>>>", list(map(row, starts)))
+    table = Table("Start by start", note, header, "<<>>>>", list(map(row, found.starts)))
+    table = table if found.pays_rent else table.without("Rent")
+    return table if found.ever_bought else table.without(_NEVER)
 
 
 def _month_by_month(test: Backtest) -> Table:
