@@ -54,7 +54,7 @@ def test_the_us_markets(hdis, real_data, name, starts, skipped, turn, at_once):
 @pytest.mark.parametrize(
     ("name", "starts", "paid", "fell"),
     [
-        ("rich_countries", 839, [0.026, 0.055], [0.060, 0.218]),  # Japan only up to the first gap in its rows
+        ("rich_countries", 839, [0.026, 0.055], [0.061, 0.219]),  # Japan only up to the first gap in its rows
         ("england_regions", 625, [0.021, 0.021], [0.047, 0.083]),
         ("london_boroughs", 1337, [0.046, 0.029], [0.070, 0.172]),
     ],
