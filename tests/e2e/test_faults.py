@@ -14,6 +14,7 @@ from hdis_services.notify.store import NotificationStore
 from hdis_shared.base import clock
 from hdis_shared.base.database import connect
 from hdis_shared.bus.topology import DEAD_STREAM, ROUTES
+from hdis_shared.property.reminders import reminding_day
 from hdis_shared.property.state import Details, Property
 from hdis_shared.property.store import Dossier, PropertyStore
 from hdis_shared.wording.labels import ACTION_WORDS
@@ -75,8 +76,8 @@ def drive(root, *, one_at_a_time, seed=None):
 
 
 def add_closing(stack, n):
-    """Tomorrow's, whose one reminder stays true if midnight passes during the test."""
-    details = Details(price=5e5, closing=clock.today() + timedelta(days=1))
+    """Tomorrow's, whose one reminder stays true if the day turns during the test."""
+    details = Details(price=5e5, closing=reminding_day(clock.now()) + timedelta(days=1))
     PropertyStore(stack.settings).add(Dossier(Property(id=str(n), buyer="default", token=f"{n:x}", details=details)))
     return f"{n:x}"
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from hdis_shared.base import clock
 from hdis_shared.base.settings import Settings
+from hdis_shared.property.reminders import reminding_day
 from hdis_shared.property.store import PropertyStore
 from tests.support.chromium import chromium, next_page
 from tests.support.nats_server import until
@@ -15,7 +16,7 @@ from tests.support.web_home import serving
 
 
 def test_each_reminder_is_published_once_though_the_service_is_killed_before_it_is_marked(hdis, home, nats):
-    run, today = Terminal(hdis), clock.today()
+    run, today = Terminal(hdis), reminding_day(clock.now())
     soon = {"financing_due": today + timedelta(days=3), "deposit_due": today + timedelta(days=1)}
     run("add", "12 Sample Street", price=654_321, inspection_due=today + timedelta(days=9), **soon)
     with Stack(home, nats.url, sample=False).start_all(["ingest", "journey"]) as stack:

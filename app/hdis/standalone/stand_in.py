@@ -69,7 +69,7 @@ class StandIn:
         self._taken = set(found)
 
     def _reminders(self) -> Iterator[Event]:
-        for reminder in owed_reminders(self.home.settings, clock.today()):
+        for reminder in owed_reminders(self.home.settings, clock.now()):
             yield DeadlineApproaching(**reminder.model_dump())
 
     def _feed_news(self) -> Iterator[Event]:

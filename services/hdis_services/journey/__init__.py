@@ -8,7 +8,7 @@ from hdis_services.journey.calendar_file import calendar_of
 from hdis_services.journey.entries import Typed, parse_cover, parse_details, parse_fields, parse_finding, parse_home
 from hdis_services.journey.entry_files import read_cover, read_inspection
 from hdis_services.journey.reconcile import Surroundings, review, valuation_day, what_moved
-from hdis_services.journey.sample import sample_dossiers
+from hdis_services.journey.sample import sample_dossiers, sample_quotes
 from hdis_services.journey.sheets import closing_statement, offer_sheet
 from hdis_services.journey.value.benchmark import benchmark_on, in_the_gta
 from hdis_services.journey.value.estimate import value_home
@@ -40,6 +40,7 @@ __all__ = [
     "read_sales",
     "review",
     "sample_dossiers",
+    "sample_quotes",
     "try_out",
     "valuation_day",
     "value_home",

@@ -44,7 +44,14 @@ _STILL_NEEDED = {"numbers", "bills", "loan_quotes", "lawyer"}  # once the offer 
 
 
 def checklist(
-    state: Property, profile: Profile, schedule: Sequence[Deadline], today: date, *, condo: bool, valued: bool
+    state: Property,
+    profile: Profile,
+    schedule: Sequence[Deadline],
+    today: date,
+    *,
+    condo: bool,
+    valued: bool,
+    quoted: bool,
 ) -> tuple[Task, ...]:
     details, deadlines = state.details, {str(deadline.name): deadline for deadline in schedule}
     entered = {
@@ -52,7 +59,7 @@ def checklist(
         "listing": bool(details.segment and (details.floor_area or details.bedrooms is not None)),
         "bills": details.property_tax is not None and (details.condo_fee is not None or not condo),
         "comparables": valued,
-        "loan_quotes": bool(state.loan_quotes),
+        "loan_quotes": quoted,
         "offer": bool(details.accepted and details.accepted.day <= today),
         "insurance_quotes": bool(state.insurance_quotes),
         "closing_day": details.closing is not None,

@@ -13,13 +13,14 @@ from hdis_services.journey.value.reading import MOST_SALES, without_repeats
 from hdis_services.journey.words.fields import CERTIFICATE
 from hdis_services.journey.words.property import TASKS
 from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.text import digest
 from hdis_shared.base.user_input import FieldError
-from hdis_shared.mortgage.quotes import LoanQuote
 from hdis_shared.property.sales import Sale
-from hdis_shared.property.state import Certificate, DatedQuote, Finding, InsuranceQuote, Property, Section
+from hdis_shared.property.state import Certificate, Finding, InsuranceQuote, Property, Removed, Section
 from hdis_shared.property.store import Dossier
 
-MOST_ENTRIES = 60  # of each of: loan quotes, insurance quotes, findings
+MOST_ENTRIES = 60  # insurance quotes, and as many findings
+REMOVALS_KEPT = 10
 
 
 class Edit(NamedTuple):
@@ -28,11 +29,15 @@ class Edit(NamedTuple):
     must_work: Adviser | None = None  # if this adviser would fail afterwards, the edit is refused
 
 
+def _with(dossier: Dossier, **changes: object) -> Dossier:
+    return dossier._replace(property=dossier.property.model_copy(update=changes))
+
+
 def _of_state(
     section: Section, changes: Callable[[Property, date], dict[str, object]], must_work: Adviser | None = None
 ) -> Edit:
     def apply(dossier: Dossier, before: Review) -> Dossier:
-        return dossier._replace(property=dossier.property.model_copy(update=changes(dossier.property, before.as_of)))
+        return _with(dossier, **changes(dossier.property, before.as_of))
 
     return Edit(section, apply, must_work)
 
@@ -44,22 +49,25 @@ def _within_limit(old: Sequence[object], new: Sequence[object]) -> tuple[object,
 
 
 def set_details(typed: Typed) -> Edit:
-    def changes(state: Property, _: date) -> dict[str, object]:
+    def apply(dossier: Dossier, before: Review) -> Dossier:
+        state = dossier.property
         details = parse_details(typed, state.details)
-        for key, names in _quoted_by(state).items():
-            if (chosen := getattr(details, key)) and not any(same_name(chosen, name) for name in names):
+        quoted = {
+            "lender": [quote.lender for quote in before.loan.ranking.quotes] if before.loan else [],
+            "insurer": [quote.insurer for quote in state.insurance_quotes],
+        }
+        for key, names in quoted.items():
+            chosen = getattr(details, key)
+            if chosen and chosen != getattr(state.details, key) and not any(same_name(chosen, n) for n in names):
                 known = f"You have quotes from: {', '.join(dict.fromkeys(names))}." if names else "Add its quote first."
                 raise FieldError({key: f"There is no quote from {chosen}. {known}"})
-        return {"details": details}
+        return _with(dossier, details=details)
 
-    return _of_state("details", changes)
+    return Edit("details", apply)
 
 
-def _quoted_by(state: Property) -> dict[str, list[str]]:
-    return {
-        "lender": [dated.quote.lender for dated in state.loan_quotes],
-        "insurer": [quote.insurer for quote in state.insurance_quotes],
-    }
+def rename(name: str) -> Edit:
+    return _of_state("details", lambda _, __: {"id": name, "name_in_reminders": True})
 
 
 def add_sales(sales: Sequence[Sale], *, replace: bool = False, enough: bool = True) -> Edit:
@@ -75,22 +83,30 @@ def add_sales(sales: Sequence[Sale], *, replace: bool = False, enough: bool = Tr
     return Edit("comparables", apply, "value" if enough else None)
 
 
-def drop_sale(number: int) -> Edit:
+def sale_key(sale: Sale) -> str:
+    """It names a sale wherever that stands in the list."""
+    return digest(sale.model_dump_json(exclude_none=True).encode())[:16]
+
+
+def drop_sale(key: str) -> Edit:
     def apply(dossier: Dossier, _: Review) -> Dossier:
-        _check_number(number, len(dossier.sales), "sale")
-        return dossier._replace(sales=[sale for n, sale in enumerate(dossier.sales, 1) if n != number])
+        place = next((place for place, sale in enumerate(dossier.sales) if sale_key(sale) == key), None)
+        if place is None:
+            raise UserError("That sale is no longer here. It may have been removed in another tab.")
+        kept = dossier._replace(sales=[*dossier.sales[:place], *dossier.sales[place + 1 :]])
+        return _set_aside(kept, "comparables", sales=[dossier.sales[place]])
 
     return Edit("comparables", apply)
 
 
-def add_loan_quotes(quotes: Sequence[LoanQuote], prime: object = None) -> Edit:
-    def changes(state: Property, today: date) -> dict[str, object]:
-        return {
-            "loan_quotes": _within_limit(state.loan_quotes, [DatedQuote(quote=q, entered=today) for q in quotes]),
-            "details": parse_details({"prime": prime} if prime else {}, state.details),
-        }
+def requoted(*, gone: str | None = None, new_prime: bool = False) -> Edit:
+    """What a change in the buyer's quotes does to the property: a choice or a prime rate of its own can lapse."""
 
-    return _of_state("loan", changes, "loan")
+    def changes(state: Property, _: date) -> dict[str, object]:
+        lapsed = {"lender": same_name(state.details.lender, gone), "prime": new_prime}
+        return {"details": state.details.model_copy(update={key: None for key in lapsed if lapsed[key]})}
+
+    return _of_state("loan", changes)
 
 
 def add_insurance_quotes(quotes: Sequence[InsuranceQuote]) -> Edit:
@@ -101,39 +117,80 @@ def add_insurance_quotes(quotes: Sequence[InsuranceQuote]) -> Edit:
     return _of_state("insurance", changes, "insurance")
 
 
-def drop_quotes(section: Section, name: str) -> Edit:
-    """All from one lender or insurer, for a name entered by mistake."""
-    key, held = ("lender", "loan_quotes") if section == "loan" else ("insurer", "insurance_quotes")
+def drop_insurer(name: str) -> Edit:
+    """All their quotes, for a name entered by mistake."""
 
-    def changes(state: Property, _: date) -> dict[str, object]:
-        names = _quoted_by(state)[key]
-        kept = tuple(quote for quote, by in zip(getattr(state, held), names, strict=True) if not same_name(by, name))
-        if len(kept) == len(names):
-            raise UserError(f"There is no quote from {name}. {nearest(name, names) if names else ''}".strip())
-        was_chosen = same_name(getattr(state.details, key), name)
-        return {held: kept, "details": state.details.model_copy(update={key: None} if was_chosen else {})}
+    def apply(dossier: Dossier, _: Review) -> Dossier:
+        held, details = dossier.property.insurance_quotes, dossier.property.details
+        if not (gone := [quote for quote in held if same_name(quote.insurer, name)]):
+            cure = nearest(name, {quote.insurer for quote in held}) if held else "Add one first."
+            raise UserError(f"There is no quote from {name}. {cure}")
+        details = details.model_copy(update={"insurer": None} if same_name(details.insurer, name) else {})
+        kept = _with(dossier, details=details, insurance_quotes=tuple(quote for quote in held if quote not in gone))
+        return _set_aside(kept, "insurance", insurance_quotes=gone)
 
-    return _of_state(section, changes)
+    return Edit("insurance", apply)
 
 
 def add_findings(findings: Sequence[Finding], answers: Certificate | None = None) -> Edit:
     def changes(state: Property, today: date) -> dict[str, object]:
-        dated = [each.model_copy(update={"entered": today, "price_then": state.details.price}) for each in findings]
+        last = max([state.last_finding, *(finding.number for finding in state.findings)])
+        dated = [
+            each.model_copy(update={"number": number, "entered": today, "price_then": state.details.price})
+            for number, each in enumerate(findings, last + 1)
+        ]
         answered = _answered(state, answers.model_dump(exclude_none=True), today) if answers else state.certificate
         return {"findings": _within_limit(state.findings, dated), "certificate": answered}
 
     return _of_state("inspection", changes, "inspection")
 
 
-def settle_finding(number: int, *, settled: bool | None) -> Edit:
-    """None removes it."""
+def _finding(state: Property, number: int) -> Finding:
+    for finding in state.findings:
+        if finding.number == number:
+            return finding
+    raise UserError(f"There is no finding number {number}. It may have been removed already.")
 
+
+def settle_finding(number: int, *, settled: bool) -> Edit:
     def changes(state: Property, _: date) -> dict[str, object]:
-        _check_number(number, len(state.findings), "finding")
-        changed = () if settled is None else (state.findings[number - 1].model_copy(update={"settled": settled}),)
-        return {"findings": (*state.findings[: number - 1], *changed, *state.findings[number:])}
+        changed = _finding(state, number).model_copy(update={"settled": settled})
+        return {"findings": tuple(changed if each.number == number else each for each in state.findings)}
 
     return _of_state("inspection", changes)
+
+
+def drop_finding(number: int) -> Edit:
+    def apply(dossier: Dossier, _: Review) -> Dossier:
+        state, gone = dossier.property, _finding(dossier.property, number)
+        left = tuple(each for each in state.findings if each.number != number)
+        kept = _with(dossier, findings=left, last_finding=max(state.last_finding, number))
+        return _set_aside(kept, "inspection", findings=[gone])
+
+    return Edit("inspection", apply)
+
+
+def _set_aside(dossier: Dossier, section: Section, **entries: Sequence[object]) -> Dossier:
+    removed = Removed(change=len(dossier.property.history), section=section, **entries)
+    return _with(dossier, removed=(*dossier.property.removed, removed)[-REMOVALS_KEPT:])
+
+
+def put_back(change: int | None = None) -> Edit:
+    """What that change removed; with none named, the latest thing removed."""
+
+    def apply(dossier: Dossier, before: Review) -> Dossier:
+        state = dossier.property
+        if not (back := next((each for each in state.removed[::-1] if change in {None, each.change}), None)):
+            raise UserError("There is nothing to put back. It may be back already.")
+        findings, cover = (*state.findings, *back.findings), (*back.insurance_quotes, *state.insurance_quotes)
+        return _with(
+            add_sales(back.sales).apply(dossier, before) if back.sales else dossier,
+            findings=tuple(sorted(findings, key=lambda finding: finding.number)),
+            insurance_quotes=cover,
+            removed=tuple(each for each in state.removed if each != back),
+        )
+
+    return Edit("undo", apply)
 
 
 def answer_certificate(typed: Typed) -> Edit:
@@ -162,17 +219,10 @@ def tick(names: Sequence[str], *, done: bool = True) -> Edit:
                 raise UserError(f"'{TASKS[name]}' follows an accepted offer. Enter the day it was accepted first.")
         kept = {name: day for name, day in state.done.items() if done or name not in names}
         ticks = dict.fromkeys(names if done else (), before.as_of) | kept
-        return dossier._replace(property=state.model_copy(update={"done": ticks}))
+        return _with(dossier, done=ticks)
 
     return Edit("checklist", apply)
 
 
 def _after_the_offer(name: str) -> bool:
     return any(need == "offer" or _after_the_offer(need) for need in STEPS[name].needs)
-
-
-def _check_number(number: int, count: int, what: str) -> None:
-    if not 1 <= number <= count:
-        raise UserError(
-            f"There is no {what} number {number}. " + (f"Give 1 to {count}." if count else "There are none.")
-        )

@@ -15,7 +15,7 @@ from hdis_shared.base.text import plain_words, printable
 from hdis_shared.base.user_input import parse_date, parse_number, parse_yes
 from hdis_shared.buyers.parsing import is_share, parse_down, parse_value
 from hdis_shared.data.places import SEGMENT_OF, find_home_type, find_place
-from hdis_shared.property.deadline_rules import impossible_dates
+from hdis_shared.property.deadline_rules import CONDITIONS, impossible_dates
 from hdis_shared.property.deadlines import Moment
 from hdis_shared.property.state import Details, Finding, InsuranceQuote
 
@@ -136,6 +136,10 @@ def parse_details(typed: Typed, old: Details | None = None) -> Details:
     values = parse_home(fields.DETAILS, {key: typed[key] for key in typed if key not in shares}, whole=old is None)
     if old and old.home_type and values.get("home_type", True) is None:
         values.setdefault("segment", None)
+    for name, days in CONDITIONS.items():  # a condition changed since is newer than the date copied for it
+        if old and values.get(days, getattr(old, days)) != getattr(old, days):
+            own = f"{name}_due"
+            values[own] = values[own] if values.get(own) != getattr(old, own) and own in values else None
     values = dict(old or ()) | values
     mistakes = {}
     for key in _OF_THE_PRICE:

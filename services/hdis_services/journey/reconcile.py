@@ -6,13 +6,13 @@ needs all three; the offer needs the money and the repairs; the checklist needs 
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
 
 from hdis_services.journey.advisers.inspection import advise_inspection
 from hdis_services.journey.advisers.insurance import advise_insurance
-from hdis_services.journey.advisers.loan import advise_loan
+from hdis_services.journey.advisers.loan import advise_loan, quotes_for
 from hdis_services.journey.advisers.offer import advise_offer
 from hdis_services.journey.checklist import checklist, next_task, stage_of
 from hdis_services.journey.models.advice import Adviser, InspectionAdvice, LoanAdvice, Risk, ValueAdvice
@@ -31,6 +31,7 @@ from hdis_shared.property.buyer import is_condo
 from hdis_shared.property.deadline_rules import deadlines_of
 from hdis_shared.property.deadline_words import TO_DO
 from hdis_shared.property.deadlines import DEADLINES, Deadline, DeadlineName, Moment
+from hdis_shared.property.loan_quotes import LoanQuotes
 from hdis_shared.property.sales import Dwelling, Lesson
 from hdis_shared.property.state import Certificate, Details, Figure, Moved, Property
 from hdis_shared.property.store import Dossier
@@ -50,6 +51,7 @@ class Surroundings:
     market: Going | None = None
     local: Local | None = None
     benchmark: Benchmark | None = None
+    quotes: LoanQuotes = field(default_factory=LoanQuotes)
     lessons: Sequence[Lesson] = ()
     sample: bool = False
 
@@ -98,7 +100,8 @@ def review(dossier: Dossier, around: Surroundings) -> Review:
             chosen=details.insurer,
         ),
     )
-    loan = attempt("loan", state.loan_quotes and not around.profile_error, lambda: _loan(state, purchase))
+    quotes = quotes_for(details, around.quotes)
+    loan = attempt("loan", quotes.current and not around.profile_error, lambda: _loan(quotes, purchase))
 
     def cost() -> Money:
         if around.profile_error:
@@ -109,7 +112,8 @@ def review(dossier: Dossier, around: Surroundings) -> Review:
     money = attempt("money", True, cost)
     value = attempt("value", dossier.sales, lambda: _value(dossier, around, money, inspection))
     schedule = deadlines_of(state, around.profile)
-    tasks = checklist(state, around.profile, schedule, around.today, condo=condo, valued=value is not None)
+    has = {"valued": value is not None, "quoted": bool(quotes.current)}
+    tasks = checklist(state, around.profile, schedule, around.today, condo=condo, **has)
 
     risks = [*_of_the_dates(state, schedule, around.today, condo=condo)]
     risks += [risk(adviser, "failed", why) for adviser, why in attempt.failed.items()]
@@ -145,14 +149,16 @@ def review(dossier: Dossier, around: Surroundings) -> Review:
     )
 
 
-def _loan(state: Property, purchase: Purchase) -> LoanAdvice:
+def _loan(quotes: LoanQuotes, purchase: Purchase) -> LoanAdvice | None:
     """A lender's fees can leave less to put down, and then the quotes are ranked again on the larger loan."""
     cost = purchase.cost()
-    advice = advise_loan(state.loan_quotes, state.details, cost.loan, cost.amortization_years, purchase.today)
+    if not cost.loan:
+        return None
+    advice = advise_loan(quotes, purchase.details, cost.loan, cost.amortization_years, purchase.today)
     if (loan := purchase.cost(advice.in_use).loan) == cost.loan:
         return advice
-    chosen = state.details.model_copy(update={"lender": advice.in_use.lender})
-    return advise_loan(state.loan_quotes, chosen, loan, cost.amortization_years, purchase.today)
+    chosen = purchase.details.model_copy(update={"lender": advice.in_use.lender})
+    return advise_loan(quotes, chosen, loan, cost.amortization_years, purchase.today)
 
 
 def _value(
@@ -180,6 +186,8 @@ def _of_the_dates(state: Property, schedule: Sequence[Deadline], today: date, *,
         yield risk("deadlines", "no_financing_condition")
     if state.details.accepted and "inspection" not in names and not (condo or state.findings):
         yield risk("deadlines", "no_inspection_condition")
+    if state.details.accepted and condo and "status_certificate" not in names and not state.certificate.entered:
+        yield risk("deadlines", "no_status_condition")
 
 
 def _figures(review: Review) -> dict[Figure | DeadlineName, float | Moment | None]:

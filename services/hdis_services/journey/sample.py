@@ -6,8 +6,9 @@ from hdis_shared.base.clock import TORONTO
 from hdis_shared.mortgage.quotes import LoanQuote
 from hdis_shared.property.business_days import business_day
 from hdis_shared.property.deadlines import Moment
+from hdis_shared.property.loan_quotes import DatedQuote
 from hdis_shared.property.sales import Sale
-from hdis_shared.property.state import Certificate, Change, DatedQuote, Details, Finding, InsuranceQuote, Property
+from hdis_shared.property.state import Certificate, Change, Details, Finding, InsuranceQuote, Property
 from hdis_shared.property.store import Dossier
 
 # Days ago, floor area, bedrooms, bathrooms, parking, year built, and how far the price strays from the rule below.
@@ -38,6 +39,15 @@ def _sales(home: Details, worth: float, street: str, today: date) -> list[Sale]:
         )
         for number, (days, size, bedrooms, bathrooms, parking, built, stray) in enumerate(_SOLD, 11)
     ]
+
+
+def sample_quotes(today: date) -> list[DatedQuote]:
+    short, long = business_day(today, 33), business_day(today, 60)  # one hold ends before the condo's closing
+    quotes = (
+        LoanQuote(lender="Sample Lender A", rate=4.09, term_years=5, expires=short),
+        LoanQuote(lender="Sample Lender B", rate=4.24, term_years=5, cash_back=1_500, expires=long),
+    )
+    return [DatedQuote(quote=quote, entered=business_day(today, -2)) for quote in quotes]
 
 
 def sample_dossiers(buyer: str, today: date) -> list[Dossier]:
@@ -77,12 +87,6 @@ def sample_dossiers(buyer: str, today: date) -> list[Dossier]:
         property_tax=4_100,
         condo_fee=340,
     )
-    loans = (
-        LoanQuote(lender="Sample Lender A", rate=4.09, term_years=5, expires=closing - timedelta(days=10)),
-        LoanQuote(
-            lender="Sample Lender B", rate=4.24, term_years=5, cash_back=1_500, expires=closing + timedelta(days=30)
-        ),
-    )
     cover = {
         "liability": 2_000_000,
         "contents": 50_000,
@@ -95,7 +99,6 @@ def sample_dossiers(buyer: str, today: date) -> list[Dossier]:
         buyer=buyer,
         token="5a3b1e000001",
         details=condo,
-        loan_quotes=tuple(DatedQuote(quote=quote, entered=accepted) for quote in loans),
         insurance_quotes=(
             InsuranceQuote(**cover, insurer="Sample Insurer A", premium=372, deductible=1_000, sewer_backup=False),
             InsuranceQuote(

@@ -22,7 +22,7 @@ def bind(bus: Bus, settings: Settings) -> Service:
 
     @service.every(max(0.02, _Environment.read().look_seconds))
     async def remind() -> None:
-        for reminder in await asyncio.to_thread(owed_reminders, settings, clock.today()):
+        for reminder in await asyncio.to_thread(owed_reminders, settings, clock.now()):
             # Killed between these two, it publishes again under the same id, and the repeat is dropped.
             await bus.publish(DeadlineApproaching(**reminder.model_dump()))
             await asyncio.to_thread(store.mark_reminded, reminder)

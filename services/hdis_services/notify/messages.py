@@ -10,7 +10,6 @@ from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError
 from hdis_shared.base.settings import Settings
 from hdis_shared.property.deadline_words import reminder_text
-from hdis_shared.property.deadlines import Reminder
 from hdis_shared.property.reminders import open_deadlines
 from hdis_shared.stores.memos import list_memos, read_memo
 
@@ -51,15 +50,9 @@ def _memo(event: e.MemoPublished, settings: Settings) -> Message | None:
 
 
 def _reminder(event: e.DeadlineApproaching, settings: Settings) -> Message | None:
-    days_left = (event.due - clock.today()).days
-    if days_left < 0 or not _still_due(event, settings):
-        return None
-    return Message(*reminder_text(Reminder.model_validate(event.model_dump() | {"days_left": days_left})))
-
-
-def _still_due(event: e.DeadlineApproaching, settings: Settings) -> bool:
-    """The home may have been removed since, or the date moved or ticked off."""
-    return any(
-        (home.token, deadline.name, deadline.due.day) == (event.property, event.deadline, event.due)
-        for home, deadline in open_deadlines(settings)
-    )
+    """The home may have been removed since, or the date moved or ticked off. The event itself names no home."""
+    now, wanted = clock.now(), (event.property, event.deadline, event.due)
+    for state, deadline in open_deadlines(settings):
+        if (state.token, deadline.name, deadline.due.day) == wanted and not deadline.due.is_over(now):
+            return Message(*reminder_text(state, deadline, now.date()))
+    return None

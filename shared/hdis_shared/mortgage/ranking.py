@@ -153,9 +153,8 @@ def _ranked(
 
 
 def _leads(race: _Race, order: list[int]) -> Iterator[Lead]:
-    """Only while every term runs, since later months would need a rate for the renewal."""
-    shortest = min(offer.terms.term_months for offer in race.offers.values())
-    months = range(1, shortest + 1)
+    """Until the longest term ends. A shorter one runs on at its rate, as it does when ranked on leaving."""
+    months = range(1, max(offer.terms.term_months for offer in race.offers.values()) + 1)
 
     def cheapest(month: int) -> int:
         return min(order, key=lambda place: race.offers[place].leaving(month).cost)

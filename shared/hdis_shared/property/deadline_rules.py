@@ -6,13 +6,11 @@ from datetime import UTC, date, datetime, timedelta
 from hdis_shared.base.clock import TORONTO
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.property.business_days import business_day, closed_for, holidays_between
-from hdis_shared.property.buyer import is_condo
 from hdis_shared.property.deadline_words import weekday_name
 from hdis_shared.property.deadlines import DEADLINES, Deadline, DeadlineName, Moment
 from hdis_shared.property.state import Details, Property
 
 DEPOSIT_WITHIN = timedelta(hours=24)
-CERTIFICATE_WITHIN = timedelta(days=10)  # Condominium Act, section 76
 REQUISITIONS_BEFORE = timedelta(days=14)
 BINDER_BUSINESS_DAYS, SAVINGS_BUSINESS_DAYS = 5, 10  # before closing
 CONDITIONS: dict[DeadlineName, str] = {
@@ -25,27 +23,26 @@ CONDITIONS: dict[DeadlineName, str] = {
 def deadlines_of(state: Property, profile: Profile) -> tuple[Deadline, ...]:
     """The soonest first. One whose dates are not known is left out."""
     details = state.details
-    found = {each.name: each for each in (*_after_acceptance(details, profile), *_before_closing(details, profile))}
-    found |= {name: Deadline(name=name, due=due, typed=True) for name, due in _typed(details).items()}
+    found = {each.name: each for each in (*_after_acceptance(details), *_before_closing(details, profile))}
+    found |= {name: Deadline(name=name, due=due, typed=True) for name, due in own_dates(details).items()}
     ordered = sorted(found.values(), key=lambda each: (each.due.day, DEADLINES.index(each.name)))
     return tuple(each.model_copy(update={"done": bool({each.name, "closing"} & state.done.keys())}) for each in ordered)
 
 
-def _typed(details: Details) -> dict[DeadlineName, Moment]:
+def own_dates(details: Details) -> dict[DeadlineName, Moment]:
+    """Those copied from the agreement."""
     return {name: due for name in DEADLINES if (due := getattr(details, f"{name}_due", None))}
 
 
-def _after_acceptance(details: Details, profile: Profile) -> Iterator[Deadline]:
+def _after_acceptance(details: Details) -> Iterator[Deadline]:
     if not details.accepted:
         return
-    accepted, last = details.accepted.day, details.closing or date.max
+    accepted = details.accepted.day
     if isinstance(exactly := details.accepted.value, datetime):  # in UTC, as the clocks may change that night
         due = (exactly.astimezone(UTC) + DEPOSIT_WITHIN).astimezone(TORONTO)
         yield Deadline(name="deposit", due=Moment(day=due.date(), at=due.time()))
     else:
         yield Deadline(name="deposit", due=Moment(day=accepted + DEPOSIT_WITHIN))
-    if details.status_days is None and is_condo(details, profile):
-        yield Deadline(name="status_certificate", due=Moment(day=min(accepted + CERTIFICATE_WITHIN, last)))
     for name, key in CONDITIONS.items():
         if days := getattr(details, key):
             end = business_day(accepted, days)
@@ -58,6 +55,7 @@ def _before_closing(details: Details, profile: Profile) -> Iterator[Deadline]:
     days: dict[DeadlineName, date] = {
         "requisition": business_day(closing - REQUISITIONS_BEFORE + timedelta(days=1), -1),
         "insurance": business_day(closing, -BINDER_BUSINESS_DAYS),
+        "funds": business_day(closing, -1),
         "closing": closing,
     }
     if profile.fhsa:
@@ -79,7 +77,7 @@ def impossible_dates(details: Details) -> dict[str, str]:
     if closing and (reason := closed_for(closing)):
         choices = " or ".join(weekday_name(business_day(closing, step)) for step in (-1, 1))
         return {"closing": f"Nothing can close on {weekday_name(closing)}: it is {reason}. Choose {choices}."}
-    typed = _typed(details)
+    typed = own_dates(details)
     ends = {f"{name}_due": (name, due.day) for name, due in typed.items()}
     for name, key in CONDITIONS.items():
         if accepted and name not in typed and (days := getattr(details, key)):

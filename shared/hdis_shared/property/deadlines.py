@@ -15,6 +15,7 @@ DeadlineName = Literal[
     "insurance",
     "fhsa_withdrawal",
     "hbp_withdrawal",
+    "funds",
     "closing",
 ]
 DEADLINES: tuple[DeadlineName, ...] = get_args(DeadlineName)
@@ -29,6 +30,9 @@ class Moment(Frozen):
     @property
     def value(self) -> date | datetime:
         return self.day if self.at is None else datetime.combine(self.day, self.at, TORONTO)
+
+    def is_over(self, now: datetime) -> bool:
+        return now > datetime.combine(self.day, self.at or time.max, TORONTO)
 
 
 class Deadline(Frozen):

@@ -3,15 +3,14 @@
 from datetime import date, datetime
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.places import HomeType
-from hdis_shared.mortgage.quotes import LoanQuote
 from hdis_shared.property.deadlines import DeadlineName, Moment
-from hdis_shared.property.sales import Dwelling
+from hdis_shared.property.sales import Dwelling, Sale
 
-Section = Literal["details", "comparables", "loan", "insurance", "inspection", "certificate", "checklist"]
+Section = Literal["details", "comparables", "loan", "insurance", "inspection", "certificate", "checklist", "undo"]
 Severity = Literal["minor", "major", "safety", "deal_breaker"]
 Figure = Literal[
     "loan", "insurance_premium", "land_transfer_tax", "monthly_cost", "cash_to_bring", "estimate", "walk_away"
@@ -49,11 +48,6 @@ class Details(Dwelling):
     notes: str | None = None
 
 
-class DatedQuote(Frozen):
-    quote: LoanQuote
-    entered: date
-
-
 class InsuranceQuote(Frozen):
     """None is not the same as no: it is a question to ask."""
 
@@ -73,6 +67,7 @@ class InsuranceQuote(Frozen):
 
 
 class Finding(Frozen):
+    number: int = 0  # on its property; never given to another, so that a page left open cannot reach the wrong one
     what: str
     severity: Severity
     low: float | None = None
@@ -97,6 +92,16 @@ class Certificate(Frozen):
     price_then: float | None = None
 
 
+class Removed(Frozen):
+    """What one removal took, kept so that it can be put back."""
+
+    change: int  # its place in the property's history
+    section: Section
+    sales: tuple[Sale, ...] = ()
+    insurance_quotes: tuple[InsuranceQuote, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+
 class Moved(Frozen):
     """What a change did to a figure or a deadline."""
 
@@ -116,11 +121,19 @@ class Property(Frozen):
     id: str
     buyer: str
     token: str  # stands for it wherever its name must not show
+    name_in_reminders: bool = False  # a name given under version 2 was promised never to be sent
     details: Details
-    # Oldest first. A newer quote from the same source replaces an older one, which is kept.
-    loan_quotes: tuple[DatedQuote, ...] = ()
+    # Oldest first. A newer quote from the same insurer replaces an older one, which is kept.
     insurance_quotes: tuple[InsuranceQuote, ...] = ()
     findings: tuple[Finding, ...] = ()
     certificate: Certificate = Certificate()
     done: dict[str, date] = Field(default_factory=dict)  # the tasks ticked, and when
     history: tuple[Change, ...] = ()
+    removed: tuple[Removed, ...] = ()  # the latest few
+    last_finding: int = 0  # the highest number of any that was removed
+
+    @field_validator("findings")
+    @classmethod
+    def _numbered(cls, findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+        """Version 2 numbered them by their place."""
+        return tuple(f if f.number else f.model_copy(update={"number": n}) for n, f in enumerate(findings, 1))

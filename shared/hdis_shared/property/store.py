@@ -1,5 +1,6 @@
 """The homes that buyers are looking at, their comparables, the reminders sent, and the learned likeness weights."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,14 +9,16 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from hdis_shared.base.database import Database
-from hdis_shared.base.errors import NotFoundError, StoreError, UserError
+from hdis_shared.base.database import BEFORE_UPGRADE, Database
+from hdis_shared.base.errors import FieldError, NotFoundError, StoreError
 from hdis_shared.base.settings import Settings
 from hdis_shared.property.deadlines import Reminder
+from hdis_shared.property.loan_quotes import DatedQuote
 from hdis_shared.property.sales import Lesson, Sale
 from hdis_shared.property.state import Property
 
 FILE_NAME = "properties.sqlite"
+GONE = "There is no such property. It may have been removed."
 MIGRATIONS = [
     [
         """CREATE TABLE properties (
@@ -25,7 +28,15 @@ MIGRATIONS = [
         "CREATE TABLE lessons (id INTEGER PRIMARY KEY, lesson TEXT NOT NULL)",
         "CREATE TABLE changes (count INTEGER NOT NULL)",
         "INSERT INTO changes VALUES (0)",
-    ]
+    ],
+    [
+        # Loan quotes are the buyer's. They wait here until the buyer's own store has them.
+        """CREATE TABLE quotes_to_move AS
+            SELECT buyer, json_extract(state, '$.loan_quotes') AS quotes,
+                json_extract(state, '$.details.prime') AS prime
+            FROM properties WHERE json_array_length(state, '$.loan_quotes') ORDER BY rowid""",
+        "UPDATE properties SET state = json_remove(state, '$.loan_quotes')",
+    ],
 ]
 
 
@@ -39,6 +50,16 @@ class Dossier(NamedTuple):
 @cache
 def _sales() -> TypeAdapter[Sequence[Sale]]:
     return TypeAdapter(Sequence[Sale])
+
+
+def _dossier(state: str, sales: str) -> Dossier:
+    return Dossier(Property.model_validate_json(state), _sales().validate_json(sales))
+
+
+def _check_name(db: sqlite3.Connection, state: Property) -> None:
+    query = "SELECT 1 FROM properties WHERE buyer = ? AND id = ? AND token != ?"
+    if db.execute(query, (state.buyer, state.id, state.token)).fetchone():
+        raise FieldError({"name": f"There is already a property named '{state.id}'. Pick another name."})
 
 
 def _row(dossier: Dossier) -> tuple[str, str]:
@@ -62,6 +83,12 @@ class PropertyStore:
             rows = db.execute("SELECT state FROM properties WHERE ?1 IS NULL OR buyer = ?1 ORDER BY rowid", (buyer,))
             return [Property.model_validate_json(state) for (state,) in rows]
 
+    def dossiers(self, buyer: str) -> list[Dossier]:
+        """Oldest first."""
+        with self._read() as db:
+            rows = db.execute("SELECT state, sales FROM properties WHERE buyer = ? ORDER BY rowid", (buyer,))
+            return [_dossier(*row) for row in rows]
+
     def dossier(self, token: str) -> Dossier:
         with self._read() as db:
             return self._get(db, token)
@@ -70,8 +97,7 @@ class PropertyStore:
         with self._write() as db:
             for dossier in dossiers:
                 new = dossier.property
-                if db.execute("SELECT 1 FROM properties WHERE (buyer, id) = (?, ?)", (new.buyer, new.id)).fetchone():
-                    raise UserError(f"There is already a property named '{new.id}'. Change it, or pick another name.")
+                _check_name(db, new)
                 db.execute(
                     "INSERT INTO properties VALUES (?, ?, ?, ?, ?)", (new.token, new.buyer, new.id, *_row(dossier))
                 )
@@ -80,7 +106,9 @@ class PropertyStore:
         """Read, change and write in one transaction, so that two writers lose nothing and an error changes nothing."""
         with self._write() as db:
             changed = change(self._get(db, token))
-            db.execute("UPDATE properties SET state = ?, sales = ? WHERE token = ?", (*_row(changed), token))
+            _check_name(db, changed.property)
+            update = "UPDATE properties SET id = ?, state = ?, sales = ? WHERE token = ?"
+            db.execute(update, (changed.property.id, *_row(changed), token))
         return changed
 
     def remove(self, token: str) -> None:
@@ -88,6 +116,8 @@ class PropertyStore:
         with self._write() as db:
             db.execute("DELETE FROM properties WHERE token = ?", (token,))
             db.execute("DELETE FROM reminders WHERE token = ?", (token,))
+        for copy in (self.path.parent / BEFORE_UPGRADE).glob(f"{self.path.stem}.*"):
+            copy.unlink(missing_ok=True)
         with self._read() as db:
             db.execute("VACUUM")
             busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
@@ -96,6 +126,18 @@ class PropertyStore:
                 f"The property is removed, but traces stay in {self.path}-wal while another program reads the store. "
                 "Close that program, and they go."
             )
+
+    def quotes_to_move(self) -> list[tuple[str, list[DatedQuote], float | None]]:
+        """Each property that version 2 kept loan quotes on: its buyer, the quotes and the prime rate."""
+        with self._read() as db:
+            return [
+                (buyer, [DatedQuote.model_validate(each) for each in json.loads(quotes)], prime)
+                for buyer, quotes, prime in db.execute("SELECT buyer, quotes, prime FROM quotes_to_move ORDER BY rowid")
+            ]
+
+    def mark_quotes_moved(self) -> None:
+        with self._write() as db:
+            db.execute("DELETE FROM quotes_to_move")
 
     def reminded(self) -> set[str]:
         with self._read() as db:
@@ -131,5 +173,5 @@ class PropertyStore:
     def _get(db: sqlite3.Connection, token: str) -> Dossier:
         row = db.execute("SELECT state, sales FROM properties WHERE token = ?", (token,)).fetchone()
         if not row:
-            raise NotFoundError("That property has been removed.")
-        return Dossier(Property.model_validate_json(row[0]), _sales().validate_json(row[1]))
+            raise NotFoundError(GONE)
+        return _dossier(*row)

@@ -1,15 +1,17 @@
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_services.journey import parse_details
+from hdis_shared.base.clock import TORONTO
 from hdis_shared.base.errors import FieldError
 from hdis_shared.base.settings import Settings
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.property.business_days import business_day, closed_for
 from hdis_shared.property.deadline_rules import deadlines_of
+from hdis_shared.property.deadline_words import reminder_text
 from hdis_shared.property.reminders import owed_reminders
 from hdis_shared.property.state import Property
 from hdis_shared.property.store import Dossier, PropertyStore
@@ -32,6 +34,7 @@ def test_conditions_count_business_days_and_leave_out_family_day():
         "financing": "2025-02-19",
         "requisition": "2025-04-01",
         "insurance": "2025-04-08",
+        "funds": "2025-04-14",
         "closing": "2025-04-15",
     }
 
@@ -41,10 +44,9 @@ def test_the_deposit_is_due_in_24_hours_through_a_weekend_and_a_change_of_clocks
     assert due(accepted=accepted) == {"deposit": "2027-03-14T19:00:00-04:00"}
 
 
-def test_a_condo_and_sheltered_savings_add_their_deadlines():
+def test_sheltered_savings_add_their_deadlines_and_an_empty_condition_has_none():
     found = due(Profile(cash=9e4, fhsa=8000, rrsp=1000), accepted="2027-02-01", closing="2027-04-29")
-    assert (found["status_certificate"], found["fhsa_withdrawal"]) == ("2027-02-11", "2027-04-15")
-    assert found["hbp_withdrawal"] == "2027-04-15"
+    assert found["fhsa_withdrawal"] == found["hbp_withdrawal"] == "2027-04-15" and "status_certificate" not in found
     assert "status_certificate" not in due(Profile(), accepted="2027-02-01", status_days=0)
 
 
@@ -91,10 +93,14 @@ def test_every_deadline_lies_between_acceptance_and_closing(accepted, days, wait
     assert not any(closed_for(found[name]) for name in found.keys() - {"deposit", "status_certificate"})
 
 
+def at(day, hour):
+    return datetime.combine(day, time(hour), TORONTO)
+
+
 def reminders_over(settings, days):
     sent = []
     for day in days:
-        for reminder in owed_reminders(settings, day):
+        for reminder in owed_reminders(settings, at(day, 12)):
             PropertyStore(settings).mark_reminded(reminder)
             sent.append(reminder)
     return [(each.days_ahead, each.days_left) for each in sent if each.deadline == "closing"]
@@ -114,6 +120,39 @@ def test_a_ticked_deadline_is_not_reminded_of_and_a_faulty_profile_silences_noth
     PropertyStore(settings).add(Dossier(state(accepted="2027-04-12", financing_days=2).model_copy(update=ticked)))
     settings.buyers.mkdir()
     (settings.buyers / "default.toml").write_text("income = [")
-    [reminder] = owed_reminders(settings, date(2027, 4, 12))
+    [reminder] = owed_reminders(settings, at(date(2027, 4, 12), 12))
     assert reminder.deadline == "financing"
     assert not any(secret in reminder.model_dump_json() for secret in ("Sample", "654"))
+
+
+def owed(day, hour):
+    return [(each.deadline, each.days_ahead) for each in owed_reminders(Settings.from_env(), at(day, hour))]
+
+
+def test_reminders_go_in_the_morning_and_never_after_the_hour():
+    PropertyStore(Settings.from_env()).add(Dossier(state(deposit_due="2027-04-15 18:00")))
+    assert [owed(date(2027, 4, 12), hour) for hour in (0, 8, 9)] == [[], [], [("deposit", 3)]]
+    assert [owed(date(2027, 4, 14), hour) for hour in (0, 9)] == [[("deposit", 3)], [("deposit", 1)]]
+    assert [owed(date(2027, 4, 15), hour) for hour in (17, 19)] == [[("deposit", 1)], []]
+
+
+def test_an_acceptance_that_is_only_planned_sends_no_reminder():
+    PropertyStore(Settings.from_env()).add(Dossier(state(accepted="2027-04-14 18:00")))
+    assert owed(date(2027, 4, 13), 12) == owed(date(2027, 4, 14), 12) == []
+    assert owed(date(2027, 4, 14), 19) == [("deposit", 1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "may_be_sent", "said"),
+    [
+        ("Elm", True, "For Elm:"),
+        ("12 Elm", True, "For the condo in Mississauga:"),
+        ("Elm", False, "For the condo in Mississauga:"),
+    ],
+)
+def test_a_reminder_gives_the_hour_and_says_which_home_but_never_its_address(name, may_be_sent, said):
+    home = state(accepted="2027-04-14 18:00", address="12 Elm", place="Mississauga", home_type="condo")
+    home = home.model_copy(update={"id": name, "name_in_reminders": may_be_sent})
+    title, body = reminder_text(home, deadlines_of(home, HOUSE)[0], date(2027, 4, 14))
+    assert title == "Due tomorrow by 6:00 p.m.: deliver the deposit"
+    assert body.startswith(said) and "15 April 2027, 6:00 p.m. The" in body and "12" not in body

@@ -2,23 +2,31 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from hdis.features.property import surroundings
+from hdis.features.quotes.action import prime_for
+from hdis.features.quotes.store import QuoteBook
 from hdis.home import Home
 from hdis.pipeline import Pipeline
 from hdis_services import journey
 from hdis_services.journey import calendar_of, closing_statement, edits, offer_sheet, parse_cover, parse_finding
 from hdis_services.journey.models.review import Review
 from hdis_services.journey.words.fields import SALE
+from hdis_services.journey.words.property import about_own_dates, removal
 from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError, UserError, nearest
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.money import given
 from hdis_shared.base.text import printable
 from hdis_shared.base.user_input import FieldError, quoted
+from hdis_shared.mortgage.quotes import LoanQuote
+from hdis_shared.property.loan_quotes import DatedQuote, LoanQuotes
 from hdis_shared.property.sales import Sale
-from hdis_shared.property.state import Change, Details, Property
-from hdis_shared.property.store import Dossier, PropertyStore
+from hdis_shared.property.state import Change, Property
+from hdis_shared.property.store import GONE, Dossier, PropertyStore
 
 __all__ = [
     "Overview",
@@ -40,6 +48,18 @@ class Overview(Frozen):
     buyer: str
     sample: bool
     properties: tuple[Review, ...]
+
+
+class Saved(NamedTuple):
+    review: Review
+    change: Change | None  # None if nothing changed
+    notes: Sequence[str] = ()
+
+
+def checked_name(name: str) -> str:
+    if not 0 < len(name := " ".join(printable(name).split())) <= LONGEST_NAME:
+        raise FieldError({"name": f"Give it a name of up to {LONGEST_NAME} characters, such as its street."})
+    return name
 
 
 def parse_sale(typed: journey.Typed) -> Sale:
@@ -74,69 +94,102 @@ class Properties:
         return tokens[name]
 
     def dossier(self, token: str) -> Dossier:
-        self._check(token)
-        return next((d for d in self._samples if d.property.token == token), None) or self._store.dossier(token)
+        dossier = next((d for d in self._samples if d.property.token == token), None) or self._store.dossier(token)
+        if dossier.property.buyer != self.buyer:
+            raise NotFoundError(GONE)
+        return dossier
 
     def review(self, token: str) -> Review:
         return self.review_of(self.dossier(token))
 
     def overview(self, names: Sequence[str] = ()) -> Overview:
         """All of them unless some are named."""
-        tokens = [self.named(name) for name in dict.fromkeys(names)] or [state.token for state in self.states()]
-        return Overview(buyer=self.buyer, sample=self.home.settings.sample, properties=tuple(map(self.review, tokens)))
+        dossiers = [self.dossier(self.named(name)) for name in dict.fromkeys(names)] or [
+            *(dossier for dossier in self._samples if dossier.property.buyer == self.buyer),
+            *self._store.dossiers(self.buyer),
+        ]
+        reviews = tuple(map(self.review_of, dossiers))
+        return Overview(buyer=self.buyer, sample=self.home.settings.sample, properties=reviews)
 
-    def review_of(self, dossier: Dossier) -> Review:
+    def review_of(self, dossier: Dossier, quotes: LoanQuotes | None = None) -> Review:
         around = surroundings.of_home(self.home, self._pipeline, self._around, dossier.property.details, dossier.sales)
-        return journey.review(dossier, around)
+        return journey.review(dossier, replace(around, quotes=quotes or self.quotes))
+
+    @cached_property
+    def quotes(self) -> LoanQuotes:
+        kept = QuoteBook(self.home.settings).for_properties(self.buyer)
+        if any(dossier.property.buyer == self.buyer for dossier in self._samples):
+            return kept._replace(current=[*kept.current, *journey.sample_quotes(self.today)])
+        return kept
 
     def add(self, name: str, typed: journey.Typed) -> Review:
-        name, details = " ".join(printable(name).split()), journey.parse_details(typed)
-        taken = {state.id for state in self.states()}
-        if not 0 < len(name) <= LONGEST_NAME:
-            raise FieldError({"name": f"Give it a name of up to {LONGEST_NAME} characters, such as its street."})
-        if name in taken:
-            raise FieldError({"name": f"There is already a property named '{name}'. Change it, or pick another name."})
-        if len(taken) >= MOST_PROPERTIES:
+        name, details = checked_name(name), journey.parse_details(typed)
+        if len(self.states()) >= MOST_PROPERTIES:
             raise UserError(f"A buyer can have at most {MOST_PROPERTIES} properties. Remove one first.")
-        added = Change(at=clock.now(), section="details")
-        state = Property(id=name, buyer=self.buyer, token=secrets.token_hex(6), details=details, history=(added,))
+        state = Property(
+            id=name,
+            buyer=self.buyer,
+            token=secrets.token_hex(6),
+            name_in_reminders=True,
+            details=details,
+            history=(Change(at=clock.now(), section="details"),),
+        )
         review = self.review_of(Dossier(state))
-        self._prepare_to_write()
+        self._prepare_to_write(review.token, new=True)
         self._store.add(Dossier(state))
         return review
 
-    def change(self, token: str, edit: edits.Edit) -> tuple[Review, Change | None]:
-        """The property afterwards, and what the edit moved. None if it changed nothing."""
-        self._check(token)
-        self._prepare_to_write()
-        outcome: list[tuple[Review, Change | None]] = []
+    def change(self, token: str, edit: edits.Edit, quotes_before: LoanQuotes | None = None) -> Saved:
+        self._prepare_to_write(token)
+        outcome: list[Saved] = []
 
         def apply(old: Dossier) -> Dossier:
-            before = self.review_of(old)
+            before = self.review_of(old, quotes_before)
             new = edit.apply(old, before)
             after = self.review_of(new)
             if edit.must_work and edit.must_work in after.failed:
                 raise UserError(after.failed[edit.must_work])
-            if new == old:
-                outcome.append((after, None))
+            if new == old and quotes_before in (None, self.quotes):
+                outcome.append(Saved(after, None))
                 return old
-            keys = _changed_keys(before.details, after.details)
+            keys = _changed_keys(before, after)
             change = Change(at=clock.now(), section=edit.section, keys=keys, moved=journey.what_moved(before, after))
             dated = {"history": (*new.property.history, change)}
-            outcome.append((after.model_copy(update=dated), change))
+            notes = [*about_own_dates(before.details, after.details)]
+            notes += [removal(each) for each in new.property.removed if each not in old.property.removed]
+            outcome.append(Saved(after.model_copy(update=dated), change, notes))
             return new._replace(property=new.property.model_copy(update=dated))
 
         self._store.update(token, apply)
         return outcome[0]
 
-    def remove(self, token: str) -> None:
-        self._check(token)
-        self._prepare_to_write()
-        self._store.remove(token)
+    def add_quotes(self, token: str, quotes: Sequence[LoanQuote], prime: str | None = None) -> Saved:
+        """They are kept as the buyer's, so every property of theirs has them."""
+        self._prepare_to_write(token)
+        dossier, before = self.dossier(token), self.quotes
+        own_prime, closing = dossier.property.details.prime, dossier.property.details.closing
+        rate = prime_for(quotes, prime, given(before.prime, own_prime))
 
-    def _check(self, token: str) -> None:
-        if all(state.token != token for state in self.states()):
-            raise NotFoundError("There is no such property. It may have been removed.")
+        def check(after: LoanQuotes) -> None:
+            if failed := self.review_of(dossier, after).failed.get("loan"):
+                raise UserError(failed)
+            self.quotes = after
+
+        # One that is typed in after the closing is still this home's.
+        dated = [DatedQuote(quote=quote, entered=min(self.today, closing or self.today)) for quote in quotes]
+        QuoteBook(self.home.settings).requote(self.buyer, dated, rate, check)
+        return self.change(token, edits.requoted(new_prime=bool(prime)), before)
+
+    def drop_lender(self, token: str, lender: str) -> Saved:
+        self._prepare_to_write(token)
+        book, before = QuoteBook(self.home.settings), self.quotes
+        book.remove_lender(self.buyer, lender)
+        self.quotes = book.for_properties(self.buyer)
+        return self.change(token, edits.requoted(gone=lender), before)
+
+    def remove(self, token: str) -> None:
+        self._prepare_to_write(token)
+        self._store.remove(token)
 
     @property
     def _samples(self) -> list[Dossier]:
@@ -145,9 +198,12 @@ class Properties:
             return []
         return journey.sample_dossiers(self.home.buyer_ids()[0], self.today)
 
-    def _prepare_to_write(self) -> None:
+    def _prepare_to_write(self, token: str, *, new: bool = False) -> None:
+        if not new:
+            self.dossier(token)  # refuses another buyer's
         self.home.enrol()
         if samples := self._samples:
+            QuoteBook(self.home.settings).requote(samples[0].property.buyer, journey.sample_quotes(self.today))
             self._store.add(*samples)
 
     @cached_property
@@ -159,6 +215,7 @@ class Properties:
         return surroundings.of_buyer(self.home, self._pipeline, self.buyer, self.today)
 
 
-def _changed_keys(before: Details, after: Details) -> tuple[str, ...]:
-    keys = [key for key, value in after if value != getattr(before, key)]
+def _changed_keys(before: Review, after: Review) -> tuple[str, ...]:
+    keys = ["name"] if before.id != after.id else []
+    keys += [key for key, value in after.details if value != getattr(before.details, key)]
     return tuple(key for key in keys if key != "segment" or "home_type" not in keys)

@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from hdis_services.journey.words import fields
 from hdis_shared.base.errors import UserError
 
 if TYPE_CHECKING:
-    from hdis.features.property.action import Properties, edits
+    from hdis.features.property.action import Properties, Saved, edits
 
 _QUOTE_KEYS = (
     *("lender", "rate", "term_years", "cash_back", "fees", "expires", "frequency", "compounding", "penalty"),
@@ -52,6 +52,8 @@ def register(commands: Commands) -> None:
     verb("list", "list a buyer's properties", _list, one=False)
     parser = verb("compare", "put properties side by side", _compare, one=False)
     parser.add_argument("names", nargs="*", metavar="ID", help="all of them by default")
+    verb("rename", "give it another name", _rename).add_argument("new_name", metavar="NEW")
+    verb("undo", "put back the finding, sale or insurance quote that was last removed", _undo)
     verb("remove", "remove a property and all that was entered about it, for good", _remove)
     _register_entries(verb)
     parser = verb("calendar", "write its deadlines as an iCalendar file", _calendar, as_json=False)
@@ -73,7 +75,9 @@ def _register_entries(verb: Callable[[str, str, Run], argparse.ArgumentParser]) 
     flags.add_sales_options(parser)
     flags.add_fields(parser, "one sale", fields.SALE)
 
-    parser = entry("loan", "add a lender's quote", _loan, "quotes as `hdis quotes` reads them")
+    parser = entry(
+        "loan", "add a lender's quote, for all this buyer's properties", _loan, "quotes as `hdis quotes` reads them"
+    )
     parser.add_argument("--drop", metavar="LENDER", help="remove this lender's quotes")
     parser.add_argument("--prime", metavar="PCT", help="today's prime rate, for a variable quote")
     group = parser.add_argument_group("one quote, with the keys of `hdis quotes`; the first three are needed")
@@ -86,7 +90,11 @@ def _register_entries(verb: Callable[[str, str, Run], argparse.ArgumentParser]) 
 
     parser = entry("inspection", "add a finding", _inspection, "findings as `hdis inspection` reads them")
     marks = parser.add_mutually_exclusive_group()
-    for mark, said in {"settle": "mark it as mended", "reopen": "mark it as open again", "drop": "remove it"}.items():
+    for mark, said in {
+        "settle": "mark it as mended",
+        "reopen": "mark it as open again",
+        "drop": "remove it; `undo` puts it back",
+    }.items():
         marks.add_argument(f"--{mark}", type=int, metavar="N", help=f"finding number N: {said}")
     flags.add_fields(parser, "one finding", fields.FINDING)
 
@@ -106,13 +114,17 @@ def _properties(args: argparse.Namespace, name: str | None = None) -> "Propertie
     return Properties(home, args.buyer or (owner_of(home, name) if name else None))
 
 
-def _change(args: argparse.Namespace, edit: Callable[[], "edits.Edit"], notes: list[str] | None = None) -> None:
+def _change(args: argparse.Namespace, edit: Callable[[], "edits.Edit"], notes: Sequence[str] = ()) -> None:
+    _write(args, lambda properties, token: properties.change(token, edit()), notes)
+
+
+def _write(args: argparse.Namespace, write: Callable[["Properties", str], "Saved"], notes: Sequence[str] = ()) -> None:
     from hdis.features.property.text import changed_text
 
     properties = _properties(args, args.name)
     with flags.naming_flags():
-        review, change = properties.change(properties.named(args.name), edit())
-    print(review.model_dump_json(indent=2) if args.json else changed_text(review, change, notes or []))
+        review, change, said = write(properties, properties.named(args.name))
+    print(review.model_dump_json(indent=2) if args.json else changed_text(review, change, [*said, *notes]))
 
 
 def _only_one(*ways: object) -> None:
@@ -136,6 +148,18 @@ def _set(args: argparse.Namespace) -> None:
     _change(args, lambda: edits.set_details(typed))
 
 
+def _rename(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import checked_name, edits
+
+    _change(args, lambda: edits.rename(checked_name(args.new_name)))
+
+
+def _undo(args: argparse.Namespace) -> None:
+    from hdis.features.property.action import edits
+
+    _change(args, edits.put_back)
+
+
 def _comparables(args: argparse.Namespace) -> None:
     from hdis.features.property.action import edits, parse_sale
     from hdis.features.property.value import read_sales
@@ -149,14 +173,15 @@ def _comparables(args: argparse.Namespace) -> None:
 
 
 def _loan(args: argparse.Namespace) -> None:
-    from hdis.features.property.action import edits
     from hdis_shared.mortgage.quote_parsing import parse_quote, read_quotes
 
     _only_one(args.file, args.drop, typed := flags.typed(args, _QUOTE_KEYS))
     if args.drop is not None:
-        return _change(args, lambda: edits.drop_quotes("loan", args.drop))
+        return _write(args, lambda properties, token: properties.drop_lender(token, args.drop))
     filed = args.file and read_quotes(*flags.read_file(args.file))
-    return _change(args, lambda: edits.add_loan_quotes(filed or [parse_quote(typed)], args.prime))
+    return _write(
+        args, lambda properties, token: properties.add_quotes(token, filed or [parse_quote(typed)], args.prime)
+    )
 
 
 def _insurance(args: argparse.Namespace) -> None:
@@ -165,7 +190,7 @@ def _insurance(args: argparse.Namespace) -> None:
 
     _only_one(args.file, args.drop, typed := flags.typed(args, fields.COVER))
     if args.drop is not None:
-        return _change(args, lambda: edits.drop_quotes("insurance", args.drop))
+        return _change(args, lambda: edits.drop_insurer(args.drop))
     filed = args.file and read_cover(*flags.read_file(args.file))
     return _change(args, lambda: edits.add_insurance_quotes(filed or [parse_cover(typed)]))
 
@@ -179,9 +204,10 @@ def _inspection(args: argparse.Namespace) -> None:
         return _change(args, lambda: edits.add_findings(*read_inspection(*flags.read_file(args.file))))
     if typed:
         return _change(args, lambda: edits.add_findings([parse_finding(typed)]))
-    marks = ((args.settle, True), (args.reopen, False), (args.drop, None))
-    number, settled = next(mark for mark in marks if mark[0] is not None)
-    return _change(args, lambda: edits.settle_finding(number, settled=settled))
+    if args.drop is not None:
+        return _change(args, lambda: edits.drop_finding(args.drop))
+    number = args.reopen if args.settle is None else args.settle
+    return _change(args, lambda: edits.settle_finding(number, settled=args.settle is not None))
 
 
 def _certificate(args: argparse.Namespace) -> None:

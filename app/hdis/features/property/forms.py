@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from datetime import date
 
-from hdis.features.property.action import edits, parse_cover, parse_finding, parse_sale
+from hdis.features.property.action import Properties, Saved, edits, parse_cover, parse_finding, parse_sale
 from hdis.features.property.value import read_sales
 from hdis.web.posted import Form
 from hdis_services.journey.words import fields
@@ -14,6 +14,7 @@ from hdis_shared.data.places import PLACES
 from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS, parse_quote
 from hdis_shared.property.deadlines import Moment
 
+sale_key = edits.sale_key
 NEW = (fields.PRICE, fields.PLACE, fields.KIND)
 # The others are single buttons, which have no place to show a mistake.
 WITH_FIELDS = {"agreement", "listing", "borrowing", "dates", "home", "sales", "sale", "loan", "cover", "finding"}
@@ -78,10 +79,14 @@ class Sent:
         ]
         return found | ({"all": " ".join(elsewhere)} if elsewhere else {})
 
-    def edit(self) -> edits.Edit:
+    def save(self, properties: Properties, token: str) -> Saved:
+        if self.name == "loan":
+            return properties.add_quotes(token, [parse_quote(self.values(LOAN))], self["prime"])
+        if self.name == "drop_loan":
+            return properties.drop_lender(token, self["name"])
         if self.name not in _EDITS:
             raise UserError("That form is not one of this page's. Load the page again.")
-        return _EDITS[self.name](self)
+        return properties.change(token, _EDITS[self.name](self))
 
 
 def _sales(sent: Sent) -> edits.Edit:
@@ -103,14 +108,14 @@ _EDITS: dict[str, Callable[[Sent], edits.Edit]] = {
     **dict.fromkeys(("agreement", "listing", "borrowing", "dates", "home", "choose"), _details),
     "sales": _sales,
     "sale": lambda sent: edits.add_sales([parse_sale(sent.values(fields.SALE))], enough=False),
-    "drop_sale": lambda sent: edits.drop_sale(sent.number()),
+    "drop_sale": lambda sent: edits.drop_sale(sent["key"]),
     "drop_sales": lambda _: edits.add_sales([], replace=True),
-    "loan": lambda sent: edits.add_loan_quotes([parse_quote(sent.values(LOAN))], sent["prime"]),
-    "drop_loan": lambda sent: edits.drop_quotes("loan", sent["name"]),
     "cover": lambda sent: edits.add_insurance_quotes([parse_cover(sent.values(fields.COVER))]),
-    "drop_cover": lambda sent: edits.drop_quotes("insurance", sent["name"]),
+    "drop_cover": lambda sent: edits.drop_insurer(sent["name"]),
     "finding": lambda sent: edits.add_findings([parse_finding(sent.values(fields.FINDING))]),
-    "settle": lambda sent: edits.settle_finding(sent.number(), settled={"yes": True, "no": False}.get(sent["settled"])),
+    "settle": lambda sent: edits.settle_finding(sent.number(), settled=sent["settled"] == "yes"),
+    "drop_finding": lambda sent: edits.drop_finding(sent.number()),
+    "put_back": lambda sent: edits.put_back(sent.number()),
     "certificate": lambda sent: edits.answer_certificate(sent.values(fields.CERTIFICATE)),
     "tick": lambda sent: edits.tick([sent["task"]], done=sent["done"] == "yes"),
 }

@@ -69,6 +69,7 @@ def _page(visit: Visit, token: str, part: str, code: int = 200, **failed: object
     context = {
         "review": review,
         "state": dossier.property,
+        "quotes": properties.quotes,
         "part": part,
         "base": _path(token),
         "here": _path(token, part),
@@ -119,14 +120,14 @@ def change(visit: Visitor, token: str, form: Posted, part: str = "") -> Response
         if sent.name == "depart":  # the ledger can never forget, so it is not told which home
             depart(visit.home, "Went ahead with a purchase", sent["why"], buyer=visit.buyer_id)
             return visit.done("Recorded beside the call, with your reason.", _path(token))
-        _, made = _properties(visit).change(token, sent.edit())
+        _, made, notes = sent.save(_properties(visit), token)
     except (NotFoundError, StoreError):
         raise
     except UserError as error:
         if sent.name not in forms.WITH_FIELDS:
             return visit.done(str(error), _path(token, part), failed=True)
         return _page(visit, token, part, 422, typed=form.typed, mistakes=sent.mistakes(error))
-    return visit.done("\n".join([*saved(made), *sent.notes]), _path(token, part))
+    return visit.done("\n".join([*saved(made), *notes, *sent.notes]), _path(token, part))
 
 
 @api.get("/properties", summary="A buyer's properties, each reconciled")

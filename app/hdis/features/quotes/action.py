@@ -10,7 +10,7 @@ from hdis.features.quotes import words
 from hdis.features.quotes.store import QuoteBook
 from hdis.home import Home
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.user_input import parse_date, parse_number, quoted
+from hdis_shared.base.user_input import FieldError, parse_date, parse_number, quoted
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.mortgage.pricing import Pricer
 from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS, load_quotes, parse_quote, parse_rate
@@ -93,6 +93,19 @@ def compare(home: Home, request: Request, file: Path | None, typed: Mapping[str,
 def keep_quote(home: Home, buyer: str, typed: Mapping[str, str], number: int | None = None) -> LoanQuote:
     """A new quote, or a correction of the one with this number."""
     values = {name: typed[name].strip() for name in QUOTE_FIELDS if typed.get(name, "").strip()}
-    quote = parse_quote(values)
-    QuoteBook(home.settings).keep(buyer, values, quote, number)
+    quote, book = parse_quote(values), QuoteBook(home.settings)
+    book.keep(buyer, values, quote, number, prime_for([quote], typed.get("prime"), book.for_properties(buyer).prime))
     return quote
+
+
+def prime_for(quotes: Sequence[LoanQuote], typed: str | None, kept: float | None) -> float | None:
+    """The prime rate that came with new quotes, or else the one that is kept. A variable quote needs one."""
+    try:
+        prime = parse_rate(typed) if typed and typed.strip() else kept
+    except UserError as error:
+        raise FieldError({"prime": str(error)}) from error
+    if prime is None and (variable := next((quote for quote in quotes if quote.variable), None)):
+        raise FieldError(
+            {"prime": f"{variable.lender}'s rate is variable. Give today's prime rate, from any bank's site."}
+        )
+    return prime

@@ -1,15 +1,20 @@
-"""The loan quotes that each buyer typed, and the loan they are compared on."""
+"""Each buyer's loan quotes, which all their properties use, and the loan that they are compared on."""
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import date
 from typing import NamedTuple
 
+from hdis_shared.base import clock
 from hdis_shared.base.database import Database
-from hdis_shared.base.errors import NotFoundError, UserError
+from hdis_shared.base.errors import NotFoundError, UserError, nearest
 from hdis_shared.base.settings import Settings
+from hdis_shared.mortgage.quote_parsing import parse_rate
 from hdis_shared.mortgage.quotes import MAX_QUOTES, LoanQuote
+from hdis_shared.property.loan_quotes import DatedQuote, LoanQuotes, product_of
+from hdis_shared.property.store import PropertyStore
 
 MIGRATIONS = [
     [
@@ -17,7 +22,12 @@ MIGRATIONS = [
         """CREATE TABLE quotes (
             number INTEGER PRIMARY KEY AUTOINCREMENT, buyer TEXT NOT NULL, typed TEXT NOT NULL, quote TEXT NOT NULL)""",
         "CREATE TABLE loans (buyer TEXT PRIMARY KEY, typed TEXT NOT NULL)",
-    ]
+    ],
+    [
+        "ALTER TABLE quotes ADD COLUMN entered TEXT",
+        "ALTER TABLE quotes ADD COLUMN replaced INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX quotes_by_buyer ON quotes (buyer)",
+    ],
 ]
 _GONE = "That quote is no longer here. It may have been removed in another tab."
 
@@ -26,6 +36,8 @@ class Kept(NamedTuple):
     number: int
     typed: dict[str, str]  # by field, to be shown again for correcting
     quote: LoanQuote
+    entered: date | None
+    replaced: bool
 
 
 class QuoteBook:
@@ -33,12 +45,17 @@ class QuoteBook:
 
     def __init__(self, settings: Settings) -> None:
         self.path = settings.home / "quotes.sqlite"
+        if (properties := PropertyStore(settings)).quotes_to_move():
+            self._take_over(properties)
 
     def quotes(self, buyer: str) -> list[Kept]:
-        """Oldest first."""
+        """Those that stand, oldest first."""
         with self._read() as db:
-            rows = db.execute("SELECT number, typed, quote FROM quotes WHERE buyer = ? ORDER BY number", (buyer,))
-            return [Kept(n, json.loads(typed), LoanQuote.model_validate_json(quote)) for n, typed, quote in rows]
+            return [kept for kept in _all(db, buyer) if not kept.replaced]
+
+    def for_properties(self, buyer: str) -> LoanQuotes:
+        with self._read() as db:
+            return _for_properties(db, buyer)
 
     def quote(self, buyer: str, number: int) -> Kept:
         for kept in self.quotes(buyer):
@@ -48,20 +65,53 @@ class QuoteBook:
 
     def loan(self, buyer: str) -> dict[str, str]:
         with self._read() as db:
-            row = db.execute("SELECT typed FROM loans WHERE buyer = ?", (buyer,)).fetchone()
-        return dict(json.loads(row[0])) if row else {}
+            return _loan(db, buyer)
 
-    def keep(self, buyer: str, typed: Mapping[str, str], quote: LoanQuote, number: int | None = None) -> None:
-        row = (json.dumps(typed), quote.model_dump_json(), buyer)
+    def keep(
+        self,
+        buyer: str,
+        typed: Mapping[str, str],
+        quote: LoanQuote,
+        number: int | None = None,
+        prime: float | None = None,
+    ) -> None:
+        """A new quote, or a correction of the one with this number."""
         with self._write() as db:
-            if number is not None:
-                update = "UPDATE quotes SET typed = ?, quote = ? WHERE buyer = ? AND number = ?"
-                if not db.execute(update, (*row, number)).rowcount:
-                    raise NotFoundError(_GONE)
-            elif db.execute("SELECT count(*) FROM quotes WHERE buyer = ?", (buyer,)).fetchone()[0] >= MAX_QUOTES:
-                raise UserError(f"You have {MAX_QUOTES} quotes, which is the limit. Remove one first.")
-            else:
-                db.execute("INSERT INTO quotes (typed, quote, buyer) VALUES (?, ?, ?)", row)
+            update = "UPDATE quotes SET typed = ?, quote = ? WHERE buyer = ? AND number = ?"
+            if number is None:
+                _insert(db, buyer, DatedQuote(quote=quote, entered=clock.today()), typed)
+                _check_room(db, buyer)
+            elif not db.execute(update, (json.dumps(typed), quote.model_dump_json(), buyer, number)).rowcount:
+                raise NotFoundError(_GONE)
+            _keep_prime(db, buyer, prime)
+
+    def requote(
+        self,
+        buyer: str,
+        quotes: Sequence[DatedQuote],
+        prime: float | None = None,
+        check: Callable[[LoanQuotes], object] | None = None,
+    ) -> None:
+        """Each replaces its lender's last for the same product. If `check` raises, nothing is kept."""
+        with self._write() as db:
+            for dated in quotes:
+                standing = [kept for kept in _all(db, buyer) if not kept.replaced]
+                if all(kept.quote != dated.quote for kept in standing):
+                    older = [(kept.number,) for kept in standing if product_of(kept.quote) == product_of(dated.quote)]
+                    db.executemany("UPDATE quotes SET replaced = 1 WHERE number = ?", older)
+                    _insert(db, buyer, dated)
+            _check_room(db, buyer)
+            _keep_prime(db, buyer, prime)
+            if check:
+                check(_for_properties(db, buyer))
+
+    def remove_lender(self, buyer: str, lender: str) -> None:
+        with self._write() as db:
+            held = _all(db, buyer)
+            if not (theirs := [(kept.number,) for kept in held if kept.quote.lender.casefold() == lender.casefold()]):
+                cure = nearest(lender, {kept.quote.lender for kept in held}) if held else "Add one first."
+                raise UserError(f"There is no quote from {lender}. {cure}")
+            db.executemany("DELETE FROM quotes WHERE number = ?", theirs)
 
     def remove(self, buyer: str, number: int) -> None:
         with self._write() as db:
@@ -72,6 +122,22 @@ class QuoteBook:
         with self._write() as db:
             db.execute("INSERT OR REPLACE INTO loans VALUES (?, ?)", (buyer, json.dumps(typed)))
 
+    def _take_over(self, properties: PropertyStore) -> None:
+        """Those that version 2 kept on properties. Cut short, it runs again, and passes over what it has."""
+        with self._write() as db:
+            for buyer, quotes, prime in properties.quotes_to_move():
+                newest = {product_of(dated.quote): dated.quote for dated in quotes}
+                for dated in quotes:
+                    held = {kept.quote: kept.number for kept in _all(db, buyer)}
+                    replaced = dated.quote != newest[product_of(dated.quote)]
+                    if dated.quote not in held:
+                        _insert(db, buyer, dated, replaced=replaced)
+                    elif not replaced:
+                        db.execute("UPDATE quotes SET replaced = 0 WHERE number = ?", (held[dated.quote],))
+                if "prime" not in _loan(db, buyer):
+                    _keep_prime(db, buyer, prime)
+        properties.mark_quotes_moved()
+
     @contextmanager
     def _read(self) -> Iterator[sqlite3.Connection]:
         with Database(self.path, MIGRATIONS, create=False).read() as db:
@@ -81,3 +147,65 @@ class QuoteBook:
     def _write(self) -> Iterator[sqlite3.Connection]:
         with Database(self.path, MIGRATIONS).write() as db:
             yield db
+
+
+def _all(db: sqlite3.Connection, buyer: str) -> list[Kept]:
+    query = "SELECT number, typed, quote, entered, replaced FROM quotes WHERE buyer = ? ORDER BY number"
+    return [
+        Kept(number, json.loads(typed), LoanQuote.model_validate_json(quote), day and date.fromisoformat(day), replaced)
+        for number, typed, quote, day, replaced in db.execute(query, (buyer,))
+    ]
+
+
+def _loan(db: sqlite3.Connection, buyer: str) -> dict[str, str]:
+    row = db.execute("SELECT typed FROM loans WHERE buyer = ?", (buyer,)).fetchone()
+    return dict(json.loads(row[0])) if row else {}
+
+
+def _for_properties(db: sqlite3.Connection, buyer: str) -> LoanQuotes:
+    held, prime = _all(db, buyer), None
+    with suppress(KeyError, UserError):  # version 2 kept it unchecked while there was no quote
+        prime = parse_rate(_loan(db, buyer)["prime"])
+    return LoanQuotes(
+        current=[DatedQuote(quote=kept.quote, entered=kept.entered) for kept in held if not kept.replaced],
+        earlier=[DatedQuote(quote=kept.quote, entered=kept.entered) for kept in held if kept.replaced],
+        prime=prime,
+    )
+
+
+def _insert(
+    db: sqlite3.Connection,
+    buyer: str,
+    dated: DatedQuote,
+    typed: Mapping[str, str] | None = None,
+    *,
+    replaced: bool = False,
+) -> None:
+    entered = dated.entered and dated.entered.isoformat()
+    db.execute(
+        "INSERT INTO quotes (buyer, typed, quote, entered, replaced) VALUES (?, ?, ?, ?, ?)",
+        (buyer, json.dumps(typed or _as_typed(dated.quote)), dated.quote.model_dump_json(), entered, replaced),
+    )
+
+
+def _check_room(db: sqlite3.Connection, buyer: str) -> None:
+    if sum(not kept.replaced for kept in _all(db, buyer)) > MAX_QUOTES:
+        raise UserError(f"You can keep at most {MAX_QUOTES} quotes. Remove one first.")
+
+
+def _keep_prime(db: sqlite3.Connection, buyer: str, prime: float | None) -> None:
+    if prime is not None:
+        loan = _loan(db, buyer) | {"prime": f"{prime:g}"}
+        db.execute("INSERT OR REPLACE INTO loans VALUES (?, ?)", (buyer, json.dumps(loan)))
+
+
+def _as_typed(quote: LoanQuote) -> dict[str, str]:
+    """What to type for this quote."""
+    sizes = {"share": f"{quote.penalty_size:g}%", "amount": f"{quote.penalty_size:.2f}"}
+    values = quote.model_dump(exclude={"variable", "cash_back_pct", "penalty_size"}) | {
+        "rate": f"prime {quote.rate:+g}" if quote.variable else quote.rate,
+        "cash_back": f"{quote.cash_back_pct:g}%" if quote.cash_back_pct else quote.cash_back or None,
+        "fees": quote.fees or None,
+        "penalty": sizes.get(quote.penalty, quote.penalty),
+    }
+    return {key: f"{v:.10g}" if isinstance(v, float) else str(v) for key, v in values.items() if v is not None}

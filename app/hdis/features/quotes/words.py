@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hdis_shared.base.formats import counted, day_name, dollars, listed
 from hdis_shared.base.frozen import settle
 from hdis_shared.mortgage.quote_parsing import FREQUENCY_LABELS
-from hdis_shared.mortgage.quotes import RankedQuote, Ranking
+from hdis_shared.mortgage.quotes import Lead, RankedQuote, Ranking
 
 COST = "A quote's cost is its interest and fees, less cash back. Repaying the loan itself is not a cost."
 APR = (
@@ -104,11 +104,7 @@ def _edge(part: str, best: RankedQuote, second: RankedQuote, *, better: bool) ->
 def what_would_change(ranking: Ranking) -> list[str]:
     quotes, best = ranking.quotes, ranking.quotes[ranking.best]
     lines = list(_if_prime_moved(ranking))
-    for lead in ranking.leads[:2]:
-        when = f"in months {lead.first_month} to {lead.last_month}"
-        if lead.first_month in {1, lead.last_month}:
-            when = f"within {span(lead.last_month)}" if lead.first_month == 1 else f"in month {lead.first_month}"
-        lines.append(f"If you sell or refinance {when}, {quotes[lead.quote].label} is the cheapest.")
+    lines += [_if_you_left(lead, ranking) for lead in ranking.leads[:2]]
     if tie := ranking.renewal_tie:
         shorter, longer = quotes[tie.shorter], quotes[tie.longer]
         lines.append(
@@ -127,6 +123,18 @@ def what_would_change(ranking: Ranking) -> list[str]:
             f"{second.label} would win at {asking:.2f}% instead of {rate(second.rate)}, so it is worth asking."
         )
     return lines
+
+
+def _if_you_left(lead: Lead, ranking: Ranking) -> str:
+    quote, first, last = ranking.quotes[lead.quote], lead.first_month, lead.last_month
+    if first == 1:
+        when = f"within {span(last)}"
+    elif last == max(each.terms.term_months for each in ranking.quotes if each.rank):
+        when = f"from month {first} on"
+    else:
+        when = f"in month {first}" if first == last else f"in months {first} to {last}"
+    renewed = ", supposing that it renews at the same rate" if last > quote.terms.term_months else ""
+    return f"If you sell or refinance {when}, {quote.label} is the cheapest{renewed}."
 
 
 def _if_prime_moved(ranking: Ranking) -> Iterator[str]:

@@ -9,15 +9,21 @@ from hdis_services.journey.words.risks import risk
 from hdis_shared.property.state import Certificate, Finding
 
 _KNOB_AND_TUBE = r"knob\W*(?:and|n)?\W*tube"
-# Rough costs of replacing each, for a serious finding that comes with none. The first that matches is taken.
-ROUGH_COSTS = {
-    r"\bkitec": (5_000, 10_500),
-    _KNOB_AND_TUBE: (12_000, 25_000),
-    r"(?:electric\w*|breaker|fuse|service|amp) panel|^panel": (1_500, 5_000),
-    r"\broof": (8_000, 20_000),
-    r"\bfurnace": (4_000, 8_000),
-    r"waterproof|wet basement": (10_000, 35_000),
+_KITEC = (5_000, 10_500)
+# Rough costs, for a serious finding that comes with none. These are faults wherever they are named.
+_FAULTS = {r"\bkitec": _KITEC, _KNOB_AND_TUBE: (12_000, 25_000), r"wet basement": (10_000, 35_000)}
+# These are of replacing the whole, so the finding may say nothing else than that it is worn out: a vent is no roof.
+_WHOLES = {
+    r"(?:(?:electric\w*|breaker|fuse|service|amp) )+panel|^panel": (1_500, 5_000),
+    r"(?:roof )?shingles|roof(?:ing)?": (8_000, 20_000),
+    r"furnace": (4_000, 8_000),
+    r"(?:basement|foundation) (?:needs )?waterproofing|^waterproofing": (10_000, 35_000),
 }
+_WORN_OUT = re.compile(
+    r"\b(?:\d+|the|an?|and|is|are|has|its|it|at|of|to|be|in|must|should|will|soon|very|over|about|near(?:ing)?|past"
+    r"|end|life|useful|years?|old|aged?|aging|original|worn|out|fail\w+|needs?|needed|due|for|new|replac\w+|upgrad\w+"
+    r"|whole|entire|full|asphalt|flat|gas|oil|main|obsolete|outdated)\b|\W"
+)
 _AMOUNTS: tuple[RiskKind, ...] = ("special_assessment", "arrears", "fee_rise", "building_deductible")
 _ANSWERS: tuple[RiskKind, ...] = ("lawsuits", "kitec", "reserve_short", "study_outdated")
 _DEAL_BREAKERS = {"deal_breaker", "hard_to_insure", "lawsuits"}
@@ -31,7 +37,7 @@ def advise_inspection(
     risks = (*_of_findings(standing), *_of_certificate(certificate))
     ranges = [(f.low or 0, f.high or 0, f.severity != "minor") for f in standing]
     if certificate.kitec and not any("kitec" in finding.what.lower() for finding in findings):
-        ranges.append((*ROUGH_COSTS[r"\bkitec"], True))
+        ranges.append((*_KITEC, True))
     owed = certificate.special_assessment or 0
     claim = sum((low + high) / 2 for low, high, serious in ranges if serious) + owed
     before = max(then or price for then in (certificate.price_then, *(f.price_then for f in findings[:1])))
@@ -51,12 +57,21 @@ def advise_inspection(
     )
 
 
-def _costed(number: int, finding: Finding) -> CostedFinding:
+def _rough_cost(what: str) -> tuple[float, ...]:
+    for words, costs in _WHOLES.items():
+        rest, named = re.subn(words, " ", what)
+        if named and not _WORN_OUT.sub("", rest):
+            return costs
+    return next((costs for words, costs in _FAULTS.items() if re.search(words, what)), ())
+
+
+def _costed(place: int, finding: Finding) -> CostedFinding:
     given = [cost for cost in (finding.low, finding.high) if cost is not None]
-    usual = next((costs for words, costs in ROUGH_COSTS.items() if re.search(words, finding.what, re.I)), ())
-    costs = given or (usual if finding.severity != "minor" else ())
+    costs = given or (_rough_cost(finding.what.lower()) if finding.severity != "minor" else ())
     limits = {"low": min(costs, default=None), "high": max(costs, default=None)}
-    return CostedFinding(**finding.model_dump() | limits, number=number, rough=bool(costs and not given))
+    return CostedFinding(
+        **finding.model_dump() | limits | {"number": finding.number or place}, rough=bool(costs and not given)
+    )
 
 
 def _of_findings(findings: Sequence[Finding]) -> Iterator[Risk]:

@@ -8,8 +8,9 @@ from pydantic import Field
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.place_figures import Local
 from hdis_shared.mortgage.quotes import RankedQuote, Ranking
+from hdis_shared.property.loan_quotes import DatedQuote
 from hdis_shared.property.sales import Valuation
-from hdis_shared.property.state import DatedQuote, Finding, InsuranceQuote
+from hdis_shared.property.state import Finding, InsuranceQuote
 
 Adviser = Literal["value", "loan", "insurance", "inspection", "money", "deadlines"]
 RiskKind = Literal[
@@ -38,6 +39,7 @@ RiskKind = Literal[
     "overdue",
     "no_financing_condition",
     "no_inspection_condition",
+    "no_status_condition",
 ]
 
 
@@ -91,7 +93,6 @@ class InsuranceAdvice(Advice):
 
 
 class CostedFinding(Finding):
-    number: int
     rough: bool = False  # the cost is our default for such a repair
 
 

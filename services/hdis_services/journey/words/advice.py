@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from hdis_services.journey.models.advice import CostedFinding, InspectionAdvice, InsuranceAdvice, Offer, RatedCover
 from hdis_services.journey.words.fields import LABELS
 from hdis_shared.base.formats import capital, counted, day_name, dollars, listed
+from hdis_shared.property.loan_quotes import DatedQuote
 from hdis_shared.property.sales import Feature, Lesson, Likeness, Sale, Trial, Valuation
-from hdis_shared.property.state import DatedQuote, InsuranceQuote
+from hdis_shared.property.state import InsuranceQuote
 from hdis_shared.wording.places import against_asking, homes_in
 
 FEATURES: dict[Feature, str] = {
@@ -147,9 +148,8 @@ def earlier_cover(quote: InsuranceQuote) -> str:
 def earlier_loan(dated: DatedQuote) -> str:
     quote = dated.quote
     rate = f"prime {quote.rate:+g}" if quote.variable else f"{quote.rate:g}%"
-    return (
-        f"Replaced: {quote.lender} quoted {rate} for {counted(quote.term_years, 'year')} on {day_name(dated.entered)}."
-    )
+    when = f" on {day_name(dated.entered)}" if dated.entered else ""
+    return f"Replaced: {quote.lender} quoted {rate} for {counted(quote.term_years, 'year')}{when}."
 
 
 def insurance_line(advice: InsuranceAdvice) -> str:

@@ -5,12 +5,13 @@ from datetime import date
 
 from hdis_services.journey.models.review import Missing, Money, Review, Task
 from hdis_services.journey.words.fields import HOME_KINDS, LABELS
-from hdis_shared.base.formats import capital, dollars, listed
+from hdis_shared.base.formats import capital, day_name, dollars, listed
 from hdis_shared.base.money import show
 from hdis_shared.data.places import PLACES
+from hdis_shared.property.deadline_rules import CONDITIONS, own_dates
 from hdis_shared.property.deadline_words import TO_DO, days_away, moment_name, weekday_name
 from hdis_shared.property.deadlines import DEADLINES, Moment
-from hdis_shared.property.state import Change, Moved, Section
+from hdis_shared.property.state import Change, Details, Moved, Removed, Section
 
 NOT_ADVICE = "An estimate to support your decision. It is not legal, lending, insurance or inspection advice."
 NO_RISKS = "No risk is open in what you have entered."
@@ -29,7 +30,6 @@ TASKS: dict[str, str] = {
     "insurance_quotes": "Add a home insurance quote",
     "closing_day": "Enter the closing day",
     "final_visit": "Make a last visit, and check the agreed repairs",
-    "funds": "Sign at your lawyer's, and bring the money",
     "utilities": "Open utility accounts, and read the meters",
     "locks": "Change the locks, and test the alarms",
     "address": "Change your address",
@@ -75,6 +75,7 @@ _FIGURES = {
     "estimate": "the estimated value",
     "walk_away": "the walk-away price",
     "closing": "closing",
+    "funds": "the day to bring the money",
     "fhsa_withdrawal": "the FHSA withdrawal",
     "hbp_withdrawal": "the RRSP withdrawal",
 }
@@ -86,6 +87,7 @@ _SECTIONS: dict[Section, str] = {
     "inspection": "Changed the inspection's findings",
     "certificate": "Answered from the status certificate",
     "checklist": "Changed the checklist",
+    "undo": "Put back what was removed",
 }
 
 
@@ -199,6 +201,31 @@ def changed(change: Change) -> str:
 def saved(change: Change | None) -> list[str]:
     """What to say after a write."""
     return ["Saved.", *map(moved, change.moved)] if change else ["Nothing changed: it was already so."]
+
+
+def about_own_dates(before: Details, after: Details) -> Iterator[str]:
+    """When terms change, what became of the dates copied from the agreement, since those rule."""
+    was, now = own_dates(before), own_dates(after)
+    for name, moment in was.items():
+        label, said = LABELS[f"{name}_due"], moment_name(moment).removesuffix(".")
+        days = CONDITIONS.get(name)
+        counted_from = "accepted" if days or name == "deposit" else "closing"
+        if name not in now and days and getattr(before, days) != getattr(after, days):
+            yield f"{label}: the date that you had entered, {said}, gave way to the changed condition."
+        elif now.get(name) == moment and getattr(before, counted_from) != getattr(after, counted_from):
+            yield f"{label}: still {said}, as you entered it. Change that too if the agreement did."
+
+
+def removal(removed: Removed) -> str:
+    names = [
+        *(f"the sale for {dollars(sale.price)} on {day_name(sale.date)}" for sale in removed.sales),
+        *(
+            f"the finding \N{LEFT DOUBLE QUOTATION MARK}{f.what}\N{RIGHT DOUBLE QUOTATION MARK}"
+            for f in removed.findings
+        ),
+        *(f"what {quote.insurer} quoted" for quote in removed.insurance_quotes[:1]),
+    ]
+    return f"Removed {listed(names)}."
 
 
 def side_by_side(reviews: Sequence[Review]) -> list[tuple[str, list[str]]]:

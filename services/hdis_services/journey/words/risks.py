@@ -44,6 +44,8 @@ _LESSER: dict[RiskKind, str] = {
     "no_financing_condition": "No financing condition is entered. Without one, you must close even if the lender "
     "says no.",
     "no_inspection_condition": "No inspection condition is entered. Without one, you take the home as it is.",
+    "no_status_condition": "No status certificate condition is entered. Without one, you must close whatever the "
+    "certificate shows.",
 }
 
 

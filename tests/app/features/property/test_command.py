@@ -36,7 +36,11 @@ def test_a_buyer_can_plan_with_future_dates_and_no_market_data(run):
     review = run("add", "a", price="650k", accepted="2028-02-17", financing_days=3, closing="2028-04-20")
     assert (review["stage"], review["next"]["name"]) == ("offer", "deposit")
     assert (review["deadlines"]["financing"], review["cash_to_close"]) == ("2028-02-23", 141_475)
-    assert (review["monthly_cost"], review["money"]["mortgage_rate"], review["open_risks"]) == (None, None, [])
+    assert (review["monthly_cost"], review["money"]["mortgage_rate"], kinds(review)) == (
+        None,
+        None,
+        ["no_status_condition"],
+    )
     assert "mortgage_rate" in review["money"]["missing"]
     assert run("show", "a") == review
 
@@ -50,7 +54,7 @@ def test_the_checklist_runs_from_readiness_to_moving_in(run, sales, monkeypatch)
         (lambda: run("set", "a", property_tax=3000, condo_fee=0) and run("done", "a", "questions"), "value"),
         (lambda: run("comparables", "a", sales), "financing"),
         (lambda: run("loan", "a", lender="L", rate="prime - 1", prime=5, term_years=5), "offer"),
-        (lambda: run("set", "a", accepted=TODAY, financing_days=5, closing="2027-04-15"), "conditions"),
+        (lambda: run("set", "a", accepted=TODAY, financing_days=5, status_days=5, closing="2027-04-15"), "conditions"),
         (lambda: run("done", "a", "deposit", "financing", "status-certificate"), "insurance"),
         (lambda: run("insurance", "a", insurer="I", premium=400) and run("done", "a", "insurance"), "closing"),
     ]
@@ -160,7 +164,7 @@ def test_writers_at_once_lose_nothing(run):
     assert len(run("show", "a")["inspection"]["findings"]) == 8
 
 
-def test_addresses_and_notes_stay_text_in_the_calendar_and_the_terminal(run):
+def test_an_address_stays_text_in_the_calendar_and_notes_stay_out_of_it(run):
     review = run(
         "add", "a", price=5e5, address=AWKWARD, notes=AWKWARD, accepted="2027-02-09 18:30", closing="2027-04-15"
     )
@@ -173,7 +177,7 @@ def test_addresses_and_notes_stay_text_in_the_calendar_and_the_terminal(run):
     starts = [event["dtstart"].dt.isoformat() for event in before.values()]
     assert (len(starts), starts[0], starts[-1]) == (len(review["deadlines"]), "2027-02-10T23:30:00+00:00", "2027-04-15")
     assert all(event["summary"].endswith(review["details"]["address"]) for event in before.values())
-    assert all(event["description"].endswith(review["details"]["notes"]) for event in before.values())
+    assert not any("#read" in event["description"] for event in before.values())
     run("set", "a", closing="2027-04-16")
     assert [event["sequence"] - before[uid]["sequence"] for uid, event in events().items()] == [1] * len(before)
 

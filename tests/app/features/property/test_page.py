@@ -44,7 +44,7 @@ def test_the_page_leads_with_the_next_thing_then_the_cash_the_risks_and_the_chec
     assert [text.index(each) for each in order] == sorted(text.index(each) for each in order)
     assert "no call for you yet" in text
     assert page.send("", "tick", task="deposit", done="yes").status_code == 200
-    assert page.review["next"]["name"] == "status_certificate"
+    assert page.review["next"]["name"] == "requisition"
 
 
 def test_comparables_can_be_pasted_uploaded_or_typed(web):
@@ -53,7 +53,7 @@ def test_comparables_can_be_pasted_uploaded_or_typed(web):
     page.send("value", "sales", files={"sales-file": ("sold.csv", as_csv(sales[4:]).encode("utf-16"))})
     response = page.send("value", "sale", date="2027-01-05", price="$610,000", bedrooms="2+1")
     assert len(page.review["value"]["valuation"]["comparables"]) == 10 and "<svg" in response.text
-    page.send("value", "drop_sale", number="10")
+    page.send("value", "drop_sale", key=re.findall(r'name="drop_sale-key" value="(\w+)"', response.text)[-1])
     assert page.review["sales"] == 9
     assert page.client.get(f"{page.path}/offer-sheet.pdf").content.startswith(b"%PDF")
 

@@ -17,7 +17,7 @@ PROFILE = {"income": 190_000, "cash": 150_000, "fhsa": 16_000, "first_time_buyer
 
 @pytest.fixture
 def run(hdis, monkeypatch, tmp_path):
-    """A condo under way. Its twin, and another buyer's of the same name, must never move."""
+    """A condo under way. Another buyer's must never move, and its twin shares only the buyer's loan quotes."""
     set_day(monkeypatch)
     run = Terminal(hdis)
     (sales := tmp_path / "sold.csv").write_text(as_csv(invented_sales(15)))
@@ -28,9 +28,9 @@ def run(hdis, monkeypatch, tmp_path):
     run("comparables", "a", sales)
     run("loan", "a", lender="L", rate=4.5, term_years=5, expires="2027-04-20")
     run("insurance", "a", insurer="I", premium=600)
-    others = run("show", "twin"), run("show", "a", buyer="other")
+    others = run("show", "twin")["details"], run("show", "a", buyer="other")
     yield run
-    assert (run("show", "twin"), run("show", "a", buyer="other")) == others
+    assert (run("show", "twin")["details"], run("show", "a", buyer="other")) == others
 
 
 def figures(review):
@@ -106,6 +106,7 @@ def test_a_moved_closing_moves_its_deadlines_the_adjustments_and_the_rate_hold(r
     assert change.pop("ceiling") > 0  # less cash goes to the adjustments
     assert change == {
         "closing due": "2027-05-27",
+        "funds due": "2027-05-26",
         "requisition due": "2027-05-13",
         "insurance due": "2027-05-19",  # Victoria Day is left out
         "fhsa_withdrawal due": "2027-05-12",
