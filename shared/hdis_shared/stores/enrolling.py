@@ -13,6 +13,7 @@ from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import decode
 from hdis_shared.buyers import identity
 from hdis_shared.buyers.files import ProfileFile, profile_files
+from hdis_shared.property.store import PropertyStore
 from hdis_shared.stores.ledger import Ledger
 
 
@@ -26,8 +27,11 @@ def enrol(settings: Settings) -> None:
 def changing_buyers(settings: Settings) -> Iterator[None]:
     """Around any change to the buyers folder. One process holds it at a time."""
     with _locked(settings):
-        _write_down(settings)
+        first = _write_down(settings)
+        unnamed = not first.path.exists()
         yield
+        if unnamed:
+            _inherit(settings, first.id)
         _write_down(settings)
 
 
@@ -42,7 +46,15 @@ def _locked(settings: Settings) -> Iterator[None]:
         raise UserError(f"Cannot write in {path.parent}: {error.strerror}. Check who owns that folder.") from error
 
 
-def _write_down(settings: Settings) -> None:
+def _inherit(settings: Settings, buyer: str) -> None:
+    """Whoever added a property before there was any profile is the buyer of the first one."""
+    first, *others = profile_files(settings.buyers)
+    if first.path.exists() and not others and PropertyStore(settings).properties(buyer):
+        _mark(first._replace(id=buyer))
+
+
+def _write_down(settings: Settings) -> ProfileFile:
+    """Gives the first buyer."""
     before = known = identity.read_register(settings.buyers)
     if not before:  # the first release kept no register, and its ids were file names
         known = {entry.call.buyer: entry.call.buyer for entry in Ledger(settings.ledger_db, create=False).latest()}
@@ -53,6 +65,7 @@ def _write_down(settings: Settings) -> None:
     for file in files:
         if file.marked != file.id and not file.error and os.access(file.path, os.W_OK):
             _mark(file)
+    return files[0]
 
 
 def _mark(file: ProfileFile) -> None:

@@ -94,7 +94,7 @@ def test_quotes_are_kept_ranked_corrected_and_removed(web, client, hdis):
     web.profile(price=650_000)
     assert "the only quote" in text_of(client.post("/quotes", data=FIXED))
     assert marked(client.post("/quotes", data=VARIABLE)) == ["prime"]
-    response = client.post("/quotes/loan", data={"prime": "4.45"})
+    response = client.post("/quotes", data=VARIABLE | {"prime": "4.45"})
     ranked = json.loads(hdis("quotes", "--json").out)
     assert ranked["winner"] == "Broker" and ranked["why"] in text_of(response)
     assert "Cost by the month of leaving" in response.text

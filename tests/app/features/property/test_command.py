@@ -244,3 +244,12 @@ def test_learning_keeps_a_history_and_never_sees_the_sales_that_are_scored(run, 
     weights = value()["likeness"]
     assert hdis("value", "--sales", sales, "--learn").code == 2 and value()["likeness"] == weights
     assert hdis("value", "--sales", many, "--learn").out.count("Fitted on") == 3
+
+
+def test_a_property_added_before_any_profile_is_the_first_buyers(run, hdis):
+    run("add", "elm", price="650k")
+    assert hdis("init", "--buyer", "me", "--cash", "200k").code == 0
+    [elm] = run("list")["properties"]
+    assert elm["money"]["cash_left"] is not None
+    assert hdis("init", "--buyer", "you", "--cash", "100k").code == 0
+    assert [len(run("list", buyer=buyer)["properties"]) for buyer in ("me", "you")] == [1, 0]
