@@ -58,12 +58,9 @@ def test_a_buyer_goes_from_a_listing_to_the_cash_on_a_phone(monkeypatch):
             "from $3,957 to $4,007"
         )
         terms = {"accepted": "2027-02-10", "accepted__at": "18:00", "closing": "2027-04-15", "deposit": "30000"}
-        submit("Details", "Save", **{f"agreement__{key}": value for key, value in terms.items()})
-        submit(
-            None, "Save the listing", listing__bedrooms="2+1", listing__notes="One\nTwo", listing__condo_fee="600.50"
-        )
-        for button in ("Save", "Save the listing"):  # a form sent back as it came
-            expect(submit(None, button)).to_contain_text("Nothing changed")
+        terms |= {"bedrooms": "2+1", "notes": "One\nTwo", "condo_fee": "600.50"}
+        submit("Details", "Save", **{f"details__{key}": value for key, value in terms.items()})
+        expect(submit(None, "Save")).to_contain_text("Nothing changed")  # a form sent back as it came
         submit("Overview", "It is done")
         expect(page.locator(".cash .big")).to_have_text("$121,270")
         with page.expect_download() as download:

@@ -5,8 +5,17 @@ from hdis_services.journey.advisers.inspection import advise_inspection
 from hdis_services.journey.advisers.insurance import advise_insurance
 from hdis_services.journey.advisers.offer import advise_offer
 from hdis_services.journey.calendar_file import calendar_of
-from hdis_services.journey.entries import Typed, parse_cover, parse_details, parse_fields, parse_finding, parse_home
-from hdis_services.journey.entry_files import read_cover, read_inspection
+from hdis_services.journey.entries import (
+    Typed,
+    parse_cover,
+    parse_details,
+    parse_finding,
+    parse_home,
+    parse_sale,
+    read_cover,
+    read_inspection,
+    show_details,
+)
 from hdis_services.journey.reconcile import Surroundings, review, valuation_day, what_moved
 from hdis_services.journey.sample import sample_dossiers, sample_quotes
 from hdis_services.journey.sheets import closing_statement, offer_sheet
@@ -32,15 +41,16 @@ __all__ = [
     "offer_sheet",
     "parse_cover",
     "parse_details",
-    "parse_fields",
     "parse_finding",
     "parse_home",
+    "parse_sale",
     "read_cover",
     "read_inspection",
     "read_sales",
     "review",
     "sample_dossiers",
     "sample_quotes",
+    "show_details",
     "try_out",
     "valuation_day",
     "value_home",

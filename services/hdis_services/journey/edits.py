@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from hdis_services.journey.advisers.current import same_name
 from hdis_services.journey.checklist import STEPS
-from hdis_services.journey.entries import Typed, parse_details, parse_fields
+from hdis_services.journey.entries import MOST_ENTRIES, Typed, parse_details, show_details
 from hdis_services.journey.models.advice import Adviser
 from hdis_services.journey.models.review import Review
 from hdis_services.journey.value.reading import MOST_SALES, without_repeats
-from hdis_services.journey.words.fields import CERTIFICATE
+from hdis_services.journey.words.fields import CERTIFICATE, NAME
 from hdis_services.journey.words.property import TASKS
-from hdis_shared.base.errors import UserError, nearest
+from hdis_shared.base.errors import FieldError, UserError, nearest
 from hdis_shared.base.text import digest
-from hdis_shared.base.user_input import FieldError
+from hdis_shared.forms.merging import Submission
+from hdis_shared.forms.reading import read_values, show_values
 from hdis_shared.property.sales import Sale
 from hdis_shared.property.state import Certificate, Finding, InsuranceQuote, Property, Removed, Section
 from hdis_shared.property.store import Dossier
 
-MOST_ENTRIES = 60  # insurance quotes, and as many findings
 REMOVALS_KEPT = 10
 
 
@@ -48,9 +48,12 @@ def _within_limit(old: Sequence[object], new: Sequence[object]) -> tuple[object,
     return (*old, *new)
 
 
-def set_details(typed: Typed) -> Edit:
+def set_details(sent: Submission) -> Edit:
     def apply(dossier: Dossier, before: Review) -> Dossier:
         state = dossier.property
+        typed = dict(sent.onto({"name": state.id, **show_details(state.details)}))
+        if "name" in typed:
+            dossier = _with(dossier, id=checked_name(typed.pop("name")), name_in_reminders=True)
         details = parse_details(typed, state.details)
         quoted = {
             "lender": [quote.lender for quote in before.loan.ranking.quotes] if before.loan else [],
@@ -66,8 +69,8 @@ def set_details(typed: Typed) -> Edit:
     return Edit("details", apply)
 
 
-def rename(name: str) -> Edit:
-    return _of_state("details", lambda _, __: {"id": name, "name_in_reminders": True})
+def checked_name(typed: str) -> str:
+    return str(read_values({"name": NAME}, {"name": typed})["name"])
 
 
 def add_sales(sales: Sequence[Sale], *, replace: bool = False, enough: bool = True) -> Edit:
@@ -193,9 +196,10 @@ def put_back(change: int | None = None) -> Edit:
     return Edit("undo", apply)
 
 
-def answer_certificate(typed: Typed) -> Edit:
+def answer_certificate(sent: Submission) -> Edit:
     def changes(state: Property, today: date) -> dict[str, object]:
-        return {"certificate": _answered(state, parse_fields(CERTIFICATE, typed), today)}
+        typed = sent.onto(show_values(CERTIFICATE, state.certificate))
+        return {"certificate": _answered(state, read_values(CERTIFICATE, typed), today)}
 
     return _of_state("certificate", changes, "inspection")
 
@@ -219,7 +223,9 @@ def tick(names: Sequence[str], *, done: bool = True) -> Edit:
                 raise UserError(f"'{TASKS[name]}' follows an accepted offer. Enter the day it was accepted first.")
         kept = {name: day for name, day in state.done.items() if done or name not in names}
         ticks = dict.fromkeys(names if done else (), before.as_of) | kept
-        return _with(dossier, done=ticks)
+        # A deposit that is paid no longer follows the price.
+        shares = {key: share for key, share in state.details.shares.items() if key != "deposit" or key not in ticks}
+        return _with(dossier, done=ticks, details=state.details.model_copy(update={"shares": shares}))
 
     return Edit("checklist", apply)
 

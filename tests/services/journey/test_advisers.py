@@ -76,7 +76,7 @@ def test_the_insurance_and_inspection_advisers_work_alone_and_store_nothing(hdis
         ("", "holds no finding"),
         ('what = "Roof"', "outside any finding"),
         ('[[finding]]\nwhat = "Roof"', "finding 1: severity"),
-        ('[[finding]]\nwhat = "Roof"\nseverity = "major"\nlow = 9\nhigh = 1', "Swap"),
+        ('[[finding]]\nwhat = "Roof"\nseverity = "major"\nlow = 900\nhigh = 100', "Swap"),
         ("[certificate]\nlawsuit = true", "lawsuits"),
     ],
 )
@@ -84,3 +84,21 @@ def test_a_bad_file_of_findings_is_refused(hdis, tmp_path, text, cause):
     (path := tmp_path / "found.toml").write_text(text)
     result = hdis("inspection", path)
     assert result.code == 2 and cause in result.err
+
+
+@pytest.mark.parametrize(
+    ("what", "high"),
+    [
+        ("Roof vent cap missing", None),
+        ("Furnace filter needs replacing", None),
+        ("Loose cover on the electrical panel", None),
+        ("Shower waterproofing has failed", None),
+        ("Roof shingles are near the end of their life", 20_000),
+        ("Furnace is 25 years old", 8_000),
+        ("Old 60 amp fuse panel", 5_000),
+        ("Kitec pipes under the sink", 10_500),
+    ],
+)
+def test_only_a_finding_about_the_whole_gets_its_rough_cost(what, high):
+    advice = advise_inspection([Finding(what=what, severity="major")], Certificate(), condo=False)
+    assert (advice.findings[0].high, advice.uncosted) == (high, () if high else (what,))

@@ -12,19 +12,23 @@ from hdis.features.quotes.store import QuoteBook
 from hdis.home import Home
 from hdis.pipeline import Pipeline
 from hdis_services import journey
-from hdis_services.journey import calendar_of, closing_statement, edits, offer_sheet, parse_cover, parse_finding
+from hdis_services.journey import (
+    calendar_of,
+    closing_statement,
+    edits,
+    offer_sheet,
+    parse_cover,
+    parse_finding,
+    parse_sale,
+)
 from hdis_services.journey.models.review import Review
-from hdis_services.journey.words.fields import SALE
 from hdis_services.journey.words.property import about_own_dates, removal
 from hdis_shared.base import clock
-from hdis_shared.base.errors import NotFoundError, UserError, nearest
+from hdis_shared.base.errors import NotFoundError, UserError, nearest, quoted
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.money import given
-from hdis_shared.base.text import printable
-from hdis_shared.base.user_input import FieldError, quoted
 from hdis_shared.mortgage.quotes import LoanQuote
 from hdis_shared.property.loan_quotes import DatedQuote, LoanQuotes
-from hdis_shared.property.sales import Sale
 from hdis_shared.property.state import Change, Property
 from hdis_shared.property.store import GONE, Dossier, PropertyStore
 
@@ -40,7 +44,6 @@ __all__ = [
     "parse_finding",
     "parse_sale",
 ]
-LONGEST_NAME = 60
 MOST_PROPERTIES = 100  # of one buyer
 
 
@@ -54,16 +57,6 @@ class Saved(NamedTuple):
     review: Review
     change: Change | None  # None if nothing changed
     notes: Sequence[str] = ()
-
-
-def checked_name(name: str) -> str:
-    if not 0 < len(name := " ".join(printable(name).split())) <= LONGEST_NAME:
-        raise FieldError({"name": f"Give it a name of up to {LONGEST_NAME} characters, such as its street."})
-    return name
-
-
-def parse_sale(typed: journey.Typed) -> Sale:
-    return Sale(**journey.parse_fields(SALE, typed))
 
 
 def owner_of(home: Home, name: str) -> str | None:
@@ -123,7 +116,7 @@ class Properties:
         return kept
 
     def add(self, name: str, typed: journey.Typed) -> Review:
-        name, details = checked_name(name), journey.parse_details(typed)
+        name, details = edits.checked_name(name), journey.parse_details(typed)
         if len(self.states()) >= MOST_PROPERTIES:
             raise UserError(f"A buyer can have at most {MOST_PROPERTIES} properties. Remove one first.")
         state = Property(
@@ -218,4 +211,5 @@ class Properties:
 def _changed_keys(before: Review, after: Review) -> tuple[str, ...]:
     keys = ["name"] if before.id != after.id else []
     keys += [key for key, value in after.details if value != getattr(before.details, key)]
-    return tuple(key for key in keys if key != "segment" or "home_type" not in keys)
+    implied = {"shares", "community", "segment" if "home_type" in keys else ""}
+    return tuple(key for key in keys if key not in implied) or tuple(keys)

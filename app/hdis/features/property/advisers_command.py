@@ -10,13 +10,13 @@ from hdis_services.journey.words.fields import CERTIFICATE, COVER, FINDING
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "insurance", "compare home insurance quotes, like for like", run_insurance)
-    parser.epilog = f"Each [[quote]] can have: {', '.join(field.key for field in COVER)}."
+    parser.epilog = f"Each [[quote]] can have: {', '.join(COVER)}."
     parser.add_argument("file", type=Path, metavar="FILE", help="the quotes, as TOML")
     parser.add_argument("--condo", action="store_true", help="check a condo's cover, not a house's")
     add_json(parser)
 
     parser = add_command(commands, "inspection", "turn an inspection's findings into a repair budget", run_inspection)
-    findings, answers = (", ".join(field.key for field in fields) for fields in (FINDING, CERTIFICATE))
+    findings, answers = ", ".join(FINDING), ", ".join(CERTIFICATE)
     parser.epilog = f"Each [[finding]] can have: {findings}. A condo's [certificate] can have: {answers}."
     parser.add_argument("file", type=Path, metavar="FILE", help="the findings, as TOML")
     add_json(parser)

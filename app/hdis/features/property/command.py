@@ -3,28 +3,27 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hdis.features.property import flags
-from hdis.terminal.flags import Commands, add_command, add_json, add_sample
+from hdis.terminal.flags import Commands, add_command, add_fields, add_json, add_sample, naming_flags, typed_fields
 from hdis_services.journey.words import fields
 from hdis_shared.base.errors import UserError
+from hdis_shared.forms.merging import Submission
+from hdis_shared.mortgage.quote_parsing import parse_quote, read_quotes
 
 if TYPE_CHECKING:
     from hdis.features.property.action import Properties, Saved, edits
 
-_QUOTE_KEYS = (
-    *("lender", "rate", "term_years", "cash_back", "fees", "expires", "frequency", "compounding", "penalty"),
-    *("posted_rate", "comparison_rate", "clawback"),
-)
 _DETAILS = {
     "the agreement": fields.AGREEMENT,
-    "the listing": (*fields.LISTING, *fields.LOCATION),
+    "the listing": fields.LISTING | fields.LOCATION,
     "the mortgage": fields.BORROWING,
-    "the agreement's own dates, each with its hour if you like, as in 2027-03-15T18:00": fields.OWN_DATES,
+    "the agreement's own dates": fields.OWN_DATES,
 }
+_FLAGS = {**fields.SALE, **fields.COVER, **fields.FINDING, **fields.CERTIFICATE, **fields.QUOTE, **fields.DETAILS}
 Run = Callable[[argparse.Namespace], None]
 
 
@@ -45,8 +44,8 @@ def register(commands: Commands) -> None:
 
     for parser in (verb("add", "add a property", _add), verb("set", "change it; an empty value removes one", _set)):
         for title, group in _DETAILS.items():
-            flags.add_fields(parser, title, group)
-    flags.add_fields(parser, "your choices among its quotes", fields.CHOSEN)
+            add_fields(parser.add_argument_group(title), group)
+    add_fields(parser.add_argument_group("your choices among its quotes"), fields.CHOSEN)
     parser = verb("show", "show what to do next, the cash to bring and the open risks", _show)
     parser.add_argument("--all", action="store_true", help="with the checklist, every adviser and the changes")
     verb("list", "list a buyer's properties", _list, one=False)
@@ -73,20 +72,18 @@ def _register_entries(verb: Callable[[str, str, Run], argparse.ArgumentParser]) 
     parser = entry("comparables", "add comparable sales", _comparables, "sold homes, as CSV or .xlsx")
     parser.add_argument("--replace", action="store_true", help="drop the sales that it has")
     flags.add_sales_options(parser)
-    flags.add_fields(parser, "one sale", fields.SALE)
+    add_fields(parser.add_argument_group("one sale"), fields.SALE)
 
     parser = entry(
         "loan", "add a lender's quote, for all this buyer's properties", _loan, "quotes as `hdis quotes` reads them"
     )
     parser.add_argument("--drop", metavar="LENDER", help="remove this lender's quotes")
     parser.add_argument("--prime", metavar="PCT", help="today's prime rate, for a variable quote")
-    group = parser.add_argument_group("one quote, with the keys of `hdis quotes`; the first three are needed")
-    for key in _QUOTE_KEYS:
-        group.add_argument(f"--{key.replace('_', '-')}")
+    add_fields(parser.add_argument_group("one quote; the first three are needed"), fields.QUOTE)
 
     parser = entry("insurance", "add a home insurance quote", _insurance, "quotes as `hdis insurance` reads them")
     parser.add_argument("--drop", metavar="INSURER", help="remove this insurer's quotes")
-    flags.add_fields(parser, "one quote", fields.COVER)
+    add_fields(parser.add_argument_group("one quote"), fields.COVER)
 
     parser = entry("inspection", "add a finding", _inspection, "findings as `hdis inspection` reads them")
     marks = parser.add_mutually_exclusive_group()
@@ -96,11 +93,9 @@ def _register_entries(verb: Callable[[str, str, Run], argparse.ArgumentParser]) 
         "drop": "remove it; `undo` puts it back",
     }.items():
         marks.add_argument(f"--{mark}", type=int, metavar="N", help=f"finding number N: {said}")
-    flags.add_fields(parser, "one finding", fields.FINDING)
+    add_fields(parser.add_argument_group("one finding"), fields.FINDING)
 
-    flags.add_fields(
-        verb("certificate", "answer from a status certificate", _certificate), "answers", fields.CERTIFICATE
-    )
+    add_fields(verb("certificate", "answer from a status certificate", _certificate), fields.CERTIFICATE)
     parser = verb("done", "tick tasks on the checklist", _done)
     parser.add_argument("tasks", nargs="+", metavar="TASK", help="as `show --all` names them")
     parser.add_argument("--undo", action="store_true", help="take the ticks away")
@@ -122,9 +117,14 @@ def _write(args: argparse.Namespace, write: Callable[["Properties", str], "Saved
     from hdis.features.property.text import changed_text
 
     properties = _properties(args, args.name)
-    with flags.naming_flags():
+    with naming_flags(_FLAGS):
         review, change, said = write(properties, properties.named(args.name))
     print(review.model_dump_json(indent=2) if args.json else changed_text(review, change, [*said, *notes]))
+
+
+def _sent(typed: Mapping[str, object]) -> Submission:
+    """Flags were shown nothing, so each is a change."""
+    return Submission(_FLAGS, {key: str(value) for key, value in typed.items()})
 
 
 def _only_one(*ways: object) -> None:
@@ -135,23 +135,23 @@ def _only_one(*ways: object) -> None:
 def _add(args: argparse.Namespace) -> None:
     from hdis.features.property.text import review_text
 
-    with flags.naming_flags():
-        review = _properties(args).add(args.name, flags.typed(args, fields.DETAILS))
+    with naming_flags(_FLAGS):
+        review = _properties(args).add(args.name, typed_fields(args, fields.DETAILS))
     print(review.model_dump_json(indent=2) if args.json else review_text(review))
 
 
 def _set(args: argparse.Namespace) -> None:
     from hdis.features.property.action import edits
 
-    if not (typed := flags.typed(args, fields.DETAILS)):
+    if not (typed := typed_fields(args, fields.DETAILS)):
         raise UserError("Nothing to change. Add a flag, like --price 640000 or --closing 2027-04-15.")
-    _change(args, lambda: edits.set_details(typed))
+    _change(args, lambda: edits.set_details(_sent(typed)))
 
 
 def _rename(args: argparse.Namespace) -> None:
-    from hdis.features.property.action import checked_name, edits
+    from hdis.features.property.action import edits
 
-    _change(args, lambda: edits.rename(checked_name(args.new_name)))
+    _change(args, lambda: edits.set_details(_sent({"name": args.new_name})))
 
 
 def _undo(args: argparse.Namespace) -> None:
@@ -164,7 +164,7 @@ def _comparables(args: argparse.Namespace) -> None:
     from hdis.features.property.action import edits, parse_sale
     from hdis.features.property.value import read_sales
 
-    _only_one(args.file, typed := flags.typed(args, fields.SALE))
+    _only_one(args.file, typed := typed_fields(args, fields.SALE))
     if args.file:
         file = read_sales(*flags.read_file(args.file), args.column, args.dates)
         _change(args, lambda: edits.add_sales(file.sales, replace=args.replace), file.notes)
@@ -173,9 +173,7 @@ def _comparables(args: argparse.Namespace) -> None:
 
 
 def _loan(args: argparse.Namespace) -> None:
-    from hdis_shared.mortgage.quote_parsing import parse_quote, read_quotes
-
-    _only_one(args.file, args.drop, typed := flags.typed(args, _QUOTE_KEYS))
+    _only_one(args.file, args.drop, typed := typed_fields(args, fields.QUOTE))
     if args.drop is not None:
         return _write(args, lambda properties, token: properties.drop_lender(token, args.drop))
     filed = args.file and read_quotes(*flags.read_file(args.file))
@@ -188,7 +186,7 @@ def _insurance(args: argparse.Namespace) -> None:
     from hdis.features.property.action import edits, parse_cover
     from hdis.features.property.advisers import read_cover
 
-    _only_one(args.file, args.drop, typed := flags.typed(args, fields.COVER))
+    _only_one(args.file, args.drop, typed := typed_fields(args, fields.COVER))
     if args.drop is not None:
         return _change(args, lambda: edits.drop_insurer(args.drop))
     filed = args.file and read_cover(*flags.read_file(args.file))
@@ -199,7 +197,7 @@ def _inspection(args: argparse.Namespace) -> None:
     from hdis.features.property.action import edits, parse_finding
     from hdis.features.property.advisers import read_inspection
 
-    _only_one(args.file, args.settle, args.reopen, args.drop, typed := flags.typed(args, fields.FINDING))
+    _only_one(args.file, args.settle, args.reopen, args.drop, typed := typed_fields(args, fields.FINDING))
     if args.file:
         return _change(args, lambda: edits.add_findings(*read_inspection(*flags.read_file(args.file))))
     if typed:
@@ -213,9 +211,9 @@ def _inspection(args: argparse.Namespace) -> None:
 def _certificate(args: argparse.Namespace) -> None:
     from hdis.features.property.action import edits
 
-    if not (typed := flags.typed(args, fields.CERTIFICATE)):
+    if not (typed := typed_fields(args, fields.CERTIFICATE)):
         raise UserError("Nothing to change. Add an answer, like --special-assessment 0 or --lawsuits no.")
-    _change(args, lambda: edits.answer_certificate(typed))
+    _change(args, lambda: edits.answer_certificate(_sent(typed)))
 
 
 def _done(args: argparse.Namespace) -> None:

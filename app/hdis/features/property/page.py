@@ -18,7 +18,6 @@ from hdis_services.journey.words import fields
 from hdis_services.journey.words import property as property_words
 from hdis_services.journey.words.property import saved
 from hdis_shared.base.errors import NotFoundError, StoreError, UserError
-from hdis_shared.data.places import PLACES
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.property import deadline_words
 
@@ -39,7 +38,7 @@ _FILES = {
     "closing-statement.pdf": (closing_statement, "application/pdf"),
 }
 _SALES_LISTED = 60
-_SHARED = {"forms": forms, "PARTS": PARTS, "places": [place.label for place in PLACES.values() if place.parent]}
+_SHARED = {"forms": forms, "PARTS": PARTS}
 
 
 def _properties(visit: Visit) -> Properties:
@@ -89,11 +88,12 @@ def properties(visit: Visitor) -> Response:
 def add(visit: Visitor, form: Posted) -> Response:
     sent = forms.Sent(form)
     try:
-        review = _properties(visit).add(sent["name"], sent.values(forms.NEW))
+        typed = dict(sent.submission.typed)
+        review = _properties(visit).add(typed.pop("name", ""), typed)
     except StoreError:
         raise
     except UserError as error:
-        return _list(visit, 422, typed=form.typed, mistakes=sent.mistakes(error))
+        return _list(visit, 422, **sent.refused(error))
     return visit.done("Added. Work through the checklist in any order.", _path(review.token))
 
 
@@ -126,7 +126,7 @@ def change(visit: Visitor, token: str, form: Posted, part: str = "") -> Response
     except UserError as error:
         if sent.name not in forms.WITH_FIELDS:
             return visit.done(str(error), _path(token, part), failed=True)
-        return _page(visit, token, part, 422, typed=form.typed, mistakes=sent.mistakes(error))
+        return _page(visit, token, part, 422, **sent.refused(error))
     return visit.done("\n".join([*saved(made), *notes, *sent.notes]), _path(token, part))
 
 

@@ -37,7 +37,7 @@ class Learned(Lesson):
 
 
 class Request(Frozen):
-    typed: dict[str, str]  # the home's features
+    typed: dict[str, object]  # the home's features
     as_of: date | None = None
     buyer: str | None = None
 
@@ -55,7 +55,7 @@ def read_sales(data: bytes, name: str, columns: Iterable[str] = (), dates: str |
 
 
 def value(home: Home, file: SalesFile, request: Request, pipeline: Pipeline | None = None) -> Value:
-    features, day = journey.parse_home((*HOME, *LOCATION), request.typed), request.as_of or home.today()
+    features, day = journey.parse_home(HOME | LOCATION, request.typed), request.as_of or home.today()
     pipeline = pipeline or home.pipeline(home.basis())
     around = replace(
         surroundings.of_buyer(home, pipeline, request.buyer or home.buyer_ids()[0], home.today()), today=day

@@ -4,7 +4,16 @@ import argparse
 from pathlib import Path
 
 from hdis.features.property import flags
-from hdis.terminal.flags import Commands, add_command, add_json, add_sample, iso_date
+from hdis.terminal.flags import (
+    Commands,
+    add_command,
+    add_fields,
+    add_json,
+    add_sample,
+    iso_date,
+    naming_flags,
+    typed_fields,
+)
 from hdis_services.journey.words.fields import HOME, LOCATION
 from hdis_shared.base.errors import UserError
 
@@ -21,7 +30,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--learn", action="store_true", help="fit the likeness weights, and keep them if they do better"
     )
-    flags.add_fields(parser, "the home", (*HOME, *LOCATION))
+    add_fields(parser.add_argument_group("the home"), HOME | LOCATION)
     add_sample(parser)
     add_json(parser)
 
@@ -32,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
     from hdis.features.property.waterfall import value_waterfall
     from hdis.home import Home
 
-    home, features = Home.from_env(sample=args.sample), flags.typed(args, (*HOME, *LOCATION))
+    home, features = Home.from_env(sample=args.sample), typed_fields(args, HOME | LOCATION)
     if (args.test_from or args.learn) and (features or args.as_of or args.chart):
         raise UserError("--test-from and --learn work on the file alone. Value a home in a command of its own.")
     file = value.read_sales(*flags.read_file(args.sales), args.column, args.dates)
@@ -43,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
         learned = value.learn(home, file.sales)
         print(learned.model_dump_json(indent=2) if args.json else text.learned_text(learned))
     else:
-        with flags.naming_flags():
+        with naming_flags(HOME | LOCATION):
             found = value.value(home, file, value.Request(typed=features, as_of=args.as_of, buyer=args.buyer))
         if args.chart:
             flags.write_file(args.chart, value_waterfall(found).svg().encode())

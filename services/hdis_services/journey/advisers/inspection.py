@@ -20,7 +20,7 @@ _WHOLES = {
     r"(?:basement|foundation) (?:needs )?waterproofing|^waterproofing": (10_000, 35_000),
 }
 _WORN_OUT = re.compile(
-    r"\b(?:\d+|the|an?|and|is|are|has|its|it|at|of|to|be|in|must|should|will|soon|very|over|about|near(?:ing)?|past"
+    r"\b(?:\d+|the|an?|and|is|are|has|its|their|it|at|of|to|be|in|must|should|will|soon|very|over|about|near(?:ing)?|past"
     r"|end|life|useful|years?|old|aged?|aging|original|worn|out|fail\w+|needs?|needed|due|for|new|replac\w+|upgrad\w+"
     r"|whole|entire|full|asphalt|flat|gas|oil|main|obsolete|outdated)\b|\W"
 )
@@ -52,7 +52,7 @@ def advise_inspection(
         credit_to_ask=max(claim - conceded, 0),
         deal_breakers=tuple(dict.fromkeys(r.about or "a lawsuit" for r in risks if r.kind in _DEAL_BREAKERS)),
         uncosted=tuple(finding.what for finding in standing if finding.high is None),
-        unanswered=tuple(field.key for field in CERTIFICATE if condo and field.key not in answers),
+        unanswered=tuple(key for key in CERTIFICATE if condo and key not in answers),
         risks=risks,
     )
 

@@ -1,28 +1,16 @@
-"""Everything that a buyer can enter about a property. The flags, the forms and the files are all made from these."""
+"""A home's features as a buyer types them, and the groups in which a property's fields are offered."""
 
-from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from typing import Any, cast
 
-Kind = Literal[
-    "text", "lines", "money", "percent", "number", "whole", "rooms", "area", "date", "moment", "yes", "choice"
-]
-MOST_DOLLARS = 1_000_000_000
-
-
-class Field(NamedTuple):
-    key: str
-    label: str
-    kind: Kind
-    hint: str = ""
-    least: float = 0
-    most: float = MOST_DOLLARS
-    needed: bool = False
-    choices: Mapping[str, str] | None = None
-
-    @property
-    def flag(self) -> str:
-        return {"home_type": "--type", "id": "--sale-id"}.get(self.key, f"--{self.key.replace('_', '-')}")
-
+from hdis_services.journey.value import cells
+from hdis_shared.base.errors import UserError, quoted
+from hdis_shared.data.places import PLACES, Locality, find_locality
+from hdis_shared.forms import common
+from hdis_shared.forms.fields import Choice, Day, Field, Number, Text, Whole
+from hdis_shared.forms.reading import Fields, fields_of
+from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS
+from hdis_shared.property.state import Certificate, Details, Finding, InsuranceQuote
 
 HOME_KINDS = {
     "condo": "Condo apartment",
@@ -31,105 +19,106 @@ HOME_KINDS = {
     "semi": "Semi-detached house",
     "detached": "Detached house",
 }
-SEVERITIES = {"minor": "Minor", "major": "Major", "safety": "A safety hazard", "deal_breaker": "A deal-breaker"}
 
-PRICE = Field("price", "Price", "money", "What you would pay, or have agreed to", least=10_000, needed=True)
-ASKING = Field("asking_price", "Asking price", "money", least=10_000)
-ADDRESS = Field("address", "Address", "text", "It stays on this computer")
-PLACE = Field("place", "Place", "text", "A municipality or a Toronto district. It decides the City's transfer tax")
-KIND = Field("home_type", "Kind of home", "choice", choices=HOME_KINDS)
-FEATURES = (
-    Field("floor_area", "Floor area", "area", "Square feet, or a range such as 700-799", 100, 100_000),
-    Field("lot_area", "Lot area", "area", "Square feet, or 25 x 120", 100),
-    Field("bedrooms", "Bedrooms", "rooms", "2+1 is two and a den", most=50),
-    Field("bathrooms", "Bathrooms", "rooms", most=50),
-    Field("parking", "Parking spaces", "number", most=50),
-    Field("year_built", "Year built", "whole", least=1700, most=2100),
-)
+
+def _as_listed(read: Callable[[str], float], value: object) -> float:
+    try:
+        return read(str(value)[:60])
+    except ValueError:
+        raise UserError(f"{quoted(value)} is not a number that fits here.") from None
+
+
+class Area(Number):
+    box = "text"
+
+    def number(self, value: object) -> float:
+        return _as_listed(cells.area, value)
+
+
+class Rooms(Number):
+    box = "text"
+
+    def number(self, value: object) -> float:
+        return _as_listed(cells.rooms, value)
+
+
+class Bedrooms(Rooms):
+    def text(self, value: Any) -> str:
+        return f"{value // 1:.0f}+1" if value % 1 == 0.5 else super().text(value)
+
+
+class Neighbourhood(common.PlaceName):
+    def parse(self, value: object) -> Any:
+        return find_locality(str(value))
+
+    def text(self, value: Locality) -> str:
+        return value.label
+
+    @property
+    def suggestions(self) -> list[str]:
+        return [place.label for place in PLACES.values() if place.parent]
+
+
+def _picked(fields: Fields, *keys: str) -> Fields:
+    return {key: fields[key] for key in keys}
+
+
+_OWN = fields_of(Details)
+_DWELLING = {
+    "address": Text("Address"),
+    "place": Neighbourhood("Place", "It decides the City's transfer tax.", example=common.PLACE.example),
+    "home_type": common.HOME_TYPE.but(label="Kind of home", choices=HOME_KINDS),
+    "floor_area": Area("Floor area, in square feet", "A range will do.", example="700-799", least=100, most=100_000),
+    "lot_area": Area("Lot area, in square feet", "Or its sides: 25 x 120.", example="25 x 120", least=100),
+    "bedrooms": Bedrooms("Bedrooms", "2+1 is two and a den.", example="2+1", most=50),
+    "bathrooms": Rooms("Bathrooms", most=50),
+    "parking": Number("Parking spaces", most=50),
+    "year_built": Whole("Year built", least=1700, most=2100),
+    "property_tax": common.PROPERTY_TAX,
+    "condo_fee": common.CONDO_FEE,
+}
+HOME = {**_DWELLING, **_picked(_OWN, "asking_price")}
 # Only a large file of sales has use for these, so only the terminal offers them.
-LOCATION = (
-    Field("segment", "Class", "choice", choices={name: name for name in ("condo", "townhouse", "freehold")}),
-    Field("latitude", "Latitude", "number", least=-90, most=90),
-    Field("longitude", "Longitude", "number", least=-180, most=180),
-    Field("id", "Its id in the file of sales", "text"),
+LOCATION = {
+    "segment": Choice("Class", choices={name: name for name in ("condo", "townhouse", "freehold")}),
+    "latitude": Number("Latitude", least=-90, most=90),
+    "longitude": Number("Longitude", least=-180, most=180),
+    "id": Text("Its id in the file of sales", flag="--sale-id"),
+}
+SALE = {
+    "date": Day("Day it sold", needed=True),
+    "price": common.PRICE.but(label="Sold price", needed=True),
+    **_DWELLING,
+    "place": _DWELLING["place"].but(hint=""),
+    "list_price": _OWN["asking_price"],
+}
+DETAILS = {**_OWN, **HOME, **LOCATION}
+NAME = Text("What you call it", "Reminders use this name, unless it has a number in it.", longest=60, needed=True)
+NAMED = {"name": NAME, **DETAILS}
+NEW = _picked(NAMED, "name", "price", "place", "home_type")
+AGREEMENT = _picked(
+    _OWN,
+    "price",
+    "accepted",
+    "financing_days",
+    "inspection_days",
+    "status_days",
+    "closing",
+    "deposit",
+    "credit",
+    "tax_paid",
 )
-LISTING = (
-    ADDRESS,
-    PLACE,
-    KIND,
-    ASKING,
-    Field("property_tax", "Property tax", "money", "A year, from the listing", most=1_000_000),
-    Field("condo_fee", "Condo fee", "money", "A month", most=100_000),
-    *FEATURES,
-    Field("notes", "Notes", "lines"),
-)
-AGREEMENT = (
-    PRICE,
-    Field("accepted", "Offer accepted", "moment", "A day to come will do, to plan"),
-    Field("financing_days", "Financing condition", "whole", "Business days; 0 for none", most=90),
-    Field("inspection_days", "Inspection condition", "whole", "Business days; 0 for none", most=90),
-    Field("status_days", "Status certificate condition", "whole", "Business days, for a condo; 0 for none", most=90),
-    Field("closing", "Closing day", "date"),
-    Field("deposit", "Deposit", "money", "Usually about a twentieth of the price"),
-    Field("credit", "Credit from the seller", "money", "Agreed after the inspection, say"),
-    Field("tax_paid", "Property tax the seller has paid", "money", "For the year of closing", most=1_000_000),
-)
-BORROWING = (
-    Field("down_payment", "Down payment", "money", "For this home, if not as in your numbers"),
-    Field("mortgage_rate", "Mortgage rate", "percent", "Percent; used until there is a quote", most=30),
-    Field("prime", "Prime rate", "percent", "Percent; needed for a variable quote", most=30),
-)
-OWN_DATES = (
-    Field("deposit_due", "Deposit due", "moment"),
-    Field("financing_due", "Financing condition ends", "moment"),
-    Field("inspection_due", "Inspection condition ends", "moment"),
-    Field("status_certificate_due", "Status certificate condition ends", "moment"),
-    Field("requisition_due", "Requisition date", "moment"),
-    Field("insurance_due", "Insurance binder due", "moment"),
-)
-CHOSEN = (Field("lender", "The lender you chose", "text"), Field("insurer", "The insurer you chose", "text"))
-DETAILS = (*AGREEMENT, *LISTING, *BORROWING, *OWN_DATES, *CHOSEN, *LOCATION)
-HOME = (ADDRESS, PLACE, KIND, *FEATURES, ASKING)
+LISTING = {**HOME, **_picked(_OWN, "notes")}
+BORROWING = _picked(_OWN, "down_payment", "mortgage_rate", "prime")
+OWN_DATES = {key: field for key, field in _OWN.items() if key.endswith("_due")}
+CHOSEN = _picked(_OWN, "lender", "insurer")
 
-SALE = (
-    Field("date", "Day it sold", "date", needed=True),
-    PRICE._replace(label="Sold price", hint=""),
-    ADDRESS._replace(hint=""),
-    *FEATURES,
-)
-INSURANCE = (
-    Field("insurer", "Insurer", "text", needed=True),
-    Field("premium", "Premium", "money", "A year, with tax", least=1, most=1_000_000, needed=True),
-    Field("deductible", "Deductible", "money"),
-    Field("liability", "Liability limit", "money"),
-    Field("contents", "Contents limit", "money"),
-    Field("sewer_backup", "Sewer back-up", "yes"),
-    Field("overland_water", "Overland water", "yes"),
-)
-HOUSE_COVER = (
-    Field("rebuild_limit", "Rebuild limit", "money"),
-    Field("guaranteed_replacement", "Guaranteed replacement", "yes"),
-)
-CONDO_COVER = (
-    Field("improvements", "Improvements limit", "money"),
-    Field("loss_assessment", "Loss assessment limit", "money"),
-    Field("deductible_assessment", "Deductible assessment limit", "money"),
-)
-COVER = (*INSURANCE, *HOUSE_COVER, *CONDO_COVER)
-FINDING = (
-    Field("what", "What was found", "text", needed=True),
-    Field("severity", "How serious", "choice", choices=SEVERITIES, needed=True),
-    Field("low", "Cost to mend, from", "money", "Left empty, common repairs get a rough range"),
-    Field("high", "Cost to mend, to", "money"),
-)
-CERTIFICATE = (
-    Field("arrears", "Fees the seller owes", "money", "0 for none"),
-    Field("special_assessment", "Special assessment on this unit", "money", "0 for none"),
-    Field("fee_rise", "Coming rise in the fee", "percent", "Percent; 0 for none", most=500),
-    Field("building_deductible", "Deductible a by-law passes to owners", "money", "0 for none"),
-    Field("reserve_short", "Reserve fund short of its study", "yes"),
-    Field("study_outdated", "Study over three years old", "yes"),
-    Field("lawsuits", "Lawsuits", "yes"),
-    Field("kitec", "Kitec plumbing", "yes"),
-)
-LABELS = {field.key: field.label for field in (*CERTIFICATE, *COVER, *DETAILS)}
+COVER, FINDING, CERTIFICATE = fields_of(InsuranceQuote), fields_of(Finding), fields_of(Certificate)
+SEVERITIES = cast(Choice, FINDING["severity"]).choices
+_CONDO_ONLY = {"improvements", "loss_assessment", "deductible_assessment"}
+HOUSE_COVER = {key: field for key, field in COVER.items() if key not in _CONDO_ONLY}
+CONDO_COVER = {key: field for key, field in COVER.items() if key not in {"rebuild_limit", "guaranteed_replacement"}}
+LABELS = {key: field.label.partition(",")[0] for key, field in {**CERTIFICATE, **COVER, **DETAILS}.items()}
+QUOTE: Fields = {
+    key: each if isinstance(each, Field) else Text(each.label, each.help) for key, each in QUOTE_FIELDS.items()
+}

@@ -7,11 +7,9 @@ from datetime import date, timedelta
 import pytest
 from icalendar import Calendar
 
-from hdis.features.property import command
 from hdis.features.property.action import Properties, edits
 from hdis.home import Home
 from hdis_shared.base.settings import Settings
-from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS
 from hdis_shared.property.state import Finding
 from tests.support.memo_cases import pdf_pages
 from tests.support.properties import TODAY, Terminal, as_csv, invented_sales, kinds, set_day
@@ -212,10 +210,6 @@ def test_the_sample_has_two_synthetic_properties_apart_from_the_real_ones(run, h
     run("remove", "sample-condo", "--sample")
     assert run.run("list", "--sample").out.splitlines()[:2][0].startswith("SYNTHETIC")
     assert [each["id"] for each in run("list", "--sample")["properties"]] == ["sample-townhouse"]
-
-
-def test_the_loan_flags_are_the_keys_of_a_quote():
-    assert set(command._QUOTE_KEYS) == set(QUOTE_FIELDS)
 
 
 def test_value_works_alone_and_draws_its_waterfall(run, hdis, sales, tmp_path, home):

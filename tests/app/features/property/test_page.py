@@ -37,7 +37,7 @@ class Page:
 def test_the_page_leads_with_the_next_thing_then_the_cash_the_risks_and_the_checklist(web):
     page = Page()
     page.send(
-        "details", "agreement", accepted="2027-02-10", closing="2027-04-15", deposit="5%", **{"accepted-at": "18:00"}
+        "details", "details", accepted="2027-02-10", closing="2027-04-15", deposit="5%", **{"accepted-at": "18:00"}
     )
     text = page.client.text(page.path)
     order = ["Deliver the deposit", "11 February 2027, 6:00 p.m.", "$108,975", "No financing condition", "Checklist"]
@@ -61,9 +61,9 @@ def test_comparables_can_be_pasted_uploaded_or_typed(web):
 def test_a_mistake_is_shown_at_its_field_with_what_was_typed_and_changes_nothing(web):
     page = Page()
     before = page.review
-    response = page.send("details", "agreement", price="640,000", closing="2027-04-18")
+    response = page.send("details", "details", price="640,000", closing="2027-04-18")
     assert response.status_code == 422 and 'value="640,000"' in response.text
-    assert re.search(r'id="agreement-closing"[^>]*aria-invalid', response.text) and "Sunday" in text_of(response)
+    assert re.search(r'id="details-closing"[^>]*aria-invalid', response.text) and "Sunday" in text_of(response)
     response = page.send("value", "sales", pasted="date,price\n2027-01-05,600000")
     assert response.status_code == 422 and "at least 3" in text_of(response) and "2027-01-05,600000" in response.text
     assert "no finding" in text_of(page.send("inspection", "settle", number="4"))
@@ -73,7 +73,7 @@ def test_a_mistake_is_shown_at_its_field_with_what_was_typed_and_changes_nothing
 def test_what_a_buyer_typed_stays_text_on_every_page(web):
     page = Page(SCRIPT)
     sales = [sale.model_copy(update={"address": f"{sale.id}{SCRIPT}"}) for sale in invented_sales(3)]
-    page.send("details", "listing", notes=SCRIPT)
+    page.send("details", "details", notes=SCRIPT)
     page.send("value", "sales", pasted=as_csv(sales))
     for _ in range(2):  # so that there are earlier quotes too
         page.send("mortgage", "loan", lender=SCRIPT, rate="4.2", term_years="5", expires="2027-01-01")
@@ -91,7 +91,7 @@ def test_one_buyer_cannot_reach_anothers_property(web):
     page = Page(buyer="other")
     page.query = {"buyer": "default"}
     assert page.client.get(page.path, params=page.query).status_code == 404
-    assert page.send("details", "agreement", price="1m").status_code == page.send("remove", "").status_code == 404
+    assert page.send("details", "details", price="1m").status_code == page.send("remove", "").status_code == 404
     assert page.client.get("/api/properties", params=page.query).json()["properties"] == []
     page.query = {"buyer": "other"}
     assert page.send("remove", "").url.path == "/properties" and "error" in page.review
