@@ -27,6 +27,7 @@ _UNREADABLE, _UNWRITABLE = (f"Error {verb} persistent compilation cache" for ver
 class Programs(NamedTuple):
     draw: Compiled
     replay: Compiled
+    follow: Compiled
     keep: Callable[[Any], Any]  # puts an array where replays can read it without a copy
 
 
@@ -61,8 +62,10 @@ def _compile(shape: tuple[int, int, int], kinds: int) -> Programs:
     # Only the shapes of these examples are read.
     corner, shocks = np.empty(3, np.uint32), np.empty((3, kinds), np.float32)
     tile, terms = np.empty(shape, np.float32), np.empty(6, np.float32)
-    # XLA compiles without the interpreter's lock, so one program compiles while the other is traced.
-    with ThreadPoolExecutor(1) as pool:
+    # XLA compiles without the interpreter's lock, so one program compiles while the next is traced.
+    with ThreadPoolExecutor(2) as pool:
         replay = pool.submit(jax.jit(kernel.replay).lower(tile, tile, tile[:, 0], terms).compile, _OPTIONS)
+        follow = pool.submit(jax.jit(kernel.follow).lower(tile, tile[..., 0], terms[:1]).compile, _OPTIONS)
         draw = jax.jit(partial(kernel.draw, shape=shape)).lower(corner, shocks).compile(_OPTIONS)
-        return Programs(draw, replay.result(), np.asarray if jax.default_backend() == "cpu" else jax.device_put)
+        keep = np.asarray if jax.default_backend() == "cpu" else jax.device_put
+        return Programs(draw, replay.result(), follow.result(), keep)

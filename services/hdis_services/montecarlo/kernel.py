@@ -1,4 +1,4 @@
-"""The two pure functions that JAX compiles: one makes a tile of draws, the other walks prices through it.
+"""The pure functions that JAX compiles: one makes a tile of draws, and two walk prices through it.
 
 A tile is a fixed number of months by a fixed number of paths. More paths, or a longer stay, take more tiles and never
 another compilation. It is stored as blocks x months x lanes, so that a few paths' months lie together in memory and
@@ -100,6 +100,28 @@ def replay(noise: Array, shock: Array, last_noise: Array, terms: Array) -> Array
     for month in range(shock.shape[1]):
         walk = step(walk, *(lax.index_in_dim(tile, month, 1, keepdims=False) for tile in (noise, shock)))
     return lax.complex(walk[1], walk[3])
+
+
+def follow(noise: Array, trend: Array, terms: Array) -> Array:
+    """Each path's lowest log price, and its deepest fall from a peak. The price is a trend plus a random walk.
+
+    `trend` is blocks x months, in logs. `terms` holds the walk's monthly deviation.
+    """
+
+    @jax.jit
+    def step(state: tuple[Array, ...], normal: Array, level: Array) -> tuple[Array, ...]:
+        walked, peak, lowest, deepest = state
+        walked += normal
+        price = deviation * walked + level
+        peak = lax.select(peak > price, peak, price)
+        fall = price - peak
+        return walked, peak, lax.select(lowest < price, lowest, price), lax.select(deepest < fall, deepest, fall)
+
+    deviation, zeros = terms[0], jnp.zeros((noise.shape[0], noise.shape[2]), np.float32)
+    state = (zeros, zeros, zeros + jnp.inf, zeros)
+    for month in range(noise.shape[1]):
+        state = step(state, lax.index_in_dim(noise, month, 1, keepdims=False), lax.index_in_dim(trend, month, 1))
+    return lax.complex(state[2], state[3])
 
 
 def _lower(a: Array, b: Array) -> Array:

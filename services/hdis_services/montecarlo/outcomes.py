@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from hdis_services.montecarlo import tiles
+from hdis_services.montecarlo import precedent_paths, tiles
+from hdis_services.montecarlo.precedent_paths import PrecedentPaths
 from hdis_services.montecarlo.scenario import Scenario
 from hdis_services.montecarlo.tiles import Floats
-from hdis_shared.model.simulation import Outcome, Spread
-from hdis_shared.mortgage.payments import monthly_rate, payment_factor
+from hdis_shared.model.simulation import Low, Outcome, Spread
+from hdis_shared.mortgage.payments import balance_factors, monthly_rate, payment_factor
 
 DIGITS = 4  # a hundredth of a point
 SHARES = {"p10": 0.10, "p25": 0.25, "median": 0.50}
@@ -37,13 +38,15 @@ def _changes(ordered: Floats) -> dict[str, float]:
 
 
 @lru_cache(32)
-def ordered_prices(scenario: Scenario, month: int) -> Floats:
+def ordered_prices(scenario: Scenario | PrecedentPaths, month: int) -> Floats:
     """Every path's price after `month` months, lowest first; today's is 1."""
+    if isinstance(scenario, PrecedentPaths):
+        return np.sort(precedent_paths.prices_after(scenario, month))
     return np.sort(tiles.prices_after(scenario, month))
 
 
 @lru_cache(4096)
-def spread(scenario: Scenario, month: int) -> Spread:
+def spread(scenario: Scenario | PrecedentPaths, month: int) -> Spread:
     return Spread(months=month, **_changes(ordered_prices(scenario, month)))
 
 
@@ -59,30 +62,61 @@ def sweep(scenarios: Sequence[Scenario]) -> list[Outcome]:
 
 
 def _summary(scenario: Scenario, run: tiles.Tile) -> Outcome:
-    final, trough, struck = run
-    ordered = _select(final, SHARES.values())
-    worst = final <= quantile(ordered, 0.10)
-    among_worst = [np.count_nonzero(kind & worst) for kind in struck]
+    ordered = _select(run.price, SHARES.values())
+    worst = run.price <= quantile(ordered, 0.10)
+    among_worst = [np.count_nonzero(kind & worst) for kind in run.struck]
+    shock = scenario.dice.shocks[among_worst.index(max(among_worst))].name if any(among_worst) else None
+    return _outcome(ordered, run.lowest, shock, scenario.volatility)
+
+
+def _outcome(ordered: Floats, trough: Floats, shock: str | None, volatility: float) -> Outcome:
     return Outcome(
         **_changes(ordered),
         mean_deepest_fall=_rounded(trough.sum().item() / len(trough) - 1),
         p95_deepest_fall=_rounded(quantile(_select(trough, [0.05]), 0.05) - 1),
-        chance_of_loss=_rounded(int(np.count_nonzero(final < 1)) / len(final)),
+        chance_of_loss=_rounded(int(np.count_nonzero(ordered < 1)) / len(ordered)),
         chance_of_negative_equity=0.0,
-        worst_tenth_shock=scenario.dice.shocks[among_worst.index(max(among_worst))].name if any(among_worst) else None,
-        volatility=scenario.volatility,
+        worst_tenth_shock=shock,
+        volatility=volatility,
     )
 
 
+@lru_cache(512)
+def followed(paths: PrecedentPaths) -> tuple[Outcome, Low]:
+    """As `outcome`, with the lowest point on the way."""
+    months, (lows, troughs) = paths.dice.months, precedent_paths.lows_and_falls(paths)
+    ordered = _select(precedent_paths.prices_after(paths, months), SHARES.values())
+    return _outcome(ordered, troughs, None, paths.walk), _low(lows, months)
+
+
+@lru_cache(512)
+def low_within(paths: PrecedentPaths, months: int) -> Low:
+    return _low(precedent_paths.lows_within(paths, months), months)
+
+
+def _low(lows: Floats, months: int) -> Low:
+    ordered = _select(lows, (0.10, 0.25))
+    return Low(months=months, p10=_rounded(quantile(ordered, 0.10) - 1), p25=_rounded(quantile(ordered, 0.25) - 1))
+
+
+@lru_cache(512)
+def chance_of_fall(paths: PrecedentPaths, fall: float, months: int) -> float:
+    lows = precedent_paths.lows_within(paths, months)
+    return _rounded(int(np.count_nonzero(lows < 1 + fall)) / len(lows))
+
+
 @lru_cache(64)
-def _cover(scenario: Scenario, rate_pct: float, years: int) -> Floats:
+def _cover(scenario: Scenario | PrecedentPaths, rate_pct: float, years: int) -> Floats:
     """For each path, the largest loan to price that it would have covered in every month; lowest first."""
+    if isinstance(scenario, PrecedentPaths):
+        owed = balance_factors(rate_pct, years, scenario.dice.months)[-scenario.dice.months :]
+        return np.sort(precedent_paths.lows_against(scenario, owed))
     loan = tiles.Bar(growth=1 + monthly_rate(rate_pct), paydown=payment_factor(rate_pct, years), following=0)
     return np.sort(tiles.run(scenario, loan).lowest)
 
 
 @lru_cache(4096)
-def negative_equity(scenario: Scenario, loan_to_price: float, rate_pct: float, years: int) -> float:
+def negative_equity(scenario: Scenario | PrecedentPaths, loan_to_price: float, rate_pct: float, years: int) -> float:
     """The chance that the home is worth less than the balance in any month."""
     cover = _cover(scenario, rate_pct, years)
     return _rounded(int(cover.searchsorted(np.float32(loan_to_price))) / len(cover))

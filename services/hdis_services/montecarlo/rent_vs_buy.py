@@ -4,6 +4,7 @@ import numpy as np
 
 from hdis_services.montecarlo.outcomes import quantile
 from hdis_services.montecarlo.tiles import Floats
+from hdis_shared.buyers.profile import RiskModel
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.simulation import RentVsBuy, WealthGap
 from hdis_shared.mortgage.tenure import Assumptions, Books, assume, keep_books, stay_months
@@ -18,7 +19,7 @@ def _gap(books: Books, rent: float, ordered: Floats) -> WealthGap:
 
 
 def rent_vs_buy(
-    purchase: Purchase, rent: float, ordered: Floats, assumed: Assumptions, stress_points: float
+    purchase: Purchase, rent: float, model: RiskModel, ordered: Floats, assumed: Assumptions, stress_points: float
 ) -> RentVsBuy | None:
     """`ordered` holds each path's price at the end of the stay, lowest first, with today's as 1.
 
@@ -32,7 +33,7 @@ def rent_vs_buy(
     return RentVsBuy(
         years=purchase.horizon_years,
         rent=rent,
-        risk_model=purchase.risk_model,
+        risk_model=model,
         gap=_gap(plain, rent, ordered),
         break_even_yearly_change=plain.break_even_yearly_change(rent),
         break_even_rent=round(max(0.0, tying_rent), 2),

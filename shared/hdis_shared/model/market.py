@@ -3,10 +3,13 @@
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.health import Data
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.condition import Condition
+from hdis_shared.model.precedents import Precedents
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Component
 
@@ -31,6 +34,7 @@ DiscountSource = Literal["rule_of_thumb", "area", "place", "unknown"]
 class SegmentSignals(Frozen):
     data: Data
     months: tuple[Signals, ...]  # oldest first, each as judged then; the last is the current month
+    precedents: dict[str, Precedents] = Field(default_factory=dict)  # by month: this one, and the one before
 
 
 class Regime(Frozen):

@@ -55,7 +55,7 @@ class Week(Frozen):
             components=state.plateau.components,
             probability=state.plateau.probability,
             leverage=state.leverage.score,
-            p25=need(state.montecarlo).chosen.p25,
+            p25=need(state.montecarlo).downside,
             regret=need(state.regret),
             action=decision.action,
             row=decision.row,

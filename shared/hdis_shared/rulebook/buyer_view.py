@@ -72,6 +72,7 @@ def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = Fal
         focus=plateaus.focus,
         months_since_condo_plateau=months_since_plateau(condo, plateau.current.month),
         history=History() if brief else history(market, segment),
+        precedents=signals.precedents.get(plateau.current.month),
         brief=brief,
     )
     if brief or plateau.previous is None:
@@ -87,6 +88,7 @@ def for_buyer(market: Market, buyer: Buyer, policy: Policy, *, brief: bool = Fal
         "segments": {},
         "months_since_condo_plateau": months_since_plateau(condo, before.month),
         "history": History(),
+        "precedents": signals.precedents.get(before.month),
         "brief": True,
     }
     return _in_their_place(state.model_copy(update={"last_month": state.model_copy(update=last_month)}), policy)
