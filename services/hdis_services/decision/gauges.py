@@ -14,7 +14,7 @@ MOST_BUYERS = 20
 MEASURES: dict[str, tuple[str, Callable[[Entry], float]]] = {
     "action_rank": ("0 wait, 1 prepare, 2 buy selectively, 3 buy with conviction.", lambda e: RANK[e.call.action]),
     "row": ("The row of the decision table.", lambda e: e.call.row),
-    "p25_ratio": ("P25 of the simulated price change, in the buyer's risk model.", lambda e: e.week.p25),
+    "p25_ratio": ("The one-in-four fall in prices that the buyer's tolerance is held against.", lambda e: e.week.p25),
     "rms": ("Regret balance: above 0, waiting is the greater regret.", lambda e: e.week.regret.rms),
     "stale_series": ("Needed series so overdue that the action is at most WAIT.", lambda e: len(e.week.stale)),
     "sample": ("1 when the data is synthetic.", lambda e: e.call.sample),

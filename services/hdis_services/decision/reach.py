@@ -49,6 +49,8 @@ class _Plateau:
     def lowest_leverage(self, purchase: Purchase) -> float | None:
         """More leverage only helps, except at the step where the downside starts to bind."""
         binds = math.ceil(settle(self.policy.montecarlo.binding_leverage * _LEVERAGE_STEPS))
+        if rulebook(self.policy).always_binds:
+            binds = 0
 
         def buys(step: int) -> bool:
             return is_buy(self.row(purchase, step / _LEVERAGE_STEPS, binding=step >= binds).action)

@@ -36,7 +36,7 @@ def scores_of(state: Assessment) -> Scores:
     return Scores(
         probability=state.plateau.probability,
         leverage=state.leverage.score,
-        p25=felt(simulated.chosen.p25, purchase),
+        p25=felt(simulated.downside, purchase),
         binding=simulated.binding,
         tolerance=purchase.risk_tolerance_pct / 100,
         rms=need(state.regret).rms,

@@ -43,7 +43,7 @@ def felt(change: float, purchase: Purchase) -> float:
 
 def _hurdles(scores: Scores, policy: Policy) -> dict[Row, Condition]:
     """What gets a buyer past each row that stops a BUY, in order."""
-    rules, band, downside = policy.decision, policy.regret.band, "Simulated price change in a bad quarter of outcomes"
+    rules, band, downside = policy.decision, policy.regret.band, "Fall in prices in one case in four"
     return {
         TOO_FEW_SIGNS: compare("probability", _SIGNS, scores.probability, ">=", rules.min_probability, "score"),
         DOWNSIDE: compare("p25", downside, scores.p25, ">=", -scores.tolerance, "fraction"),

@@ -109,7 +109,7 @@ def chance_of_fall(paths: PrecedentPaths, fall: float, months: int) -> float:
 def _cover(scenario: Scenario | PrecedentPaths, rate_pct: float, years: int) -> Floats:
     """For each path, the largest loan to price that it would have covered in every month; lowest first."""
     if isinstance(scenario, PrecedentPaths):
-        owed = balance_factors(rate_pct, years, scenario.dice.months)[-scenario.dice.months :]
+        owed = balance_factors(rate_pct, years, scenario.dice.months)
         return np.sort(precedent_paths.lows_against(scenario, owed))
     loan = tiles.Bar(growth=1 + monthly_rate(rate_pct), paydown=payment_factor(rate_pct, years), following=0)
     return np.sort(tiles.run(scenario, loan).lowest)

@@ -46,9 +46,13 @@ MEASURES: dict[Rules, Measures] = {
 }
 
 
+def adjusted_price(inputs: Inputs) -> Floats:
+    return inputs.price.values if inputs.edition.series == PRICES[0] else adjust(inputs.price.values)
+
+
 def summarize(inputs: Inputs, policy: Policy) -> Signals:
     measures = MEASURES[policy.rules]
-    price = inputs.price.values if inputs.edition.series == PRICES[0] else adjust(inputs.price.values)
+    price = adjusted_price(inputs)
     affordable, burden = affordability(inputs, price, policy)
     for_costs = measures.rate_for_costs(inputs.views[payment_series(inputs)], inputs)
     return Signals(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from hdis_services.signal.judge import Judge
+from hdis_services.signal.precedents import precedents_by_month
 from hdis_services.signal.provenance import describe
 from hdis_services.signal.turn import blind_spot
 from hdis_shared.base.errors import NotEnoughDataError
@@ -40,8 +41,10 @@ def compute_signals(
         past = (judge.earlier(segment, source, m, as_of, thin=not current.signals.supply_known) for m in earlier)
         data = describe(current, judge.dataset, segment, area, as_of, sample, feeds)
         notes = (*data.notes, *blind_spot(current.inputs, current.signals.turn, judge.policy))
+        judged = [judgement for judgement in (*past, current) if judgement]
         signals[segment] = SegmentSignals(
             data=data.model_copy(update={"notes": notes}),
-            months=tuple(judgement.signals for judgement in (*past, current) if judgement),
+            months=tuple(judgement.signals for judgement in judged),
+            precedents=precedents_by_month(judged[-2:], judge),
         )
     return Market(as_of=as_of, area=area, signals=signals, unavailable=unavailable)

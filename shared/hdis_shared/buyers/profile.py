@@ -10,7 +10,7 @@ from hdis_shared.data.place_figures import Local
 from hdis_shared.data.places import PLACES, HomeType
 from hdis_shared.data.series import Area, Segment
 
-RiskModel = Literal["baseline", "stress"]
+RiskModel = Literal["precedents", "baseline", "stress"]
 
 MOST = 1_000_000_000  # dollars
 
@@ -38,7 +38,7 @@ class Profile(Frozen):
     in_toronto: bool | None = None
     new_home: bool = False
     risk_tolerance_pct: float | None = Field(None, ge=0, le=100)
-    risk_model: RiskModel = "baseline"
+    risk_model: RiskModel = "precedents"
     loss_aversion: float | None = Field(None, ge=1, le=3)
     fomo_sensitivity: float | None = Field(None, ge=1, le=3)
     # Rent against buy only. Percentages are yearly, except the cost of selling.

@@ -14,6 +14,7 @@ from hdis_shared.data.place_figures import Local
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.decision import Decision, Regret
 from hdis_shared.model.market import Leverage, Phase, Plateau, Regime, Status
+from hdis_shared.model.precedents import Precedents
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.simulation import MonteCarlo
@@ -83,6 +84,7 @@ class Assessment(Frozen):
     focus: Segment
     months_since_condo_plateau: int | None
     history: History
+    precedents: Precedents | None = Field(None, exclude=True)  # until the montecarlo step has read them
     purchase: Purchase | None = None
     montecarlo: MonteCarlo | None = None
     regret: Regret | None = None

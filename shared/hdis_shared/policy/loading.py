@@ -15,13 +15,15 @@ DEFAULTS = Path(__file__).with_name("defaults.toml")
 _POLICY_1 = Path(__file__).with_name("policy_1.toml")
 # What each set of rules does not read: whole sections, or single keys.
 UNREAD: dict[Rules, tuple[str, ...]] = {
-    1: ("turn", "year_on_year", "owning"),
+    1: ("turn", "year_on_year", "owning", "precedents"),
     2: (
         "plateau.count_any_rise",
         "plateau.moi_change_max",
         "plateau.sales_change_min",
         "leverage.range_slope",
         "leverage.range_origin",
+        "montecarlo.binding_probability",
+        "montecarlo.binding_leverage",
         "guards.streak_months",
     ),
 }

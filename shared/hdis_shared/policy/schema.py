@@ -20,6 +20,7 @@ Months = Annotated[int, Field(ge=1, le=600)]
 DayOfMonth = Annotated[int, Field(ge=1, le=28)]
 Growth = Annotated[float, Field(ge=-10, le=20)]
 Sensitivity = Annotated[float, Field(ge=1, le=3)]
+Scale = Annotated[float, Field(ge=0.001, le=100)]
 Rules = Literal[1, 2]
 
 SEASON_MONTHS = 24  # a full year, and a half-year at each end, give every calendar month a seasonal factor
@@ -278,6 +279,19 @@ class OwningRules(Frozen):
     conviction_growth: Change
 
 
+class PrecedentRules(Frozen):
+    count: Annotated[int, Field(ge=10, le=600)]
+    inflation: Annotated[float, Field(ge=-0.1, le=0.1)]
+    known_after_months: Annotated[int, Field(ge=0, le=120)]
+    scale_6_months: Scale
+    scale_12_months: Scale
+    scale_36_months: Scale
+    scale_fall: Scale
+    walk: Annotated[float, Field(ge=0, le=0.05)]
+    fall: Annotated[float, Field(gt=-1, lt=0)]
+    fall_months: Annotated[int, Field(ge=1, le=24)]
+
+
 class Policy(Frozen):
     version: str
     rules: Rules = 1
@@ -300,6 +314,7 @@ class Policy(Frozen):
     turn: TurnRules | None = None
     year_on_year: YearOnYearRules | None = None
     owning: OwningRules | None = None
+    precedents: PrecedentRules | None = None  # a policy that release 2 recorded has none, and replays without
     # Keys in the user's file that these rules do not read. They are no part of the hash.
     unread: tuple[str, ...] = ()
 

@@ -66,6 +66,15 @@ class Rulebook(ABC):
     def negotiating_range(self, leverage: float, sale_to_list_pct: float | None, local_pct: float | None) -> Range:
         """`local_pct` is the discount in the buyer's own place, where enough homes sold there to tell."""
 
+    @property
+    def always_binds(self) -> bool:
+        """Whether the downside can veto a purchase in any market. Before there were precedents, it could not."""
+        return self.policy.precedents is not None
+
+    def downside_binds(self, state: Assessment) -> bool:
+        steady = settle(state.plateau.probability) >= self.policy.montecarlo.binding_probability
+        return self.always_binds or (steady and self.leverage_binds(state))
+
     @abstractmethod
     def leverage_binds(self, state: Assessment) -> bool:
         """Whether leverage is high enough for the downside to veto a purchase."""

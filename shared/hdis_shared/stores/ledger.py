@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hdis_shared.base import clock
 from hdis_shared.base.database import Database, append_only
 from hdis_shared.base.dates import week_ending
+from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.health import SnapshotRef
 from hdis_shared.events import BY_SUBJECT, BuyerEvent, Call, Event, Recorded
 from hdis_shared.events.announce import Standing, announce
@@ -137,7 +138,7 @@ class Ledger:
         if row is None:
             return None
         snapshot = SnapshotRef(rows=row[1], sha256=row[2])
-        return Record(row[0], snapshot, Policy.model_validate_json(row[3]), Assessment.model_validate_json(row[4]))
+        return Record(row[0], snapshot, Policy.model_validate_json(row[3]), _read_assessment(row[4]))
 
     def weeks(self, buyer: str, as_of: date) -> list[Week]:
         with self._db.read() as db:
@@ -216,3 +217,18 @@ def _weeks(db: sqlite3.Connection, buyer: str, as_of: date) -> list[Week]:
         if changed or ending not in told:
             told[ending] = week
     return [Week.model_validate_json(told[ending]) for ending in sorted(told)]
+
+
+def _read_assessment(stored: str) -> Assessment:
+    """Releases without precedents wrote "baseline" for a buyer who chose no model, and left it out of the hash."""
+    state = Assessment.model_validate_json(stored)
+    older = state.montecarlo is not None and "precedents" not in state.montecarlo.model_fields_set
+    return _with_default_model(state) if older and state.buyer.profile.risk_model == "baseline" else state
+
+
+def _with_default_model(state: Assessment) -> Assessment:
+    default = {"risk_model": Profile().risk_model}
+    buyer = state.buyer.model_copy(update={"profile": state.buyer.profile.model_copy(update=default)})
+    last_month = state.last_month and _with_default_model(state.last_month)
+    purchase = state.purchase and state.purchase.model_copy(update=default)
+    return state.model_copy(update={"buyer": buyer, "purchase": purchase, "last_month": last_month})

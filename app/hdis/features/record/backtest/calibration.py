@@ -1,7 +1,6 @@
 """Whether prices fell below each risk model's P10 and P25 as often as it said they would."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 from hdis.features.record.backtest.hindsight import Hindsight
 from hdis.features.record.backtest.model import Coverage
@@ -11,6 +10,7 @@ from hdis_shared.model.assessment import Assessment
 from hdis_shared.policy.schema import Policy
 
 HORIZONS = (12, 24)
+FIXED_TESTS: tuple[RiskModel, ...] = ("baseline", "stress")
 
 
 def calibration(states: Sequence[Assessment], later: Hindsight, policy: Policy) -> tuple[Coverage, ...]:
@@ -28,4 +28,4 @@ def calibration(states: Sequence[Assessment], later: Hindsight, policy: Policy) 
             below_p25=sum(change < p25 for change, _, p25 in known),
         )
 
-    return tuple(coverage(model, months) for model in get_args(RiskModel) for months in HORIZONS)
+    return tuple(coverage(model, months) for model in FIXED_TESTS for months in HORIZONS)
