@@ -28,7 +28,9 @@ def written(steps, state):
     sections = []
     for step in steps:
         before, state = state, step(state, POLICY)
-        assert step(before, POLICY) == state == type(state).model_validate_json(state.model_dump_json())
+        assert step(before, POLICY) == state
+        if step is not plan:  # its result is never sent: it still holds the precedents' paths
+            assert state == type(state).model_validate_json(state.model_dump_json())
         sections.append({name for name, value in state if value != getattr(before, name)} - {"last_month"})
     return state, sections
 
@@ -37,7 +39,7 @@ def test_each_step_is_repeatable_and_writes_only_its_own_section():
     market, sections = written(MARKET_STEPS, compute_signals(sample_pipeline().judge, "gta", TRUE_BOTTOM))
     assert sections == [{"regime"}, {"plateau"}, {"leverage"}]
     _, sections = written(BUYER_STEPS, for_buyer(market, BOLD, POLICY))
-    assert sections == [{"purchase"}, {"montecarlo"}, {"regret"}, {"decision"}]
+    assert sections == [{"purchase"}, {"montecarlo", "precedents"}, {"regret"}, {"decision"}]
 
 
 def test_events_are_frozen_and_ignore_unknown_fields():

@@ -13,6 +13,7 @@ from hdis_shared.data.dataset import Dataset
 from hdis_shared.policy.loading import default_policy
 
 POLICY, POLICY_1 = default_policy(), default_policy(1)
+RELEASE_2 = POLICY.model_copy(update={"precedents": None})  # as the ledger holds it
 FIRST, LAST = parse_month("2017-01"), parse_month("2024-06")
 JUDGED = date(2024, 7, 18)
 BOLD = Buyer(profile=Profile(risk_tolerance_pct=15, loss_aversion=1.2, fomo_sensitivity=2.5))

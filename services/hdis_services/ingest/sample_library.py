@@ -22,6 +22,8 @@ _CYCLE = (
     ((4, 12), (-0.007, 0.002)),  # bottom
     ((6, 16), (0.004, 0.016)),  # recovery
 )
+_FALL, _BOTTOM = 2, 3
+_RELAPSES = 0.15  # the share of bottoms and recoveries that give way to another fall, as real ones do
 _NOISE = 0.005
 
 
@@ -41,9 +43,9 @@ def synthetic_library(last_day: date) -> list[Observation]:
 def _index(random: Random) -> Iterator[float]:
     level, stretch = math.log(100), random.randrange(len(_CYCLE))
     while True:
-        quarters, change = _CYCLE[stretch % len(_CYCLE)]
+        quarters, change = _CYCLE[stretch]
         drift = random.uniform(*change)
         for _ in range(random.randint(*quarters)):
             level += drift + random.gauss(0, _NOISE)
             yield round(math.exp(level), 2)
-        stretch += 1
+        stretch = _FALL if stretch >= _BOTTOM and random.random() < _RELAPSES else (stretch + 1) % len(_CYCLE)

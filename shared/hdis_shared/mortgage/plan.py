@@ -56,7 +56,7 @@ def purchase_at(profile: Profile, going: Going, day: date, policy: Policy, *, br
         readiness=None if brief else readiness(pricer, priced, rules_day),
         horizon_years=given(profile.horizon_years, defaults.horizon_years),
         risk_tolerance_pct=given(profile.risk_tolerance_pct, defaults.risk_tolerance_pct),
-        risk_model=profile.risk_model,
+        risk_model=profile.risk_model if policy.precedents or profile.risk_model == "stress" else "baseline",
         loss_aversion=given(profile.loss_aversion, defaults.loss_aversion),
         fomo_sensitivity=given(profile.fomo_sensitivity, defaults.fomo_sensitivity),
         assumed=assumed_for_purchase(profile, going, priced) | assumed_for_buyer(profile, going, defaults) | early,

@@ -236,6 +236,7 @@ class BuyerDefaults(Frozen):
     loss_aversion: Sensitivity
     fomo_sensitivity: Sensitivity
     temperaments: dict[str, Temperament]
+    edition: Annotated[int, Field(ge=1, le=2)] = 1
 
 
 class RentVsBuyRules(Frozen):

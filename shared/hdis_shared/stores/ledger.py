@@ -230,5 +230,4 @@ def _with_default_model(state: Assessment) -> Assessment:
     default = {"risk_model": Profile().risk_model}
     buyer = state.buyer.model_copy(update={"profile": state.buyer.profile.model_copy(update=default)})
     last_month = state.last_month and _with_default_model(state.last_month)
-    purchase = state.purchase and state.purchase.model_copy(update=default)
-    return state.model_copy(update={"buyer": buyer, "purchase": purchase, "last_month": last_month})
+    return state.model_copy(update={"buyer": buyer, "last_month": last_month})

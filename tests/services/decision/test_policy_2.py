@@ -13,7 +13,7 @@ from hdis_services.montecarlo import simulate
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.place_figures import Local
 from hdis_shared.model.decision import MARKET_GUARDS, RANK, is_buy
-from tests.support.markets import FALSE_BOTTOM, POLICY, POLICY_1, TRUE_BOTTOM, changed, sample_pipeline
+from tests.support.markets import FALSE_BOTTOM, POLICY, POLICY_1, RELEASE_2, TRUE_BOTTOM, changed, sample_pipeline
 from tests.support.sample_buyers import BOTTOM, FALLING, assess, market
 
 OPEN = Scores(1.0, 1.0, -0.02, binding=True, tolerance=0.08, rms=0.9, turn_open=True, break_even=0.03)
@@ -77,10 +77,10 @@ def test_an_open_turn_passes_the_market_guards_but_not_the_buyers_own():
     assert [RANK[action] for action in late] == [3, 1, 0]
 
 
-def test_a_series_going_stale_does_not_lift_the_veto():
+def test_a_series_going_stale_did_not_lift_the_veto_in_release_2():
     state = changed(assess(risk_tolerance_pct=1), leverage__score=0.3)
     stale = changed(state, signals__left_out=("days_on_market",))
-    assert [simulate(each, POLICY).montecarlo.binding for each in (state, stale)] == [False, True]
+    assert [simulate(each, RELEASE_2).montecarlo.binding for each in (state, stale)] == [False, True]
 
 
 def test_what_would_change_names_the_turn_and_never_leverage():
@@ -101,7 +101,7 @@ def test_regret_uses_the_observed_discount_and_counts_principal_as_saving():
 
 def test_for_an_owner_a_fall_acts_on_the_gap_between_the_two_homes():
     state = assess(**OWNER, risk_tolerance_pct=1)
-    p25 = state.montecarlo.chosen.p25
+    p25 = state.montecarlo.precedents.low_p25
     assert state.regret.parts["downside"] == pytest.approx(-p25 * 200_000, abs=0.01)
     assert p25 < -0.01 and state.decision.row != 2
     assert state.regret.parts["rent"] == pytest.approx(12 * state.purchase.sale.staying)

@@ -44,7 +44,7 @@ def by_ledger(purchase, rent, price, assumed, renewal_points=0):
 def test_gaps_and_break_evens_match_a_monthly_ledger(months, down, rent, years, assumed):
     keys = {"price": 600_000, "down_payment": down, "amortization_years": years, "horizon_years": months / 12}
     purchase = assess(brief=True, **keys).purchase
-    result = rent_vs_buy(purchase, rent, np.linspace(0.5, 1.5, 101, dtype=np.float32), assumed, 2)
+    result = rent_vs_buy(purchase, rent, "baseline", np.linspace(0.5, 1.5, 101, dtype=np.float32), assumed, 2)
     for gap, points in ((result.gap, 0), (result.stressed_gap, 2)):
         expected = [by_ledger(purchase, rent, price, assumed, points) for price in (0.6, 0.75, 1)]
         assert [gap.p10, gap.p25, gap.median] == pytest.approx(expected, abs=1)
@@ -60,7 +60,7 @@ def test_a_case_worked_by_hand():
     # No growth, return or interest: buying loses 7,475 + 2,000 to close, 27,500 to sell and 60 x 1,000 in bills.
     keys = {"price": 550_000, "mortgage_rate": 0, "property_tax": 3_600}
     purchase, still = assess(brief=True, **keys).purchase, Assumptions(0, 0, 0, 0, 5, 5)
-    result = rent_vs_buy(purchase, 2_000, np.ones(10, np.float32), still, 2)
+    result = rent_vs_buy(purchase, 2_000, "baseline", np.ones(10, np.float32), still, 2)
     assert (result.gap.median, result.gap.chance_buying_wins) == (120_000 - 96_975, 1)
     assert result.break_even_rent == 96_975 / 60
 
@@ -81,7 +81,9 @@ def test_it_runs_on_the_chosen_models_paths():
 def test_a_frozen_lease_favours_renting_and_every_assumption_is_a_listed_key():
     state = assess(rent=2_500, rent_growth_pct=0)
     frozen, usual = state.montecarlo.rent_vs_buy, assess(rent=2_500).montecarlo.rent_vs_buy
-    expected = by_ledger(state.purchase, 2_500, 1 + state.montecarlo.baseline.median, replace(USUAL, rent_growth_pct=0))
+    expected = by_ledger(
+        state.purchase, 2_500, 1 + state.montecarlo.precedents.median, replace(USUAL, rent_growth_pct=0)
+    )
     assert frozen.gap.median == pytest.approx(expected, abs=50)
     assert frozen.break_even_rent > usual.break_even_rent
     assert set(frozen.assumptions) == set(USUAL.in_words()) < set(Profile.model_fields)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hdis_services.montecarlo.scenario import drift_for, scenario_for
 from hdis_services.montecarlo.step import compilations, prepare, quantiles, simulate, simulations_run
 from hdis_shared.policy.loading import override
+from tests.support.markets import RELEASE_2
 from tests.support.sample_buyers import POLICY, assess
 
 RULES = POLICY.montecarlo
@@ -50,8 +51,9 @@ def test_drift(probability, drift):
 @pytest.mark.parametrize(
     ("probability", "leverage", "binding"), [(0.5, 0.55, True), (0.49, 1, False), (1, 0.549, False)]
 )
-def test_binding(probability, leverage, binding):
-    assert simulate(edited(probability, leverage), POLICY).montecarlo.binding is binding
+def test_the_downside_always_binds_but_under_older_policies(probability, leverage, binding):
+    assert simulate(edited(probability, leverage), POLICY).montecarlo.binding
+    assert simulate(edited(probability, leverage), RELEASE_2).montecarlo.binding is binding
 
 
 def test_only_the_baseline_is_capped_and_only_the_stress_model_remembers():
@@ -77,14 +79,16 @@ def test_last_month_is_simulated_and_brief_leaves_out_only_explanations():
     assert full.last_month.montecarlo.baseline != full.montecarlo.baseline
     skipped = dict.fromkeys(("rent_vs_buy", "at_horizon", "perfect_plateau_p25"))
     assert all(getattr(full.montecarlo, name) is not None for name in skipped)
-    assert brief.montecarlo == full.montecarlo.model_copy(update=skipped)
+    no_band = {"precedents": full.montecarlo.precedents.model_copy(update={"lows": ()})}
+    assert brief.montecarlo == full.montecarlo.model_copy(update=skipped | no_band)
 
 
 def test_the_horizon_moves_nothing_that_decides():
     short, long = assess(horizon_years=2), assess(horizon_years=20)
     assert (short.montecarlo.chosen, short.regret) == (long.montecarlo.chosen, long.regret)
-    assert (short.montecarlo.at_horizon.p10, short.montecarlo.at_horizon.p25) == quantiles(
-        short, POLICY, "baseline", 24
+    fixed = assess(horizon_years=2, risk_model="baseline")
+    assert (fixed.montecarlo.at_horizon.p10, fixed.montecarlo.at_horizon.p25) == quantiles(
+        fixed, POLICY, "baseline", 24
     )
 
 
@@ -116,7 +120,7 @@ def test_buyers_share_simulations_and_nothing_recompiles():
         assess(brief=True, policy=override(POLICY, {"montecarlo": {"seed": 987, "paths": 20_000}}))
     finally:
         jax.monitoring.unregister_event_duration_listener(listen)
-    assert (simulations_run(), events) == (before[0] + 2, [])
+    assert (simulations_run(), events) == (before[0] + 3, [])
 
 
 @pytest.mark.slow
@@ -128,7 +132,7 @@ def test_processes_agree_whether_the_cache_is_empty_full_or_damaged(tmp_path):
 
     answer, counts = run(tmp_path)
     assert counts == "1 0"
-    assert run(tmp_path) == [answer, "1 2"]
+    assert run(tmp_path) == [answer, "1 3"]
     entries = list((tmp_path / "jax").iterdir())
     for entry in entries:
         entry.write_bytes(entry.read_bytes()[:100])

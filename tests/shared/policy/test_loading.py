@@ -113,6 +113,7 @@ def test_a_key_that_the_rules_do_not_read_gets_a_note(hdis, written, text, key):
 def test_the_keys_listed_as_unread_change_nothing():
     numbers = {"plateau": {"count_any_rise": True, "moi_change_max": 9, "sales_change_min": 0.5}}
     numbers |= {"leverage": {"range_slope": 1, "range_origin": 0}, "guards": {"streak_months": 99}}
+    numbers |= {"montecarlo": {"binding_probability": 1, "binding_leverage": 1}}
     varied = sample_pipeline().varied(policy=override(DEFAULT, numbers))
     assert set(varied.policy.unread) == set(UNREAD[2])
     buyer = Buyer(profile=Profile(risk_model="stress"))
