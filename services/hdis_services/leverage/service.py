@@ -8,7 +8,6 @@ from hdis_shared.bus.client import Bus
 from hdis_shared.bus.market_gauges import MarketGauges
 from hdis_shared.bus.service import Service
 from hdis_shared.events import LeverageScored, PlateauAssessed, follow
-from hdis_shared.events.wire import Carried
 
 
 def bind(bus: Bus, settings: Settings) -> Service:
@@ -17,7 +16,7 @@ def bind(bus: Bus, settings: Settings) -> Service:
     REGISTRY.register(gauges)
 
     @service.handler
-    async def handle(event: Carried[PlateauAssessed]) -> None:
+    async def handle(event: PlateauAssessed) -> None:
         scored = follow(event, LeverageScored, market=score_leverage(event.market, event.policy))
         await bus.publish(scored)
         await gauges.post(scored)

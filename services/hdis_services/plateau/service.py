@@ -8,14 +8,13 @@ from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.service import Service
 from hdis_shared.events import PlateauAssessed, RegimeClassified, follow
-from hdis_shared.events.wire import Carried
 
 
 def bind(bus: Bus, settings: Settings) -> Service:
     service = Service(bus)
 
     @service.handler
-    async def handle(event: Carried[RegimeClassified]) -> None:
+    async def handle(event: RegimeClassified) -> None:
         by_rules = assess_plateau(event.market, event.policy)
         await bus.publish(
             follow(event, PlateauAssessed, market=await asyncio.to_thread(consult, by_rules, event.policy, settings))

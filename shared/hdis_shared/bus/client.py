@@ -17,7 +17,7 @@ from hdis_shared.base.text import digest
 from hdis_shared.bus import metrics, topology
 from hdis_shared.bus.logs import log
 from hdis_shared.bus.settings import SERVICE_USER, BusSettings
-from hdis_shared.events import Event, wire
+from hdis_shared.events import Event
 
 TIMEOUT = 5
 DRAIN_SECONDS = 15
@@ -67,7 +67,7 @@ class Bus:
 
     async def publish(self, event: Event) -> None:
         """Returns once the server has stored the event, or already had it."""
-        body = wire.encode(event)
+        body = event.model_dump_json().encode()
         if len(body) > topology.MAX_EVENT_BYTES - 1024:  # headers count too
             raise ValueError(f"{event.subject} is {len(body)} bytes, over the limit of {topology.MAX_EVENT_BYTES}")
         headers = {"Nats-Msg-Id": event.id, "content-type": "application/json"}

@@ -13,7 +13,7 @@ from nats.aio.msg import Msg
 from hdis_shared.bus import topology
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.delivery import Delivery
-from hdis_shared.events import Event, wire
+from hdis_shared.events import Event
 
 Handler = TypeVar("Handler", bound=Callable[[Any], Awaitable[None]])
 Work = TypeVar("Work", bound=Callable[[], Awaitable[None]])
@@ -43,13 +43,11 @@ class Service(NatsRouter):
 
         It publishes through `Bus.publish`, which waits for the server. The event is acknowledged when it returns.
         """
-        [wanted] = (hint for name, hint in get_type_hints(handle, include_extras=True).items() if name != "return")
-        if carried := wire.CARRIED in get_args(wanted):
-            wanted = get_args(wanted)[0]
+        [wanted] = (hint for name, hint in get_type_hints(handle).items() if name != "return")
         for kind in get_args(wanted) or (wanted,):
             if kind not in self._route.reads:
                 raise TypeError(f"The route of {self._bus.service} does not read {kind.__name__}.")
-            self._readers[kind.subject] = partial(wire.carry, kind) if carried else kind.model_validate_json
+            self._readers[kind.subject] = kind.model_validate_json
             self._consumer(topology.stream_of(kind.subject))(handle, filter=partial(_is_about, kind.subject))
         return handle
 
