@@ -1,6 +1,7 @@
 """The `hdis` command."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -51,9 +52,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("hdis:", "\n".join(map(printable, str(error).splitlines())), file=sys.stderr)
         return 2
     except BrokenPipeError:
-        # The reader left, as `head` does. Python would complain again while flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _flush_or_discard()  # the reader left, as `head` does
         return 141
+    except OSError as error:
+        place = printable(str(error.filename)) if error.filename else "The output"
+        cure = "Free some room, and run it again." if error.errno == errno.ENOSPC else "Check it, and run this again."
+        print(f"hdis: {place} could not be used: {error.strerror or error}. {cure}", file=sys.stderr)
+        _flush_or_discard()
+        return 2
     except KeyboardInterrupt:
         return 130
     return status or 0
+
+
+def _flush_or_discard() -> None:
+    """Python would otherwise complain again, while flushing at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

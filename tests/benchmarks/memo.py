@@ -10,8 +10,8 @@ import psutil
 
 from hdis.features.call.decide_all import decide_all
 from hdis.home import Home
-from hdis.standalone.file_memos import file_memos
 from hdis_services.ingest import sample
+from hdis_services.memo import publish
 from hdis_shared.base import clock
 from hdis_shared.data.series import AREAS, SEGMENTS
 from tests.support.stack import write_profile
@@ -34,8 +34,9 @@ def main(buyers):
     decide_all(home, only=["buyer-0"])  # loads the simulation, which is no part of a decision's cost
 
     decided, deciding, deciding_cpu = timed(lambda: sum(each.assessment is not None for each in decide_all(home)))
+    made = [home.ledger().made(entry) for entry in home.ledger().latest()]
     before = process.memory_info().rss
-    filed, filing, filing_cpu = timed(lambda: file_memos(home))
+    filed, filing, filing_cpu = timed(lambda: sum(bool(publish(event, home.settings)) for event in made))
     assert decided == filed == buyers
     print(f"{buyers} decisions, recorded: {deciding:.1f} s ({deciding_cpu:.1f} s of processor)")
     print(f"{buyers} memos, filed in three formats: {filing:.1f} s ({filing_cpu:.1f} s of processor)")

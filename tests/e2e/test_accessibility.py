@@ -7,14 +7,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from hdis.features.access.password import set_password
-from hdis.home import Home
-from hdis.standalone.keeper import Keeper
-from hdis.web.cache import Cache
 from hdis_shared.base.settings import Settings
 from tests.support.axe import serious_findings
 from tests.support.chromium import LAPTOP, PHONE, chromium, watched_page
 from tests.support.publishers import closed_port
-from tests.support.web_home import AWKWARD_NAMES, Client, WebHome, menu_paths, serving
+from tests.support.web_home import AWKWARD_NAMES, Client, WebHome, menu_paths, serving, tend
 
 NOT_A_PAGE = re.compile(r"^/api/|\.(json|pdf|zip|csv|ics|md)$")
 NUMBERS = {"price": "600k", "income": "150k", "cash": "110k", "fhsa": "16k", "rent": "2500", "monthly_saving": "1500"}
@@ -68,7 +65,7 @@ def furnish(settings, hook):
     ]
     for path, data in posts:
         assert client.post(path, data=data, follow_redirects=False).status_code == 303, path
-    Keeper(Home(settings), Cache(64), services=False).tend()
+    tend(settings)
 
 
 @pytest.mark.timeout(900)

@@ -121,7 +121,7 @@ def test_a_change_recorded_by_the_command_is_published(stack):
     [change] = until(lambda: [c for c in stack.events("decision.changed") if c["buyer"] == "walk-in"], "the change")
     assert change["action"] == action
     stack.start("ingest")
-    stack.decided(change["run"] + 1, "walk-in")
+    until(lambda: stack.store.last_run() > change["run"], "ingest to look")
     assert len([c for c in stack.events("decision.changed") if c["buyer"] == "walk-in"]) == 1
 
 

@@ -1,5 +1,6 @@
 """A home folder for the web page's tests: the synthetic market stored as if it were real, on a day of our choosing."""
 
+import asyncio
 import re
 import threading
 import time
@@ -14,10 +15,12 @@ from fastapi.testclient import TestClient
 
 from hdis import features
 from hdis.cli import main
+from hdis.home import Home
+from hdis.standalone.services import Services
 from hdis.web.app import create_app
 from hdis.web.feature import menu_of
 from hdis.web.server import listen
-from hdis_services.ingest import sample
+from hdis_services.ingest import Downloads, sample
 from hdis_services.memo.archive import publish
 from hdis_shared.base import clock
 from hdis_shared.base.settings import Settings
@@ -65,6 +68,17 @@ class WebHome:
         return publish(DecisionMade(**record._asdict(), run=ledger.size(), sample=False, weeks=()), self.settings)
 
 
+def tend(settings=None):
+    """One round of what the page does in the background, with every message sent."""
+    home = Home(settings or Settings.from_env())
+    services = Services(home, Downloads(home.settings))
+    asyncio.run(services.once())
+    for thread in threading.enumerate():
+        if thread.name.startswith("channel "):
+            thread.join()
+    assert not services.faults
+
+
 class Client(TestClient):
     """A browser on this machine. It follows redirects, so `post` gives the page after a write, with its message."""
 
@@ -102,5 +116,4 @@ def serving(settings):
             yield url
         finally:
             server.should_exit = True
-            app.state.keeper.fetcher.stop.set()
             thread.join()

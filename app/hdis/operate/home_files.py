@@ -4,9 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from hdis_shared.base.database import BEFORE_UPGRADE, SIDE_FILES
+from hdis_shared.base.locks import is_held
 from hdis_shared.base.settings import Settings
 
 BEFORE_RESTORE = "before-restore"
@@ -32,16 +31,6 @@ def data_files(settings: Settings) -> list[Path]:
     last = [settings.ledger_db.name, settings.observations_db.name]
     found = _walk(settings.home) if settings.home.exists() else ()
     return sorted(found, key=lambda name: (is_store(name), str(name) in last, str(name) == last[-1], name))
-
-
-def is_held(lock: Path) -> bool:
-    if not lock.exists():
-        return False
-    try:
-        with FileLock(lock, timeout=0):
-            return False
-    except Timeout:
-        return True
 
 
 def in_use(settings: Settings) -> bool:

@@ -10,8 +10,9 @@ import sys
 from contextlib import suppress
 
 from hdis.operate.accounts import access_config, adopt_streams, ensure_password, write_private
-from hdis.operate.home_files import UP_LOCK, is_held
+from hdis.operate.home_files import UP_LOCK
 from hdis_shared.base.errors import UserError
+from hdis_shared.base.locks import is_held
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.settings import DEFAULT_PORT, password_file
 

@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from hdis import features
 from hdis.home import Home
-from hdis.standalone.keeper import Keeper
+from hdis.standalone.background import Background
 from hdis.web import api, gate
 from hdis.web.cache import Cache
 from hdis.web.feature import menu_of
@@ -36,7 +36,7 @@ def create_app(
     pages = features.modules("page")
     app.state.settings, app.state.menu = settings, menu_of(pages)
     app.state.cache, app.state.flashes, app.state.writing = Cache(512), Flashes(), asyncio.Lock()
-    app.state.door, app.state.keeper = gate.Door(), Keeper(Home(settings), app.state.cache, services=services)
+    app.state.door, app.state.background = gate.Door(), Background(Home(settings), expects_services=services)
     for page in pages:
         add_words(getattr(page, "WORDS", {}))
         app.include_router(page.router)

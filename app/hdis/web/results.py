@@ -15,6 +15,7 @@ from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.observations import snapshot_of
 from hdis_shared.data.series import Segment
+from hdis_shared.llm.config import ModelConfig
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.market import Market
 from hdis_shared.rulebook.buyer_view import for_buyer
@@ -66,6 +67,11 @@ class Results:
         """What a page shows: the recorded decision while nothing has overtaken it, and otherwise today's."""
         record = self.home.ledger().newest(buyer.id)
         return record.assessment if record and not self._overtaken(record, buyer) else self.today(buyer)
+
+    def record(self, buyer: Buyer) -> None:
+        """A language model can be slow, so with one the services record it."""
+        if not ModelConfig.from_env() and (case := self.situation(buyer)).is_due():
+            case.record(self.today(buyer))
 
     def standing(self, buyer: Buyer) -> Standing:
         """The ledger's newest decision, or failing that today's, unrecorded."""

@@ -3,11 +3,11 @@
 import asyncio
 import errno
 import ipaddress
+import logging
 import os
 import signal
 import socket
 import sys
-import threading
 from contextlib import suppress
 from types import FrameType
 
@@ -19,10 +19,12 @@ from hdis.web.guard import hosts_from_env
 from hdis.web.settings import WebEnvironment
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
+from hdis_shared.bus import logs
 from hdis_shared.bus.settings import BusEnvironment
 from hdis_shared.wording.notices import SYNTHETIC
 
 STOP_SECONDS = 8
+BACKGROUND_SECONDS = 2  # what is cut short is done at the next start
 
 
 class _Server(uvicorn.Server):
@@ -38,10 +40,9 @@ class _Server(uvicorn.Server):
         state = self._state
         for server in self.servers:
             server.close()
-        state.keeper.fetcher.stop.set()
         with suppress(TimeoutError):
             await asyncio.wait_for(state.writing.acquire(), STOP_SECONDS)
-        state.keeper.recording.acquire(timeout=STOP_SECONDS)
+        state.background.stop(BACKGROUND_SECONDS)
         _leave(self._signal, None)
 
 
@@ -66,7 +67,8 @@ def serve(settings: Settings, host: str, port: int) -> None:
             file=sys.stderr,
         )
     _announce(settings, bound, listener.getsockname()[1])
-    threading.Thread(target=app.state.keeper.run, daemon=True).start()
+    logs.configure("web", logging.WARNING)
+    app.state.background.start()
     _Server(config, app.state).run([listener])
 
 

@@ -11,14 +11,13 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from hdis.home import FAULTS, Home
-from hdis.standalone.fetching import FetchState
-from hdis.standalone.keeper import Keeper
+from hdis.standalone.background import Background
 from hdis.web import flash
 from hdis.web.feature import Entry, Section
 from hdis.web.headers import document_policy
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.text import digest
 from hdis_shared.buyers.files import ProfileFile, Roster
 from hdis_shared.buyers.profile import Buyer
@@ -46,11 +45,11 @@ class Visit:
         if request.method == "POST" and self.can_write:
             with suppress(UserError):  # a fault of the buyers folder is reported by whatever needs a buyer
                 self.home.enrol()
-        self.keeper: Keeper = request.app.state.keeper
+        self.background: Background = Background(self.home) if self.touring else request.app.state.background
         # Read before anything else: a change made while the page is built must still look new to it.
-        self.fetching = FetchState() if self.touring else self.keeper.fetcher.state
-        progress = digest(repr(self.fetching).encode())[:8] if self.fetching.running else ""
-        self.version = self.home.version(self.roster) + progress
+        self.fetching, self.trouble = self.background.downloads.state, self.background.trouble
+        work = self.fetching.running and self.fetching, self.fetching.error, self.trouble
+        self.version = self.home.version(self.roster) + digest(ascii(work).encode())[:8]
 
     @cached_property
     def roster(self) -> Roster:
@@ -127,8 +126,14 @@ class Visit:
         return response
 
     def record(self) -> str:
-        """Record this buyer's decision after a write; the keeper sees to the others. Gives what went wrong, if any."""
-        return self.keeper.record_now(self.home, [self.whose.id]) if self.whose else ""
+        """Record this buyer's decision after a write, if it is due. It gives a sentence only if that failed."""
+        try:
+            with suppress(NotEnoughDataError):
+                if self.whose and not (file := self.home.profile_file(self.whose.id)).error:
+                    Results(self.home, self.request.app.state.cache).record(file.buyer())
+        except FAULTS as error:
+            return f"The call could not be recorded. {error}"
+        return ""
 
     def go(self, path: str, /, **query: object) -> Response:
         return RedirectResponse(self.link(path, **query), 303)

@@ -5,7 +5,6 @@ import json
 
 from faststream.message import StreamMessage
 from nats.aio.msg import Msg
-from prometheus_client import REGISTRY
 
 from hdis_services.decision.gauges import BuyerGauges
 from hdis_services.decision.step import after, decide
@@ -22,11 +21,13 @@ OUTBOX_SECONDS = 1
 def bind(bus: Bus, settings: Settings) -> Service:
     service = Service(bus)
     ledger, sending = Ledger(settings.ledger_db), asyncio.Lock()
-    REGISTRY.register(BuyerGauges(ledger))
+    service.collectors.append(BuyerGauges(ledger))
 
     def record(event: RegretScored) -> None:
         if event.sample != settings.sample:
             raise ValueError("real and synthetic decisions cannot share a ledger")
+        if not ledger.due(event.market_mark, [event.assessment.buyer]):  # two runs in flight can both carry a buyer
+            return
         last = ledger.latest(event.assessment.buyer.id)
         assessment = after(last[0].week.rules if last else None, decide(event.assessment, event.policy))
         ledger.record(follow(event, RegretScored, assessment=assessment))
@@ -34,6 +35,10 @@ def bind(bus: Bus, settings: Settings) -> Service:
     @service.every(OUTBOX_SECONDS)
     async def send_unsent() -> None:
         async with sending:
+            while bus.has_broker and (held := await asyncio.to_thread(ledger.held)):
+                for _, event in held:
+                    await bus.publish(event, told=True)
+                await asyncio.to_thread(ledger.release, held[-1][0])
             while unsent := await asyncio.to_thread(ledger.unsent):
                 for _, event in unsent:
                     await bus.publish(event)

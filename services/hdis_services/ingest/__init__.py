@@ -1,6 +1,7 @@
 """Owns the observations and the clock, and starts each run."""
 
 from hdis_services.ingest import export, inbox, sample
+from hdis_services.ingest.batches import batch
 from hdis_services.ingest.coverage import (
     Coverage,
     LibraryCoverage,
@@ -10,6 +11,7 @@ from hdis_services.ingest.coverage import (
     library_coverage,
     missing,
 )
+from hdis_services.ingest.downloads import Downloads
 from hdis_services.ingest.feeds.fetch import fetch_attended
 from hdis_services.ingest.feeds.outcome import Fetched, Progress
 from hdis_services.ingest.importer import Importer, writable_store
@@ -17,11 +19,13 @@ from hdis_services.ingest.local import local_source
 from hdis_services.ingest.readers.detect import read_boards
 from hdis_services.ingest.readers.headings import column_name
 from hdis_services.ingest.readings import Contents, Reading, ValueRefusedError
+from hdis_services.ingest.step import market_mark
 from hdis_services.ingest.undo import withdraw
 
 __all__ = [
     "Contents",
     "Coverage",
+    "Downloads",
     "Fetched",
     "Importer",
     "LibraryCoverage",
@@ -29,6 +33,7 @@ __all__ = [
     "Progress",
     "Reading",
     "ValueRefusedError",
+    "batch",
     "column_name",
     "coverage",
     "export",
@@ -37,6 +42,7 @@ __all__ = [
     "inbox",
     "library_coverage",
     "local_source",
+    "market_mark",
     "missing",
     "read_boards",
     "sample",

@@ -1,21 +1,23 @@
-"""Looks at start and every minute, and publishes market.snapshot when a decision could have changed."""
+"""Looks at start and every minute, and starts a run for the buyers whose decision could have changed."""
 
 import asyncio
 import threading
+import time
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from nats.js.errors import NotFoundError
-from prometheus_client import REGISTRY
 from pydantic import ValidationError
 
 from hdis_services.ingest import sample
-from hdis_services.ingest.feeds.fetch import fetch_due
+from hdis_services.ingest.batches import is_batch_open
+from hdis_services.ingest.downloads import Downloads
 from hdis_services.ingest.gauges import IngestGauges
 from hdis_services.ingest.inbox import sweep
 from hdis_services.ingest.local import local_source
 from hdis_services.ingest.settings import IngestEnvironment
-from hdis_services.ingest.step import all_freshness, fingerprint, run_date
+from hdis_services.ingest.step import all_freshness, market_mark, run_date
 from hdis_shared import events
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
@@ -25,9 +27,9 @@ from hdis_shared.bus import metrics
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.service import Service
-from hdis_shared.bus.topology import INTERNAL_STREAM
-from hdis_shared.buyers.files import load_buyers
+from hdis_shared.buyers.files import ProfileFile, profile_files
 from hdis_shared.buyers.placing import with_local
+from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data import observations
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.health import SnapshotRef
@@ -38,19 +40,23 @@ from hdis_shared.stores.feeds import FeedBook
 from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore
 
+_BATCH_SECONDS = 0.2
+_FILLING_IN_SECONDS = 3600
 
-def bind(bus: Bus, settings: Settings) -> Service:
-    ingest = _Ingest(bus, settings)
+
+def bind(bus: Bus, settings: Settings, downloads: Downloads | None = None) -> Service:
+    ingest = _Ingest(bus, settings, downloads or Downloads(settings))
     pause = max(0.02, IngestEnvironment.read().look_seconds)
     service = Service(bus, on_stop=ingest.stopping.set)
+    service.collectors.append(ingest.gauges)
     service.every(pause)(ingest.look)
     if not settings.offline:
-        service.every(pause)(ingest.fetch)
+        service.every(pause, eager=False)(ingest.fetch)
     return service
 
 
-class _Due(NamedTuple):
-    """What one look found: the run that should be on the bus."""
+class _Found(NamedTuple):
+    """What one look found, and the run to start if one is needed."""
 
     failures: list[events.AssessmentFailed]
     snapshot: events.MarketSnapshot | None = None
@@ -58,106 +64,121 @@ class _Due(NamedTuple):
 
 
 class _Ingest:
-    def __init__(self, bus: Bus, settings: Settings) -> None:
-        self.bus, self.settings = bus, settings
+    def __init__(self, bus: Bus, settings: Settings, downloads: Downloads) -> None:
+        self.bus, self.settings, self.downloads = bus, settings, downloads
         self.store, self.book = ObservationStore(settings.observations_db), FeedBook(settings)
         self.gauges = IngestGauges(self.book)
-        REGISTRY.register(self.gauges)
         self.stopping = threading.Event()
         self.pinned = sample.LAST_DATE if settings.sample else None
         if settings.sample:
             sample.seed(self.store)
-        # A half-finished first download, new or resumed, would be decided on as if that were all the data.
+        # A first download, new or resumed, is waited for even before it has begun.
         unfilled = not self.store.size() or (bool(self.book.health()) and not self.store.last_run())
         self.backfilling = unfilled and not settings.offline
         self.dataset, self.encoded, self.version = Dataset([]), observations.encode([]), -1
         self.looking = asyncio.Lock()
-        self.reported, self.enrol_error = 0, ""
+        self.reported: list[events.AssessmentFailed] = []
+        self.enrol_error = ""
 
     async def fetch(self) -> None:
-        """What a decision needs comes first, so that the first call need not wait for years of old issues."""
         for older in (False, True):
             if not self.stopping.is_set():
                 await self._fetch(older=older)
 
     async def _fetch(self, *, older: bool) -> None:
+        results, waited = [], self.backfilling
         try:
-            policy = load_policy(self.settings.policy_file)
-            results = await asyncio.to_thread(
-                fetch_due, self.settings, self.store, policy, now=clock.now, older=older, stop=self.stopping
-            )
+            if self.bus.has_broker or self.book.health():  # the page downloads nothing until someone has asked once
+                results = await asyncio.to_thread(self.downloads.due, self.stopping, older=older)
         except UserError as error:
             log.error("cannot fetch", reason=str(error))
-            results = []
         finally:
             self.backfilling = False
         for result in results:
             (log.warning if result.error else log.info)(
                 "fetched", feed=result.feed, added=result.added, error=result.error
             )
-        if results:
+        if results or waited:
             await self.look()
 
     async def look(self) -> None:
         async with self.looking:
             with metrics.DURATION.labels("ingest").time():
                 await self._send_feed_events()
-                last = await self._last_on_bus()
-                await self._publish(await asyncio.to_thread(self._survey, last), last)
+                last, carried = await self._last_run()
+                while (found := await asyncio.to_thread(self._survey, last, carried)) is None:
+                    await asyncio.sleep(_BATCH_SECONDS)
+                await self._publish(found)
             metrics.HANDLED.labels("ingest", "ok").inc()
 
-    async def _publish(self, due: _Due, last: events.MarketSnapshot | None) -> None:
-        for failure in due.failures:
-            if failure.run != self.reported:
+    async def _publish(self, found: _Found) -> None:
+        for failure in found.failures:
+            if failure not in self.reported:
                 await self.bus.publish(failure)
                 log.warning("no decision; `hdis decide` gives the reason", buyer=failure.buyer)
-        self.reported = due.failures[0].run if due.failures else 0
-        # Asking the bus, not our own notes, also covers a crash before publishing and a bus that was wiped.
-        if due.snapshot and (last is None or last.run != due.snapshot.run):
-            for blob in due.blobs:
+        self.reported = found.failures
+        if found.snapshot:
+            for blob in found.blobs:
                 await self.bus.put(blob)
-            await self.bus.publish(due.snapshot)
-            log.info("run started", correlation_id=due.snapshot.correlation_id)
+            await self.bus.publish(found.snapshot)
+            log.info("run started", correlation_id=found.snapshot.correlation_id)
 
-    def _survey(self, last: events.MarketSnapshot | None) -> _Due:
+    def _survey(self, last: events.MarketSnapshot | None, carried: list[Buyer]) -> _Found | None:
+        """None if it must look again, because the home is being changed. `carried` are the last run's buyers."""
+        if is_batch_open(self.settings):
+            return None
         day = self.pinned or run_date(clock.today(), last.as_of if last else None)
-        recorded = Ledger(self.settings.ledger_db, create=False).last_run(self.store.id)
-        used = max(last.run if last else 0, recorded)
+        ledger, numbered = Ledger(self.settings.ledger_db, create=False), self.store.last_run()
+        used = max(last.run if last else 0, ledger.last_run(self.store.id))
         self._enrol()
         try:
-            policy = load_policy(self.settings.policy_file)
-            buyers, refused = load_buyers(self.settings.buyers)
+            policy, roster = load_policy(self.settings.policy_file), profile_files(self.settings.buyers)
         except UserError as error:
             self.gauges.refused_files = 1
             run = self.store.start_run(day, f"refused: {error}", at_least=used)
-            return _Due([self._failure(run.number, str(error), None)])
+            return _Found([self._failure(run.number, str(error), None)])
         self._read_inbox(policy, day)
         if self.backfilling:
-            return _Due([])
+            return _Found([])
         if (version := self.store.version()) != self.version:
             self.dataset = Dataset(self.store.observations())
             self.encoded = observations.encode(self.dataset.observations)
             self.version = version
-        snapshot = SnapshotRef(rows=len(self.dataset.observations), sha256=digest(self.encoded))
-        source = local_source(self.settings)
-        buyers = [with_local(source, buyer, day) for buyer in buyers]
-        profiles, feeds = events.BUYERS.dump_json(buyers, exclude_defaults=True), self.book.health()
+        snapshot, feeds = (
+            SnapshotRef(rows=len(self.dataset.observations), sha256=digest(self.encoded)),
+            self.book.health(),
+        )
+        refused = {file.id: file.error for file in roster if file.error}
         self.gauges.refused_files, self.gauges.freshness = len(refused), all_freshness(self.dataset, day, policy)
-        mark = fingerprint(self.dataset, snapshot, day, policy, profiles, refused, feeds)
-        run = self.store.start_run(day, mark, at_least=used)
+        mark, source = market_mark(self.dataset, snapshot, day, policy, feeds), local_source(self.settings)
+        ready = [file for file in roster if not (file.error or _is_filling_in(file, ledger))]
+        due = ledger.due(mark, [with_local(source, file.buyer(), day) for file in ready])
+        areas = tuple(sorted({file.profile.area for file in ready})) or ("gta",)
+
+        def failures(run: int) -> list[events.AssessmentFailed]:
+            return [self._failure(run, reason, buyer) for buyer, reason in refused.items()]
+
+        # Those who are due are already on their way, unless a command has numbered a later run.
+        on_its_way = {buyer.id: buyer for buyer in carried} if last and last.run >= numbered else {}
+        if last and (last.market_mark, last.areas) == (mark, areas) and all(on_its_way.get(b.id) == b for b in due):
+            return _Found(failures(last.run))
+        profiles = events.BUYERS.dump_json(due, exclude_defaults=True)
+        run = self.store.start_run(day, digest(f"{mark} {areas}".encode() + profiles), at_least=used)
+        if run.number > max(numbered, used) + 1 or is_batch_open(self.settings):
+            return None  # what was read before a save must not be recorded after it
         event = events.MarketSnapshot(
             store=self.store.id,
             run=run.number,
             sample=self.settings.sample,
             policy=policy,
             snapshot=snapshot,
+            market_mark=mark,
             as_of=run.as_of,
-            areas=tuple(sorted({buyer.profile.area for buyer in buyers})) or ("gta",),
+            areas=areas,
             buyers=digest(profiles),
             feeds=tuple(feeds),
         )
-        failures = [self._failure(run.number, reason, buyer) for buyer, reason in refused.items()]
-        return _Due(failures, event, (self.encoded, profiles))
+        return _Found(failures(run.number), event, (self.encoded, profiles))
 
     def _enrol(self) -> None:
         """Failing this, buyers are still known by their file names."""
@@ -180,16 +201,22 @@ class _Ingest:
             store=self.store.id, run=run, sample=self.settings.sample, service="ingest", buyer=buyer, reason=reason
         )
 
-    async def _last_on_bus(self) -> events.MarketSnapshot | None:
-        try:
-            stored = await self.bus.js.get_last_msg(INTERNAL_STREAM, events.MarketSnapshot.subject)
-            last = events.MarketSnapshot.model_validate_json(stored.data or b"")
-        except (NotFoundError, ValidationError):
-            return None
-        return last if last.store == self.store.id else None
+    async def _last_run(self) -> tuple[events.MarketSnapshot | None, list[Buyer]]:
+        """Asking the bus, not our own notes, also covers a crash before publishing and a bus that was wiped."""
+        with suppress(NotFoundError, ValidationError):
+            if (last := await self.bus.last(events.MarketSnapshot)) and last.store == self.store.id:
+                return last, events.BUYERS.validate_json(await self.bus.get(last.buyers))
+        return None, []
 
     async def _send_feed_events(self) -> None:
         for number, subject, health in await asyncio.to_thread(self.book.unsent):
             kind = events.FeedDegraded if subject == events.FeedDegraded.subject else events.FeedRecovered
             await self.bus.publish(kind(store=self.store.id, run=number, sample=self.settings.sample, health=health))
             await asyncio.to_thread(self.book.mark_sent, number)
+
+
+def _is_filling_in(file: ProfileFile, ledger: Ledger) -> bool:
+    """Someone who was just added by name would otherwise get a first call and memo on numbers that are not theirs."""
+    if not file.profile.name or file.profile != Profile(name=file.profile.name) or ledger.latest(file.id):
+        return False
+    return abs(time.time() - file.path.stat().st_mtime) < _FILLING_IN_SECONDS

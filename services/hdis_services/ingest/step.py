@@ -1,7 +1,7 @@
-"""Decides whether a new run is due, by naming everything that could change a decision."""
+"""Names everything, apart from the buyer, that could change a decision."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from hdis_services.ingest.coverage import library_coverage
@@ -25,22 +25,13 @@ def all_freshness(dataset: Dataset, day: date, policy: Policy) -> list[Freshness
     return [*states, library.freshness] if library else states
 
 
-def fingerprint(
-    dataset: Dataset,
-    snapshot: SnapshotRef,
-    day: date,
-    policy: Policy,
-    profiles: bytes,
-    refused: Mapping[str, str],
-    feeds: Sequence[FeedHealth],
-) -> str:
-    """Equal on two days unless the visible data, a staleness band, a profile, the policy or the week differs."""
+def market_mark(dataset: Dataset, snapshot: SnapshotRef, day: date, policy: Policy, feeds: Sequence[FeedHealth]) -> str:
+    """Equal on two days unless the visible data, a staleness band, a breaker, the policy or the week differs."""
     parts = {
         "stored": snapshot.sha256,
         "visible": sum(row.released <= day for row in dataset.observations),
         "bands": [(s.band, s.overdue_days > policy.guards.overdue_days) for s in all_freshness(dataset, day, policy)],
         "feeds_down": [feed.feed for feed in feeds if feed.breaker != "closed"],
-        "profiles": (digest(profiles), refused),
         "policy": policy.hash,
         "week": week_ending(day).isoformat(),
     }

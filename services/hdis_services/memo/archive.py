@@ -19,6 +19,7 @@ from hdis_shared.base.atomic import sync_folder, write_whole
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.profile import Profile
 from hdis_shared.events import DecisionMade, MemoPublished, follow
 from hdis_shared.model.assessment import need
 from hdis_shared.model.memo import FORMATS, MemoRecord
@@ -61,7 +62,18 @@ class _Week:
         return list_memos(self.settings, self.state.buyer.id, self.friday)
 
     def is_due(self, issues: Sequence[MemoRecord]) -> bool:
-        return not issues or (issues[0].action != need(self.state.decision).action and self._is_newest(issues))
+        return not issues or (self._is_newest(issues) and self._outdates(issues[0]))
+
+    def _outdates(self, standing: MemoRecord) -> bool:
+        """A memo gives way to another call or to the buyer's first numbers, and always if the clock was ahead."""
+        if standing.action != need(self.state.decision).action:
+            return True
+        if standing.profile_hash == Profile().hash != self.state.buyer.profile.hash:
+            return True
+        since = (
+            m for m in list_memos(self.settings, standing.buyer) if m.store == standing.store and m.run > standing.run
+        )
+        return any(memo.week_ending < self.friday for memo in since)
 
     def pass_over(self, issues: Sequence[MemoRecord]) -> None:
         """Note a run that agreed with the memo, or a late PREPARE from between two WAITs would replace it."""

@@ -6,11 +6,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import nats.errors
 from faststream.nats import NatsBroker, NatsUserPassword
+from nats.aio.msg import Msg
 from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
+from pydantic import ValidationError
 
 from hdis_shared.base import clock
 from hdis_shared.base.text import digest
@@ -18,9 +21,11 @@ from hdis_shared.bus import metrics, topology
 from hdis_shared.bus.logs import log
 from hdis_shared.bus.settings import SERVICE_USER, BusSettings
 from hdis_shared.events import Event
+from hdis_shared.events.base import E
 
 TIMEOUT = 5
 DRAIN_SECONDS = 15
+_TOLD = "Hdis-Told"  # a header
 
 
 class BusDownError(Exception):
@@ -37,8 +42,14 @@ def confirmed() -> Iterator[None]:
         raise BusDownError(f"NATS did not confirm: {error!r}") from error
 
 
+class Arrival(NamedTuple):
+    published_at: datetime
+    told: bool
+
+
 class Bus:
     js: JetStreamContext
+    has_broker = True
 
     def __init__(self, service: str, settings: BusSettings, *, quiet: bool = False, public: bool = False) -> None:
         self.service = service
@@ -65,14 +76,27 @@ class Bus:
         self.connection = await self.broker.connect()
         self.js = self.connection.jetstream(timeout=TIMEOUT)
 
-    async def publish(self, event: Event) -> None:
-        """Returns once the server has stored the event, or already had it."""
+    async def publish(self, event: Event, *, told: bool = False) -> None:
+        """Returns once the server has stored the event, or already had it. `told`: the channels have heard of it."""
         body = event.model_dump_json().encode()
         if len(body) > topology.MAX_EVENT_BYTES - 1024:  # headers count too
             raise ValueError(f"{event.subject} is {len(body)} bytes, over the limit of {topology.MAX_EVENT_BYTES}")
-        headers = {"Nats-Msg-Id": event.id, "content-type": "application/json"}
+        headers = {"Nats-Msg-Id": event.id, "content-type": "application/json"} | ({_TOLD: "yes"} if told else {})
         if await self.send(event.subject, topology.stream_of(event.subject), body, headers, event.correlation_id):
             metrics.PUBLISHED.labels(self.service, event.subject).inc()
+
+    async def last(self, kind: type[E]) -> E | None:
+        """The newest event of this kind."""
+        try:
+            stored = await self.js.get_last_msg(topology.stream_of(kind.subject), kind.subject)
+            return kind.model_validate_json(stored.data or b"")
+        except (NotFoundError, ValidationError):
+            return None
+
+    def arrival(self) -> Arrival:
+        """In a handler: how the event in hand came."""
+        message: Msg = self.broker.context.get_local("message").raw_message
+        return Arrival(message.metadata.timestamp, _TOLD in (message.headers or {}))
 
     async def send(self, subject: str, stream: str, body: bytes, headers: dict[str, str], correlation_id: str) -> bool:
         """False for a repeat."""

@@ -10,7 +10,7 @@ import structlog
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
 
 
-def configure(service: str) -> None:
+def configure(service: str, least: int = logging.INFO) -> None:
     def name_service(_: object, __: str, entry: structlog.typing.EventDict) -> structlog.typing.EventDict:
         entry["service"] = service
         # A library's traceback can quote the event it failed on.
@@ -25,7 +25,11 @@ def configure(service: str) -> None:
         name_service,
     ]
     render = structlog.processors.JSONRenderer()
-    structlog.configure(processors=[*shared, render], logger_factory=structlog.WriteLoggerFactory(sys.stderr))
+    structlog.configure(
+        processors=[*shared, render],
+        wrapper_class=structlog.make_filtering_bound_logger(least),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+    )
     handler = logging.StreamHandler()
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=shared))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 import nats.errors
 from filelock import FileLock, Timeout
+from prometheus_client import REGISTRY
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
@@ -21,7 +22,6 @@ from hdis_shared.bus.tasks import end
 
 FIRST_METRICS_PORT = 9471
 OWNER = "ingest"
-SOLE = ("ingest", "decision", "journey")  # each empties a store's outbox, in order
 
 
 Bind = Callable[[Bus, Settings], Service]
@@ -35,12 +35,14 @@ def run_service(name: str, bind: Bind, settings: Settings, bus_settings: BusSett
 
 @contextmanager
 def _sole_owner(name: str, settings: Settings) -> Iterator[None]:
-    if name not in SOLE:
+    if name not in topology.SOLE:
         yield
         return
     lock = FileLock(settings.home / f"{name}.lock")
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=1)  # the page takes it for a moment, to see whether we are running
+        with FileLock(settings.home / topology.STANDALONE_LOCK):  # and gives way once it sees that we are
+            pass
     except Timeout:
         raise UserError(f"Another {name} service is running on {settings.home}. Stop it first.") from None
     except OSError as error:
@@ -58,6 +60,8 @@ class _Runtime:
         self.route = topology.ROUTES[name]
         self.bus = Bus(name, bus_settings)
         self.service = bind(self.bus, settings)
+        for collector in self.service.collectors:
+            REGISTRY.register(collector)
         self.started = False
         self.ready_until = 0.0
 

@@ -1,7 +1,6 @@
 """What a service is: a FastStream router of typed handlers, and chores that run in the background."""
 
 from collections.abc import Awaitable, Callable
-from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 
@@ -9,6 +8,7 @@ from faststream import AckPolicy
 from faststream.message import StreamMessage
 from faststream.nats import JStream, NatsRouter, PullSub
 from nats.aio.msg import Msg
+from prometheus_client.registry import Collector
 
 from hdis_shared.bus import topology
 from hdis_shared.bus.client import Bus
@@ -23,6 +23,7 @@ _PULL_SECONDS = 2
 class Chore(NamedTuple):
     work: Callable[[], Awaitable[None]]
     pause: float
+    eager: bool  # with no broker, it also runs as soon as the home changes
 
 
 class Service(NatsRouter):
@@ -35,6 +36,8 @@ class Service(NatsRouter):
         super().__init__(middlewares=[delivery])
         self.on_stop = on_stop
         self.chores: list[Chore] = []
+        self.handlers: dict[str, Callable[[Any], Awaitable[None]]] = {}  # by subject
+        self.collectors: list[Collector] = []  # for its /metrics
         self._bus = bus
         self._consumers: dict[str, Any] = {}
 
@@ -47,23 +50,18 @@ class Service(NatsRouter):
         for kind in get_args(wanted) or (wanted,):
             if kind not in self._route.reads:
                 raise TypeError(f"The route of {self._bus.service} does not read {kind.__name__}.")
-            self._readers[kind.subject] = kind.model_validate_json
+            self._readers[kind.subject], self.handlers[kind.subject] = kind.model_validate_json, handle
             self._consumer(topology.stream_of(kind.subject))(handle, filter=partial(_is_about, kind.subject))
         return handle
 
-    def every(self, seconds: float) -> Callable[[Work], Work]:
+    def every(self, seconds: float, *, eager: bool = True) -> Callable[[Work], Work]:
         """Has it run at the start, and again after each pause. An error is logged and counted, and stops nothing."""
 
         def add(work: Work) -> Work:
-            self.chores.append(Chore(work, seconds))
+            self.chores.append(Chore(work, seconds, eager))
             return work
 
         return add
-
-    def published_at(self) -> datetime:
-        """In a handler: when the server stored the event in hand."""
-        message: Msg = self._bus.broker.context.get_local("message").raw_message
-        return message.metadata.timestamp
 
     def _consumer(self, stream: str) -> Any:
         """Binds to the consumer that ingest provisioned. One event at a time, since batches lose order."""

@@ -54,6 +54,8 @@ ROUTES: dict[str, Route] = {
     "journey": Route((), (e.DeadlineApproaching,)),
     "notify": Route(e.PUBLIC, ()),
 }
+SOLE = ("ingest", "decision", "journey")  # each empties a store's outbox, in order, and holds NAME.lock in the home
+STANDALONE_LOCK = "standalone.lock"  # held while the page does the services' work
 _PUBLIC_SUBJECTS = {kind.subject for kind in e.PUBLIC}
 
 

@@ -21,6 +21,7 @@ class RunEvent(Numbered):
 
     policy: Policy
     snapshot: SnapshotRef
+    market_mark: str = Field("", description="Names all that a decision depends on, apart from the buyer.")
 
 
 class MarketSnapshot(RunEvent):

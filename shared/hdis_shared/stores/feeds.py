@@ -12,6 +12,7 @@ from hdis_shared.data.health import FeedHealth
 
 FAILURES_TO_OPEN = 3
 OPEN_FOR = timedelta(minutes=15)
+LONGEST_PAUSE = timedelta(days=7)  # a slip of the publisher's, or of our clock, must not silence a feed for good
 PUBLISHERS = {
     "trreb": "TRREB",
     "crea": "CREA",
@@ -83,7 +84,7 @@ class FeedBook:
         for health, quiet_until in self._rows("SELECT health, quiet_until FROM feeds WHERE feed = ?", feed):
             state = FeedHealth.model_validate_json(health)
             until = (quiet_until and datetime.fromisoformat(quiet_until)) if insist else state.retry_at
-            if until and until > now:
+            if until and now < until <= now + LONGEST_PAUSE:
                 return state
         return None
 

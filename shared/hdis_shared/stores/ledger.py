@@ -9,12 +9,13 @@ from typing import NamedTuple
 from hdis_shared.base import clock
 from hdis_shared.base.database import Database, append_only
 from hdis_shared.base.dates import week_ending
-from hdis_shared.buyers.profile import Profile
+from hdis_shared.base.text import digest
+from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.health import SnapshotRef
-from hdis_shared.events import BY_SUBJECT, BuyerEvent, Call, Event, Recorded
+from hdis_shared.events import BY_SUBJECT, BuyerEvent, Call, DecisionMade, Event, Recorded
 from hdis_shared.events.announce import Standing, announce
 from hdis_shared.events.staleness import staleness
-from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.week import WEEKS_CARRIED, Week
 from hdis_shared.policy.schema import Policy
 from hdis_shared.rulebook.alerts import AlertState
@@ -36,7 +37,14 @@ MIGRATIONS = [
         *append_only("policies"),
         *append_only("entries"),
         *append_only("departures"),
-    ]
+    ],
+    [
+        "ALTER TABLE entries ADD COLUMN inputs TEXT",
+        "CREATE INDEX entries_inputs ON entries (buyer, id, inputs)",
+        """CREATE TABLE held (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, event_id TEXT NOT NULL UNIQUE, subject TEXT NOT NULL,
+            event TEXT NOT NULL)""",
+    ],
 ]
 
 
@@ -85,7 +93,7 @@ class Ledger:
             events = [_stamped(event, clock.now()) for event in (*staleness(decided, _was_stale(db, buyer)), *events)]
             db.execute("INSERT OR IGNORE INTO policies VALUES (?, ?)", (state.policy_hash, policy.model_dump_json()))
             db.execute(
-                "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
                     buyer,
                     decided.store,
@@ -99,11 +107,18 @@ class Ledger:
                     decided.snapshot.sha256,
                     state.policy_hash,
                     state.model_dump_json(),
+                    _inputs(decided.market_mark, state.buyer) if decided.market_mark else None,
                 ),
             )
             outgoing = [(event.subject, event.model_dump_json()) for event in events]
             db.executemany("INSERT INTO outbox (subject, event) VALUES (?, ?)", outgoing)
         return events
+
+    def due(self, market_mark: str, buyers: Sequence[Buyer]) -> list[Buyer]:
+        """The one rule for when to decide: those with no decision, or whose last was made from anything else."""
+        last = "SELECT inputs FROM entries WHERE buyer = ? ORDER BY id DESC LIMIT 1"
+        with self._db.read() as db:
+            return [each for each in buyers if db.execute(last, (each.id,)).fetchone() != (_inputs(market_mark, each),)]
 
     def entries(self, buyer: str | None = None) -> list[Entry]:
         """Oldest first."""
@@ -154,14 +169,35 @@ class Ledger:
             rows = db.execute("SELECT entry, day, did, why FROM departures ORDER BY id")
             return [Departure(entry, date.fromisoformat(day), did, why) for entry, day, did, why in rows]
 
-    def unsent(self, limit: int = 50, *, after: int = 0) -> list[tuple[int, Event]]:
+    def unsent(self, limit: int = 50) -> list[tuple[int, Event]]:
         with self._db.read() as db:
-            rows = db.execute("SELECT id, subject, event FROM outbox WHERE id > ? ORDER BY id LIMIT ?", (after, limit))
+            rows = db.execute("SELECT id, subject, event FROM outbox ORDER BY id LIMIT ?", (limit,))
             return [(number, _outgoing(db, subject, event)) for number, subject, event in rows.fetchall()]
 
     def mark_sent(self, through: int) -> None:
         with self._db.write() as db:
             db.execute("DELETE FROM outbox WHERE id <= ?", (through,))
+
+    def made(self, entry: Entry) -> DecisionMade:
+        """The event that was sent for it."""
+        call, record = entry.call, need(self.record_of(entry.id))
+        weeks = tuple(self.weeks(call.buyer, call.as_of))
+        return DecisionMade(**record._asdict(), run=call.run, sample=call.sample, weeks=weeks)
+
+    def hold(self, event: Event) -> None:
+        """Keep a public event that was handled with no broker, for the subscribers of the next one."""
+        with self._db.write() as db:
+            row = event.id, event.subject, event.model_dump_json()
+            db.execute("INSERT OR IGNORE INTO held VALUES (NULL, ?, ?, ?)", row)
+
+    def held(self, limit: int = 50) -> list[tuple[int, Event]]:
+        with self._db.read() as db:
+            rows = db.execute("SELECT id, subject, event FROM held ORDER BY id LIMIT ?", (limit,))
+            return [(number, BY_SUBJECT[subject].model_validate_json(event)) for number, subject, event in rows]
+
+    def release(self, through: int) -> None:
+        with self._db.write() as db:
+            db.execute("DELETE FROM held WHERE id <= ?", (through,))
 
     def _entries(self, where: str, *values: str) -> list[Entry]:
         with self._db.read() as db:
@@ -172,6 +208,10 @@ class Ledger:
                 )
                 for number, changed, call, week, lamps in rows
             ]
+
+
+def _inputs(market_mark: str, buyer: Buyer) -> str:
+    return digest(f"{market_mark} {buyer.model_dump_json(exclude_defaults=True)}".encode())[:32]
 
 
 def _standing(db: sqlite3.Connection, buyer: str) -> Standing | None:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from hdis_shared.base import clock
+from hdis_shared.base.dates import week_ending
 from hdis_shared.base.errors import NotFoundError
 from hdis_shared.base.settings import Settings
 from hdis_shared.model.memo import Format, MemoRecord
@@ -38,9 +40,10 @@ def buyer_folder(settings: Settings, buyer: str) -> Path:
 
 
 def list_memos(settings: Settings, buyer: str, week: date | None = None) -> list[MemoRecord]:
-    """Every issue, or those of one week. Newest first."""
+    """Every issue, or those of one week. Newest first, but any from a clock that was ahead comes last."""
+    this_week = week_ending(clock.today())
     found = map(_read, buyer_folder(settings, buyer).glob(f"{week or '[0-9]'}*/{RECORD}"))
-    records = sorted(filter(None, found), key=lambda record: (record.week_ending, record.issue))
+    records = sorted(filter(None, found), key=lambda r: (r.week_ending <= this_week, r.week_ending, r.issue))
     last = {record.week_ending: record.issue for record in records}
     return [r.model_copy(update={"replaced": r.issue < last[r.week_ending]}) for r in reversed(records)]
 

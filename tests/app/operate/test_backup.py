@@ -14,10 +14,9 @@ from hdis.features.access.password import read_credentials, set_password
 from hdis.home import Home
 from hdis.operate.backup import MANIFEST
 from hdis.operate.home_files import data_files, is_store
-from hdis.standalone.keeper import Keeper
-from hdis.web.cache import Cache
 from hdis_shared.base.settings import Settings
 from tests.release import surface
+from tests.support.web_home import tend
 
 
 @pytest.fixture
@@ -72,7 +71,7 @@ def test_a_home_with_data_is_replaced_only_when_told_and_is_kept(hdis, home, bac
 def test_a_home_whose_page_was_only_opened_has_no_data(hdis, home, backup):
     before = contents(home)
     shutil.rmtree(home)
-    Keeper(Home.from_env(), Cache(64), services=False).tend()
+    tend()
     assert contents(home)
     assert hdis("restore", backup).code == 0 and contents(home) == before
 

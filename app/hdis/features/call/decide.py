@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 
 from hdis.home import Home
 from hdis.pipeline import Pipeline, assess_buyer
 from hdis_services import plateau, regime
 from hdis_services.decision import after
-from hdis_services.ingest import sample
+from hdis_services.ingest import market_mark, sample
 from hdis_services.montecarlo import prepare
 from hdis_shared.base.settings import Settings
 from hdis_shared.buyers.files import load_buyer
@@ -20,6 +21,7 @@ from hdis_shared.llm.config import ModelConfig
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.policy.loading import load_policy
 from hdis_shared.policy.schema import Policy
+from hdis_shared.stores.ledger import Record
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,15 @@ class Situation:
             self.prepare()
         return assess_buyer(market, self.pipeline.place(self.buyer, self.as_of), self.policy)
 
+    @property
+    def mark(self) -> str:
+        return _market_mark(self.pipeline, self.as_of)
+
+    def is_due(self) -> bool:
+        return bool(self.home.ledger().due(self.mark, [self.pipeline.place(self.buyer, self.as_of)]))
+
     def record(self, assessment: Assessment) -> Assessment:
-        """Put a live decision in the ledger, unless it is there already. The decision service sends its events.
+        """Put a live decision in the ledger, unless it is there already or a save has overtaken it.
 
         What comes back is the decision as recorded, which says so if the rules have changed since the last.
         """
@@ -86,6 +95,9 @@ class Situation:
         if self.settings.sample:
             sample.seed(store)
         run = store.start_run(self.as_of, at_least=ledger.last_run(store.id)).number
+        # Checked once the run has its number: any later save gets a higher one, and the ledger ignores a lower.
+        if self._is_overtaken(last):
+            return assessment
         ledger.record(
             BuyerEvent(
                 store=store.id,
@@ -93,10 +105,21 @@ class Situation:
                 sample=self.settings.sample,
                 policy=self.policy,
                 snapshot=snapshot,
+                market_mark=self.mark,
                 assessment=assessment,
             )
         )
         return assessment
+
+    def _is_overtaken(self, last: Record | None) -> bool:
+        if last and last.snapshot.rows == self.home.basis().rows != self.pipeline.snapshot.rows:
+            return True
+        return not any((file.id, file.profile) == (self.buyer.id, self.buyer.profile) for file in self.home.roster())
+
+
+@lru_cache(1)  # every buyer shares it
+def _market_mark(pipeline: Pipeline, day: date) -> str:
+    return market_mark(pipeline.dataset, pipeline.snapshot, day, pipeline.policy, pipeline.feeds)
 
 
 def situation(home: Home, request: Request) -> Situation:

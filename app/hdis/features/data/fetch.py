@@ -1,10 +1,10 @@
 """Downloading what is new from the publishers."""
 
-import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from hdis.home import Home
-from hdis_services.ingest import Fetched, Progress, fetch_attended, writable_store
+from hdis_services.ingest import Fetched, Progress, batch, fetch_attended, writable_store
 from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.stores.feeds import PUBLISHERS
 
@@ -17,16 +17,16 @@ def fetch(
     insist: bool = False,
     older: bool = False,
     on_progress: Callable[[Progress], object] | None = None,
-    stop: threading.Event | None = None,
 ) -> list[Fetched]:
     """Blocks until done. Without `older` it gets only the issues that a decision needs, and counts those it left."""
     for feed in feeds:
         if feed not in PUBLISHERS:
             raise UserError(f"There is no feed '{feed}'. {nearest(feed, PUBLISHERS)}")
     store, wanted = writable_store(home.settings), list(dict.fromkeys(feeds or PUBLISHERS))
-    return fetch_attended(
-        home.settings, store, home.policy(), wanted, insist=insist, older=older, on_progress=on_progress, stop=stop
-    )
+    with nullcontext() if older else batch(home.settings):
+        return fetch_attended(
+            home.settings, store, home.policy(), wanted, insist=insist, older=older, on_progress=on_progress
+        )
 
 
 def joined(first: Fetched, then: Fetched) -> Fetched:

@@ -21,16 +21,18 @@ def run(args: argparse.Namespace) -> int:
     from hdis.features.data import imports
     from hdis.features.data.words import imported_line
     from hdis.home import Home
+    from hdis_services.ingest import batch
 
     home = Home.from_env()
     results = []
-    for result in imports.import_paths(home, args.paths, args.force):
-        results.append(result)
-        if result.error:
-            print("hdis:", printable(result.error), file=sys.stderr)
-        elif not args.json:
-            line = imported_line(result) + " (--force applies it again)" * result.known
-            print(*map(printable, [line, *(f"  {note}" for note in result.notes)]), sep="\n", flush=True)
+    with batch(home.settings):
+        for result in imports.import_paths(home, args.paths, args.force):
+            results.append(result)
+            if result.error:
+                print("hdis:", printable(result.error), file=sys.stderr)
+            elif not args.json:
+                line = imported_line(result) + " (--force applies it again)" * result.known
+                print(*map(printable, [line, *(f"  {note}" for note in result.notes)]), sep="\n", flush=True)
     added, refused = sum(result.added for result in results), sum(bool(result.error) for result in results)
     gaps = imports.gaps(home) if added else []
     if args.json:

@@ -10,6 +10,7 @@ from hdis.features.data.words import imported_line, undone_line
 from hdis.web.feature import Entry, page_router
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
+from hdis_services.ingest import batch
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.formats import counted
 from hdis_shared.base.text import valid_text
@@ -39,7 +40,7 @@ def fetch(visit: Visitor, form: Posted) -> Response:
     _refuse_sample(visit)
     if visit.home.settings.offline:
         raise UserError("Downloading is switched off on this computer. Add the publishers' files instead.")
-    visit.keeper.fetcher.start(insist=True)
+    visit.background.downloads.start()
     return visit.go("/" if form["first"] else "/data")
 
 
@@ -50,7 +51,8 @@ def add_files(visit: Visitor, form: Posted) -> Response:
     if not (files := form.files("files")):
         return visit.done("No file was chosen, so nothing was added.", "/data", failed=True)
     importer = imports.importer(visit.home, force=bool(form["force"]))
-    results = [importer.data(valid_text(file.name), file.content) for file in files]
+    with batch(visit.home.settings):
+        results = [importer.data(valid_text(file.name), file.content) for file in files]
     refused, read = [each for each in results if each.error], [each for each in results if not each.error]
     lines = [imported_line(each) for each in refused]
     if len(read) > LINES:

@@ -1,15 +1,10 @@
 """Notifications: where to be told, what about, and whether it is working. No answer holds a channel's address."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import Response
 
 from hdis.features.notify import action as notify
 from hdis.features.notify.urls import FieldError, email_url, phone_url
-from hdis.home import Home
-from hdis.standalone.stand_in import standing_in
-from hdis.web.feature import Entry, api_router
+from hdis.web.feature import Entry, api_router, page_router
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_services.notify import words
@@ -29,18 +24,12 @@ class Sending(Frozen):
     channels: list[notify.Listed]
 
 
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    with standing_in(Home(app.state.settings)):
-        yield
-
-
-router, api = APIRouter(include_in_schema=False, lifespan=_lifespan), api_router()
+router, api = page_router(), api_router()
 
 
 @api.get(PATH, summary="The channels that hear of a buyer, and who is sending")
 def sending(visit: Visitor) -> Sending:
-    return Sending(sender=notify.sender(visit.home), channels=notify.listing(visit.home, visit.buyer_id))
+    return Sending(sender=_sender(visit), channels=notify.listing(visit.home, visit.buyer_id))
 
 
 @router.get(PATH)
@@ -85,6 +74,11 @@ def remove(visit: Visitor, channel: str, _: Posted) -> Response:
     return visit.done(f"{words.channel_name(notify.remove(visit.home, channel))} is removed.", PATH)
 
 
+def _sender(visit: Visit) -> Sender | None:
+    """The page sends as soon as there is anything to send."""
+    return notify.sender(visit.home) or ("page" if visit.background.working and not visit.trouble else None)
+
+
 def _url(form: Form) -> str:
     if form["way"] == "phone":
         return phone_url(form["topic"])
@@ -102,7 +96,7 @@ def _page(visit: Visit, way: str, code: int = 200, **context: object) -> Respons
         code,
         channels=shown,
         failing_elsewhere={each.buyer: each.whose for each in channels if each.health.failure and each not in shown},
-        sender=notify.sender(visit.home),
+        sender=_sender(visit),
         ways=WAYS,
         way=way if way in WAYS else "other",
         **{"ticked": notify.USUAL} | context,

@@ -20,6 +20,7 @@ def fetch_due(
     *,
     now: Callable[[], datetime] = clock.now,
     older: bool = True,
+    on_progress: Callable[[Progress], object] | None = None,
     stop: threading.Event | None = None,
 ) -> list[Fetched]:
     """For a service that calls every minute: only the feeds that had something to do are reported.
@@ -30,7 +31,7 @@ def fetch_due(
         return []
     from hdis_services.ingest.feeds.fetcher import Fetcher
 
-    results = Fetcher(settings, store, policy, now, older=older).run(list(PUBLISHERS), stop)
+    results = Fetcher(settings, store, policy, now, older=older, on_progress=on_progress).run(list(PUBLISHERS), stop)
     return [result for result in results if result.asked or result.error]
 
 

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import httpx
 
 from hdis_shared.base.errors import UserError
+from hdis_shared.stores.feeds import LONGEST_PAUSE
 from hdis_shared.tables.files import MAX_FILE_BYTES
-
-_LONGEST_RETRY_AFTER = timedelta(days=7)  # a slip of the publisher's must not silence a feed for good
 
 
 class FetchError(Exception):
@@ -81,8 +80,8 @@ def retry_time(header: str, now: datetime) -> datetime | None:
     """Retry-After holds either seconds or a date."""
     try:
         if header.isdecimal():
-            return now + timedelta(seconds=min(int(header), _LONGEST_RETRY_AFTER.total_seconds()))
+            return now + timedelta(seconds=min(int(header), LONGEST_PAUSE.total_seconds()))
         when = parsedate_to_datetime(header)
     except (ValueError, OverflowError):
         return None
-    return min(when.replace(tzinfo=when.tzinfo or UTC), now + _LONGEST_RETRY_AFTER)
+    return min(when.replace(tzinfo=when.tzinfo or UTC), now + LONGEST_PAUSE)

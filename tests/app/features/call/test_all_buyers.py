@@ -1,21 +1,15 @@
 """`hdis decide --all`, `hdis memo --all`, and filing memos with no broker."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
 
 from hdis.features.memo.action import LEFT_OUT
 from hdis.home import Home
-from hdis.standalone.file_memos import file_memos
-from hdis_services.memo import publish
-from hdis_shared.base.settings import Settings
-from hdis_shared.events import DecisionMade
 from hdis_shared.stores.memos import list_memos
 from tests.support.memo_cases import pdf_pages
-from tests.support.web_home import DAYS, WebHome
+from tests.support.web_home import DAYS, WebHome, tend
 
 
 @pytest.fixture
@@ -40,11 +34,6 @@ def recorded(web):
 
 def shelf(settings, buyer="default"):
     return [(r.week_ending, r.issue, r.action, r.run) for r in list_memos(settings, buyer)]
-
-
-def deliver_the_outbox(web, settings):
-    events = [event for _, event in Home(web.settings).ledger().unsent(100) if isinstance(event, DecisionMade)]
-    return [publish(event, settings) for event in events]
 
 
 def test_every_buyer_is_decided_and_recorded_once_whatever_is_wrong_with_another(adviser, hdis):
@@ -98,37 +87,16 @@ def test_with_no_data_there_is_no_zip(hdis, tmp_path):
     assert (code, "hdis fetch" in err, (tmp_path / "all.zip").exists()) == (2, True, False)
 
 
-def test_filing_decides_when_it_must_and_files_each_week_once(adviser):
-    home = Home(adviser.settings)
-    with ThreadPoolExecutor(3) as pool:
-        list(pool.map(file_memos, [home] * 3))
-    assert [len(shelf(adviser.settings, buyer)) for buyer in home.buyer_ids()] == [1, 0, 1, 0]
-    before = recorded(adviser)
-    adviser.today += timedelta(days=1)
-    assert (file_memos(home), recorded(adviser)) == (0, before)
-    adviser.today += timedelta(weeks=1)
-    assert (file_memos(home, "cal"), file_memos(home)) == (1, 1)
-
-
-def test_filing_agrees_with_the_memo_service_to_the_byte_and_the_service_files_nothing_twice(web, tmp_path):
-    for day in (DAYS["WAIT"], DAYS["WAIT"] + timedelta(days=1), DAYS["BUY"]):
-        web.decide(day)
-    web.profile(horizon_years=1)
-    web.decide()
-    assert file_memos(Home(web.settings)) == 3
-    by_service = Settings(tmp_path / "service")
-    announced = deliver_the_outbox(web, by_service)
-    assert deliver_the_outbox(web, web.settings) == announced
-    assert list_memos(web.settings, "default") == list_memos(by_service, "default")
-    for path in (path for record in list_memos(by_service, "default") for path in record.paths.values()):
-        assert (web.settings.memos / path).read_bytes() == (by_service.memos / path).read_bytes()
+def test_the_page_files_a_memo_for_each_buyer_who_can_be_decided_for(adviser):
+    tend()
+    assert [len(shelf(adviser.settings, buyer)) for buyer in Home(adviser.settings).buyer_ids()] == [1, 0, 1, 0]
 
 
 def test_no_two_issues_share_a_file_name(web):
     web.decide(DAYS["BUY"])
     web.profile(horizon_years=1)
     web.decide()
-    file_memos(Home(web.settings))
+    tend()
     second, first = list_memos(web.settings, "default")
     assert first.file_name("pdf") == f"memo-{first.week_ending}-issue-1-replaced.pdf"
     assert second.file_name("pdf", "../A: B") == f"memo-A-B-{first.week_ending}-issue-2.pdf"

@@ -2,14 +2,11 @@ import threading
 from datetime import timedelta
 
 from hdis.home import Home
-from hdis.standalone import fetching, keeper
-from hdis.web.cache import Cache
 from hdis_shared.base import clock
 from hdis_shared.stores.feeds import FAILURES_TO_OPEN, FeedBook
-from hdis_shared.stores.memos import list_memos
 from tests.support import publishers
 from tests.support.nats_server import until
-from tests.support.web_home import DAYS, Client, text_of
+from tests.support.web_home import Client, text_of
 
 RATE = b"date,mortgage_rate\n2023-06,7.1\n"
 MONTH = {"month": "July 2023", "segment": "condo", "area": "gta", "sales": "1,300", "active_listings": "7 400"}
@@ -81,52 +78,6 @@ def test_fetching_shows_its_progress_and_then_its_failure(empty, monkeypatch):
         assert ("<progress" in web.get("/").text, "TRREB 0 of" in web.text("/")) == (True, True)
         during = web.get("/api/version").json()
         released.set()
-        until(lambda: not web.app.state.keeper.fetcher.state.running, "the fetch to end")
+        until(lambda: not web.app.state.background.downloads.state.running, "the fetch to end")
     assert web.get("/api/version").json() != during
     assert ("<progress" in web.get("/").text, "Supply is not known" in web.text("/")) == (False, True)
-
-
-def test_alone_the_page_records_each_week_and_each_change_and_files_their_memos(stocked):
-    stocked.profile()
-    stocked.profile("broken", price="?")
-    home = Home.from_env()
-    alone = keeper.Keeper(home, Cache(64), services=False)
-
-    def after(days):
-        stocked.today += timedelta(days=days)
-        alone.tend()
-        alone.tend()
-        return home.ledger().size(), len(list_memos(home.settings, "default"))
-
-    stocked.today = DAYS["BUY"]
-    assert [after(0), after(1), after(6)] == [(1, 1), (1, 1), (2, 2)]
-    stocked.profile(horizon_years=2)
-    assert after(0) == (3, 3)
-
-
-def test_it_leaves_the_work_to_the_services_until_they_fall_behind(stocked, monkeypatch):
-    home = Home.from_env()
-    beside = keeper.Keeper(home, Cache(64), services=True)
-    beside.tend()
-    assert home.ledger().size() == 0
-    monkeypatch.setattr(keeper, "SERVICES_SECONDS", 0)
-    beside.tend()
-    assert home.ledger().size() == 1
-
-
-def test_half_a_download_is_not_decided_on(stocked):
-    alone = keeper.Keeper(Home.from_env(), Cache(64), services=False)
-    alone.fetcher.state = fetching.FetchState(running=True)
-    alone.tend()
-    assert not stocked.settings.ledger_db.exists()
-
-
-def test_nothing_is_fetched_until_someone_has_asked_once(empty, monkeypatch):
-    started = []
-    monkeypatch.setenv("HDIS_OFFLINE", "0")
-    monkeypatch.setattr(fetching.Fetcher, "start", lambda self: started.append(self))
-    keeper.Keeper(Home.from_env(), Cache(64), services=False).tend()
-    assert started == []
-    FeedBook(Home.from_env().settings).failed("crea", clock.now(), "HTTP 503")
-    keeper.Keeper(Home.from_env(), Cache(64), services=False).tend()
-    assert len(started) == 1

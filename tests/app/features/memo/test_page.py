@@ -7,12 +7,11 @@ from zipfile import ZipFile
 import pytest
 
 from hdis.home import Home
-from hdis.standalone.file_memos import file_memos
 from hdis_shared.base import clock
 from hdis_shared.data.health import FeedHealth
 from hdis_shared.stores.memos import list_memos
 from tests.support.memo_cases import pdf_pages
-from tests.support.web_home import DAYS, Client, WebHome, text_of
+from tests.support.web_home import DAYS, Client, WebHome, tend, text_of
 
 
 @pytest.fixture
@@ -35,7 +34,7 @@ def shelf(web):
     web.decide(DAYS["BUY"])
     web.profile(horizon_years=1)
     web.decide()
-    file_memos(Home(web.settings))
+    tend()
     return list_memos(web.settings, "default")[::-1]
 
 

@@ -1,21 +1,13 @@
 """The Notifications page, and the page standing in for the notify service."""
 
-from datetime import timedelta
-
 import pytest
 
 from hdis.features.notify import action as notify
 from hdis.home import Home
-from hdis.standalone import stand_in
-from hdis_services.notify import Courier, News
+from hdis_services.notify import Courier
 from hdis_services.notify.words import SENDER_WORDS
-from hdis_shared.base import clock
-from hdis_shared.property.state import Details, Property
-from hdis_shared.property.store import Dossier, PropertyStore
-from hdis_shared.stores.feeds import FeedBook
-from tests.support.nats_server import until
 from tests.support.receivers import SECRET, Webhook
-from tests.support.web_home import AWKWARD_NAMES, DAYS, Client, WebHome, text_of
+from tests.support.web_home import AWKWARD_NAMES, Client, WebHome, text_of
 
 PAGE = "/notifications"
 
@@ -83,43 +75,11 @@ def test_a_buyers_page_shows_theirs_and_the_advisers_and_points_to_failures_else
     assert "of-raj" in client.text(PAGE, buyer="ana")
 
 
-def test_the_page_says_who_is_sending(web, hook, monkeypatch):
-    monkeypatch.setattr(stand_in, "PAUSE_SECONDS", 0.02)
-    notify.add(Home.from_env(), notify.Request(hook.url))
+def test_the_page_says_who_is_sending_from_the_first_channel_on(web, hook):
+    client = Client()
+    client.app.state.background.start()
+    assert SENDER_WORDS["page"] in text_of(client.post(PAGE, data={"way": "other", "url": hook.url, "topics": "call"}))
+    client.app.state.background.stop()
     assert SENDER_WORDS[None] in Client().text(PAGE)
-    with Client() as client:
-        until(lambda: SENDER_WORDS["page"] in client.text(PAGE), "the page to stand in")
-        Courier(web.settings).store.beat("service")
-        assert SENDER_WORDS["service"] in client.text(PAGE)
-
-
-def test_with_no_broker_the_page_tells_of_everything_and_the_service_repeats_none(web, hook):
-    def step(day):
-        web.today, before = day, len(hook.received)
-        web.decide()
-        page.work()
-        page.courier.join()
-        return " | ".join(hook.titles[before:])
-
-    web.store()
-    web.decide(DAYS["PREPARE"])  # before there was a channel
-    web.today += timedelta(days=1)
-    notify.add(Home.from_env(), notify.Request(hook.url, memo=True))
-    page = stand_in.StandIn(Home.from_env())
-    assert step(web.today) == ""
-    assert "The call is now" in step(DAYS["BUY"]) and step(DAYS["BUY"]) == ""
-    web.file_memo()
-    assert step(DAYS["BUY"]).startswith("Memo") and hook.received[-1]["attachments"]
-    for _ in range(4):
-        FeedBook(web.settings).failed("crea", clock.now(), "timed out")
-    assert "CREA" in step(DAYS["BUY"])
-    assert "stale" in step(DAYS["stale"])
-    details = Details(price=5e5, closing=web.today + timedelta(days=3))
-    PropertyStore(web.settings).add(Dossier(Property(id="x", buyer="default", token="ab", details=details)))
-    assert "in 3 days" in step(web.today)
-
-    service, told = Courier(web.settings), len(hook.received)
-    for _, event in Home.from_env().ledger().unsent(1000):
-        if isinstance(event, News):
-            service.accept(event, clock.now())
-    assert service.store.due() == set() and len(hook.received) == told
+    Courier(web.settings).store.beat("service")
+    assert SENDER_WORDS["service"] in client.text(PAGE)
