@@ -27,9 +27,10 @@ from hdis_shared.bus import metrics
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.service import Service
-from hdis_shared.buyers.files import ProfileFile, profile_files
+from hdis_shared.buyers.files import ProfileFile, profile_files, read_content
 from hdis_shared.buyers.placing import with_local
 from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.buyers.saving import as_toml
 from hdis_shared.data import observations
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.health import SnapshotRef
@@ -219,4 +220,5 @@ def _is_filling_in(file: ProfileFile, ledger: Ledger) -> bool:
     """Someone who was just added by name would otherwise get a first call and memo on numbers that are not theirs."""
     if not file.profile.name or file.profile != Profile(name=file.profile.name) or ledger.latest(file.id):
         return False
-    return abs(time.time() - file.path.stat().st_mtime) < _FILLING_IN_SECONDS
+    untouched = read_content(file.path).startswith(as_toml(file.profile).rstrip().encode())
+    return untouched and abs(time.time() - file.path.stat().st_mtime) < _FILLING_IN_SECONDS

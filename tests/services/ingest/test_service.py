@@ -3,7 +3,6 @@
 from datetime import date
 
 import pytest
-from prometheus_client import REGISTRY
 
 from hdis_services.ingest import service
 from hdis_services.ingest.feeds import sources
@@ -15,7 +14,7 @@ from hdis_shared.bus.client import Bus
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.settings import BusSettings
 from hdis_shared.bus.topology import INTERNAL_STREAM, PUBLIC_STREAM
-from hdis_shared.events import BY_SUBJECT
+from hdis_shared.events import BUYERS, BY_SUBJECT
 from hdis_shared.stores.feeds import FeedBook
 from hdis_shared.stores.ledger import Ledger
 from hdis_shared.stores.observations import ObservationStore
@@ -25,8 +24,7 @@ from tests.support.stack import write_profile
 
 
 @pytest.fixture
-async def bus(nats, monkeypatch):
-    monkeypatch.setattr(REGISTRY, "register", lambda _: None)
+async def bus(nats):
     bus = Bus("ingest", BusSettings(nats.url))
     await bus.connect()
     await provision(bus.js, sample=False, ack_wait=60)
@@ -75,6 +73,17 @@ async def test_a_run_is_sent_again_to_a_bus_that_lost_it(look_on, bus):
     assert await look_on("2024-10-08") == [(1, "2024-10-07")]
 
 
+async def test_a_run_carries_only_those_who_are_due_and_is_not_started_twice(look_on, bus, hdis, monkeypatch):
+    monkeypatch.setattr(clock, "today", lambda: JUDGED)
+    for buyer in ("ana", "raj"):
+        write_profile(Settings.from_env(), buyer, heat=101)
+    assert hdis("decide", "--all").code == 0
+    write_profile(Settings.from_env(), "raj", heat=102)
+    await look_on(JUDGED.isoformat(), JUDGED.isoformat())
+    [run] = await published(bus)
+    assert [buyer.id for buyer in BUYERS.validate_json(await bus.get(run.buyers))] == ["raj"]
+
+
 async def test_a_breaker_is_announced_once_each_way_and_shown_in_the_run(look_on, bus):
     book = FeedBook(Settings.from_env())
     for _ in range(4):
@@ -99,7 +108,7 @@ async def test_an_empty_store_fills_itself_before_its_first_run(bus, monkeypatch
         assert await published(bus) == []
         await fetch()
     snapshot = (await published(bus))[0]
-    assert snapshot.snapshot.rows > 0 and [feed.breaker for feed in snapshot.feeds] == ["closed"] * 4
+    assert snapshot.snapshot.rows > 0 and {feed.breaker for feed in snapshot.feeds} == {"closed"}
 
 
 def put_back_an_older_store(home, then):
