@@ -17,6 +17,7 @@ _SCALE = re.compile(rf"(?:{'|'.join(_SCALES)})$")
 _UNIT = re.compile(rf"^[-+]?\s*(?:{_DOLLARS})|(?:{_DOLLARS}|{_PERCENT}|(?:business )?days?)$")
 _FORM = r"[+-]?(?:[1-9]\d{{0,2}}(?:[{1}]\d{{3}})+(?:[{0}]\d*)?|(?:\d+(?:[{0}]\d*)?|[{0}]\d+)(?:[eE][+-]?\d+)?)"
 _FORMS = {mark: re.compile(_FORM.format(mark, thousands), re.ASCII) for mark, thousands in ((".", ","), (",", "."))}
+_LAKHS = re.compile(r"[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?")  # 7,50,000, from a spreadsheet set to India
 _PLAIN = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # minus sign; full-width forms
 _SPACED = re.compile(r"\d\s+(?!\d{3}(?!\d))\d|[.,]\d+\s+\d|\d{4}\s+\d")  # spaces that do not mark thousands
 
@@ -40,6 +41,7 @@ def _meanings(text: str) -> dict[str, float]:
         return {}
     signed = _UNIT.sub(lambda unit: "-" if unit[0].startswith("-") else "", text.translate(_PLAIN).lower(), count=1)
     bare = re.sub(r"[\s'\u2019_]", "", signed).removesuffix("cad")
+    bare = bare.replace(",", "") if _LAKHS.fullmatch(bare) else bare
     scale = _SCALE.search(bare)
     digits, times = (bare[: scale.start()], _SCALES[scale[0]]) if scale else (bare, 1)
     plain = {

@@ -11,8 +11,8 @@ from hdis_shared.data.series import MONTHS_IN, Step, step_of
 from hdis_shared.tables.grid import Cell, slug
 from hdis_shared.tables.numbers import TwoMeaningsError
 
-Order = Literal["day first", "month first"]
-ORDERS: tuple[Order, ...] = ("day first", "month first")
+Order = Literal["day first", "month first", "year first"]
+ORDERS: tuple[Order, ...] = ("day first", "month first")  # the year comes first only when that is said
 _NAMES = (
     "january february march april may june july august september october november december",
     "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
@@ -75,6 +75,8 @@ def parse_when(cell: Cell, order: Order | None = None) -> When:
 
 
 def _assemble(parts: dict[str, str], order: Order) -> When:
+    if "a" in parts and order == "year first":
+        parts = {"y": parts["a"].zfill(2), "m": parts["b"], "d": parts["y"]}
     year = int(parts["y"])
     if len(parts["y"]) == 2:
         year += 2000 if year < _CENTURY_PIVOT else 1900
