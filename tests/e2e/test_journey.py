@@ -52,7 +52,8 @@ def test_a_buyer_goes_from_a_listing_to_the_cash_on_a_phone(monkeypatch):
 
         page.goto(f"{url}/properties")
         submit(None, "Add it", new__name="12 Sample Street", new__price="650,000", new__place="Leaside")
-        expect(submit("Value", "Add these sales", sales__pasted=as_csv(invented_sales(6)))).to_contain_text("value is")
+        submit("Value", "Read these sales", sales__pasted=as_csv(invented_sales(6)))
+        expect(submit(None, "Add these sales")).to_contain_text("value is")
         submit("Mortgage", "Add this quote", loan__lender="A", loan__rate="4.5", loan__term_years="5")
         expect(submit("Insurance", "Add this quote", cover__insurer="B", cover__premium="600")).to_contain_text(
             "from $3,957 to $4,007"

@@ -21,6 +21,7 @@ from hdis_services.journey.sample import sample_dossiers, sample_quotes
 from hdis_services.journey.sheets import closing_statement, offer_sheet
 from hdis_services.journey.value.benchmark import benchmark_on, in_the_gta
 from hdis_services.journey.value.estimate import value_home
+from hdis_services.journey.value.headings import key as heading_key
 from hdis_services.journey.value.learn import learn, weights_on
 from hdis_services.journey.value.reading import SalesFile, read_sales
 from hdis_services.journey.value.trial import try_out
@@ -36,6 +37,7 @@ __all__ = [
     "calendar_of",
     "closing_statement",
     "edits",
+    "heading_key",
     "in_the_gta",
     "learn",
     "offer_sheet",

@@ -18,9 +18,9 @@ from hdis_services.journey.checklist import checklist, next_task, stage_of
 from hdis_services.journey.models.advice import Adviser, InspectionAdvice, LoanAdvice, Risk, ValueAdvice
 from hdis_services.journey.models.review import Money, Review
 from hdis_services.journey.money import Purchase
+from hdis_services.journey.value.benchmark import Benchmark
 from hdis_services.journey.value.estimate import value_home
 from hdis_services.journey.value.learn import weights_on
-from hdis_services.journey.value.table import Benchmark
 from hdis_services.journey.words.risks import risk
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.profile import Profile
@@ -112,7 +112,7 @@ def review(dossier: Dossier, around: Surroundings) -> Review:
     money = attempt("money", True, cost)
     value = attempt("value", dossier.sales, lambda: _value(dossier, around, money, inspection))
     schedule = deadlines_of(state, around.profile)
-    has = {"valued": value is not None, "quoted": bool(quotes.current)}
+    has = {"valued": bool(value and value.offer), "quoted": bool(quotes.current)}
     tasks = checklist(state, around.profile, schedule, around.today, condo=condo, **has)
 
     risks = [*_of_the_dates(state, schedule, around.today, condo=condo)]
@@ -198,8 +198,8 @@ def _figures(review: Review) -> dict[Figure | DeadlineName, float | Moment | Non
         "loan": money.loan if money else None,
         "insurance_premium": money.insurance_premium if money else None,
         "land_transfer_tax": money.land_transfer_tax if money else None,
-        "estimate": round(value.valuation.estimate, -3) if value else None,
-        "walk_away": value.offer.walk_away if value else None,
+        "estimate": round(value.valuation.estimate, -3) if value and value.offer else None,
+        "walk_away": value.offer.walk_away if value and value.offer else None,
         **{name: due.get(name) for name in DEADLINES},
     }
 

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hdis_services.journey.models.review import Money, Review
-from hdis_services.journey.words import advice
 from hdis_services.journey.words import property as words
+from hdis_services.journey.words import value
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.formats import day_name, dollars
+from hdis_shared.base.formats import counted, day_name, dollars
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.typeset import typeset
 from hdis_shared.property import deadline_words as deadlines
 from hdis_shared.wording.notices import SYNTHETIC
 
 USUAL_DEPOSIT = 0.05
-_MOST_RISKS, _LONGEST_RISK, _LONGEST_NAME = 4, 200, 32
+_MOST_RISKS, _LONGEST_RISK, _LONGEST_NAME, _LONGEST_PLACE = 4, 200, 24, 14
 
 
 class Part(Frozen):
@@ -61,15 +61,18 @@ def _money(review: Review) -> Money:
 def offer_sheet(review: Review) -> bytes:
     if review.value is None:
         raise UserError(review.failed.get("value", "An offer sheet needs a value. Add comparable sales first."))
+    if review.value.offer is None:
+        raise UserError(" ".join(risk.text for risk in review.value.risks))
     valuation, offer, money = review.value.valuation, review.value.offer, _money(review)
     figures = [
-        ("Estimated value", advice.about(valuation), advice.value_range(valuation)),
-        ("Open at", dollars(offer.opening), advice.opening_reason(offer)),
-        ("Walk away above", dollars(offer.walk_away), advice.walk_away_reason(offer)),
+        ("Estimated value", value.about(valuation), value.value_range(valuation)),
+        ("Open at", dollars(offer.opening), value.opening_reason(offer)),
+        ("Walk away above", dollars(offer.walk_away), value.walk_away_reason(offer)),
     ]
     sales = [
         (
-            _cut(advice.sale_name(c), _LONGEST_NAME),
+            _cut(value.sale_name(c), _LONGEST_NAME),
+            _cut(value.sale_place(c), _LONGEST_PLACE),
             day_name(c.date),
             dollars(c.price),
             dollars(c.adjusted_price),
@@ -89,9 +92,11 @@ def offer_sheet(review: Review) -> bytes:
         f"A usual deposit is about {dollars(round(review.price * USUAL_DEPOSIT, -3))}, within 24 hours of acceptance.",
         f"Ask for three to five business days for {conditions}.",
     ]
-    head = ("Comparable", "Sold", "Price", "Adjusted", "Weight")
+    aside = f"Set aside as far out of line: {counted(len(valuation.set_aside), 'sale')}." if valuation.set_aside else ""
+    notes = f"{aside} {value.asking_line(valuation, None)}".strip(), value.LIMITS
+    head = ("Comparable", "Place", "Sold", "Price", "Adjusted", "Weight")
     parts = [
-        Part(title="Comparable sales", rows=[head, *sales], strong=[0], lines=[advice.NOT_THE_GTA]),
+        Part(title="Comparable sales", rows=[head, *sales], strong=[0], lines=[*filter(None, notes)]),
         Part(title="Terms", lines=terms),
     ]
     return _print(review, "Offer sheet: keep it from the seller's side", figures, parts)

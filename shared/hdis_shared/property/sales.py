@@ -9,8 +9,10 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.places import HomeType
 
 HomeClass = Literal["condo", "townhouse", "freehold"]
-Feature = Literal["date", "size", "lot", "bedrooms", "bathrooms", "age", "parking"]
+Feature = Literal["date", "size", "lot", "bedrooms", "den", "bathrooms", "age", "parking", "tax", "fee"]
 FEATURES: tuple[Feature, ...] = get_args(Feature)
+DEAR = 2_500_000  # above it, homes differ by more than a file of sales shows
+Doubt = Literal["far", "unlike", "few"]
 
 
 class Dwelling(Frozen):
@@ -24,7 +26,7 @@ class Dwelling(Frozen):
     home_type: HomeType | None = None
     floor_area: float | None = None
     lot_area: float | None = None
-    bedrooms: float | None = None  # a den counts as half
+    bedrooms: float | None = None  # a half is a den, or rooms in the basement
     bathrooms: float | None = None
     year_built: int | None = None
     parking: float | None = None
@@ -38,6 +40,7 @@ class Sale(Dwelling):
     date: dt.date
     price: float
     list_price: float | None = None
+    listing: str | None = None  # its MLS number
 
 
 class Likeness(Frozen):
@@ -69,16 +72,34 @@ class Comparable(Sale):
     weight: float
 
 
+class SetAside(Sale):
+    ratio: float = Field(description="Its price over the other comparables', once each is adjusted to the home.")
+
+
+class AgainstAsking(Frozen):
+    """What the comparables fetched, in percent of what they asked. It never enters the estimate."""
+
+    count: int
+    over: int  # that sold above asking
+    median_pct: float
+    lowest_pct: float
+    highest_pct: float
+
+
 class Valuation(Frozen):
     as_of: dt.date
     estimate: float
     low: float = Field(description="With `high`, a range meant to hold the price four times in five.")
     high: float
+    doubt: Doubt | None = Field(description="Why these sales are no ground for an offer: far, unlike or too few.")
     comparables: tuple[Comparable, ...]
     sold_for: float = Field(description="The comparables' weighted price. With `adjustments` it adds up to `estimate`.")
     adjustments: dict[Feature, float]
+    set_aside: tuple[SetAside, ...]
+    against_asking: AgainstAsking | None
     own_sales: tuple[Sale, ...]
     eligible: int  # sales of the class within the window
+    passed_over: int  # of those, for being further off or less alike than the comparables
     dated_by: Literal["benchmark", "table"]
     unknown: tuple[Feature, ...]  # not adjusted for, as the home or every comparable lacks it
     likeness: Likeness
@@ -95,6 +116,8 @@ class Score(Frozen):
 
 class Estimate(Frozen):
     id: str | None
+    address: str | None
+    home_type: HomeType | None
     date: dt.date
     price: float
     estimate: float
@@ -109,5 +132,8 @@ class Trial(Score):
     skipped: int  # with too few comparables
     price_per_square_foot: float | None = Field(description="The median error of that simpler rule.")
     ten_comparables: Score = Field(description="Given only ten nearby sales, without their coordinates.")
+    by_kind: dict[HomeType, Score]
+    ten_comparables_by_kind: dict[HomeType, Score]
+    dearest: Score | None = Field(description="The homes that sold for over $2,500,000, if there are enough.")
     likeness: Likeness
     estimates: tuple[Estimate, ...]

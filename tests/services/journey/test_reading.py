@@ -1,20 +1,27 @@
 import csv
 import io
+import json
 from datetime import date
 from pathlib import Path
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hdis_services.journey import read_sales
+from hdis_services.journey.models.reading import Corrections
+from hdis_services.journey.value.headings import COLUMNS
+from hdis_services.journey.value.listing_words import address_parts
+from hdis_services.journey.words.reading import MEANINGS
 from hdis_shared.base.errors import UserError
 
 CLEAN = Path(__file__).with_name("sold.csv").read_text("utf-8")
 ROWS = list(csv.reader(io.StringIO(CLEAN)))
 
 
-def read(text, **options):
-    return read_sales(text if isinstance(text, bytes) else text.encode(), "sold.csv", **options)
+def read(text, **said):
+    return read_sales(text if isinstance(text, bytes) else text.encode(), "sold.csv", Corrections(**said))
 
 
 def written(rows, delimiter=","):
@@ -49,6 +56,7 @@ SHAPES = {
     "exponents": written(respelt("bathrooms", lambda cell: f"{float(cell):.1E}")),
     "day first": written(respelt("date", lambda cell: f"{date.fromisoformat(cell):%d/%m/%Y}")),
     "month names": written(respelt("date", lambda cell: f"{date.fromisoformat(cell):%b %d, %Y}")),
+    "json": json.dumps({"value": [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]}),
     "workbook": workbook(),
 }
 
@@ -70,7 +78,7 @@ def test_an_mls_export_is_read_and_its_leases_are_dropped():
         "4 Sample St,2026-12-01,2026-10-04,31000,,700-799,2,2,Condo Apartment,For Lease,,,9\n"
         "5 Sample St,2026-12-01,2026-10-04,2600,,700-799,2,2,Condo Apartment,,,,9\n"
         "6 Sample St,2026-12-01,2026-10-04,55000,,,,,Parking Space,For Sale,,,9\n"
-        "Median Rd,2026-12-01,2026-10-05,700000,,0-499,1,1,Leasehold Condo,For Sale,,,9\n"
+        "Median Rd,2026-12-01,2026-10-05,700000,,0-499,1,1,Comm Element Condo,For Sale,,,9\n"
     )
     assert [(s.date.day, s.floor_area, s.bedrooms, s.segment, s.year_built) for s in file.sales] == [
         (1, 750, 2.5, "condo", 2016),
@@ -79,32 +87,128 @@ def test_an_mls_export_is_read_and_its_leases_are_dropped():
         (5, 449, 1, "condo", None),
     ]
     assert (file.sales[0].list_price, file.sales[0].condo_fee) == (610_000, 550)
-    assert len(file.notes) == 4 and "DOM" in file.notes[-1]
+    assert [(each.row, each.heading) for each in file.reading.left_out] == [(5, None), (6, None), (7, None)]
+    assert [each.heading for each in file.reading.columns if not each.meaning] == ["CloseDate", "DOM"]
 
 
 def test_other_columns_can_be_mapped_and_other_units_are_converted():
     text = "When,Paid,Price,Size (m2),Lot\n03/04/2026,600000,1,100,25 x 120\n"
-    [sale] = read(text, mapping={"date": "when", "price": "Paid"}, order="month first").sales
+    [sale] = read(text, columns={"when": "date", "Paid": "price"}, dates="month first").sales
     assert (sale.date, sale.price, round(sale.floor_area), sale.lot_area) == (date(2026, 3, 4), 600_000, 1076, 3000)
+
+
+def with_a_cell(heading, cell):
+    return read(written([["Sold Date", "Sold Price", heading], ["2026-01-05", "600000", cell]]))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "key", "value"),
+    [
+        ("Park", "Owned", "parking", 1),
+        ("Park", "None", "parking", 0),
+        ("Garage", "2 Garage", "parking", 2),
+        ("Bth", "1x4, 1x2", "bathrooms", 2),
+        ("Bdrm", "1+D", "bedrooms", 1.5),
+        ("Bedroom", "3+2 Bedroom", "bedrooms", 3.5),
+        ("Sqft", "~650", "floor_area", 650),
+        ("Size", "1500-2000 feet²", "floor_area", 1750),
+        ("Size", "- feet²", "floor_area", None),
+        ("Maint", "$498 incl. water", "condo_fee", 498),
+        ("Maint", "$6,000 a year", "condo_fee", 500),
+        ("Taxes", "$2,610.00/2025", "property_tax", 2610),
+        ("Taxes", "0", "property_tax", None),
+        ("Lot", "18.5 x 110 (Irreg)", "lot_area", 2035),
+        ("Approx Age", "6-10", "year_built", 2018),
+        ("Type", "Att/Row/Tw", "home_type", "row"),
+        ("Type", "Condo Town", "home_type", "condo_townhouse"),
+        ("Type", "Condo/Co-op", "home_type", "condo"),
+        ("Sold Price ($/sqft)", "900", "price", 600_000),
+    ],
+)
+def test_a_cell_is_read_as_listings_write_it(heading, cell, key, value):
+    file = with_a_cell(heading, cell)
+    assert (getattr(file.sales[0], key), file.reading.left_out) == (value, ())
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Maint", "#DIV/0!"), ("Sqft", "65"), ("Lot", "120 feet"), ("Type", "2-Storey")]
+)
+def test_a_cell_that_cannot_be_read_is_left_out_and_named(heading, cell):
+    file = with_a_cell(heading, cell)
+    assert [(each.row, each.heading, each.cell) for each in file.reading.left_out] == [(2, heading, cell)]
+    assert file.sales == read("date,price\n2026-01-05,600000\n").sales
+
+
+@given(
+    heading=st.sampled_from(sorted(set(COLUMNS) - {"date", "price", "status", "transaction", "home_type"})),
+    cell=st.text("0123456789 .,+-x$<~/e\u00b2kmft(", max_size=12) | st.text(max_size=8),
+)
+def test_a_cell_that_is_not_needed_never_stops_a_file(heading, cell):
+    rows = [["date", "price", "Other"], ["2026-01-05", "600000", cell.replace("\0", "")]]
+    assert [sale.price for sale in read(written(rows), columns={"Other": heading}).sales] == [600_000]
+
+
+def test_every_column_can_be_chosen_on_the_page():
+    assert set(MEANINGS) == set(COLUMNS)
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["Unit 5, 12 Main Street", "5-12 Main St", "12 Main St. #5, Toronto", "Unit 5 - 12 MAIN ST", "12 Main St 5"],
+)
+def test_an_address_names_its_building_and_its_unit(address):
+    assert address_parts(address) == ("12", "main st", "5")
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("2026-03,600000", "date is not a day"),
+        ("2026-01-05,600,000", "more cells"),
+        ("2026-01-05,inf", "price is not a number"),
+        ("2026-01-05,-600000", "price is not from"),
+        ("2026-01-05,2600", "rent"),
+    ],
+)
+def test_a_row_without_a_date_and_a_price_is_left_out_with_the_cause(row, cause):
+    file = read(f"date,price\n2026-01-06,500000\n{row}\n")
+    [omission] = file.reading.left_out
+    assert (len(file.sales), omission.row, omission.heading) == (1, 3, None) and cause in omission.why
+
+
+@pytest.mark.parametrize(
+    ("text", "about", "answer", "sale"),
+    [
+        ("date,paid\n2026-01-05,6e5", "column", {"columns": {"paid": "price"}}, (5, 6e5)),
+        ("date,price,final\n2026-01-05,5e5,6e5", "column", {"columns": {"final": "price"}}, (5, 6e5)),
+        ("date,price,price\n2026-01-05,5e5,6e5", "column", {"columns": {"price (2)": "price"}}, (5, 6e5)),
+        ("date,sold price,close price\n2026-01-05,5e5,6e5", "column", {"columns": {"close price": None}}, (5, 5e5)),
+        ("date,price,status\n2026-01-05,6e5,U", "status", {"statuses": {"u": True}}, (5, 6e5)),
+        ("date,price\n03/04/2026,6e5", "dates", {"dates": "month first"}, (4, 6e5)),
+        ("date,price\n26-02-25,6e5", "dates", {"dates": "year first"}, (25, 6e5)),
+        ("date,price\n13/04/2026,6e5\n04/14/2026,7e5", "dates", {"dates": "day first"}, (13, 6e5)),
+    ],
+)
+def test_what_could_be_read_in_two_ways_is_asked(text, about, answer, sale):
+    asked = read(text)
+    assert ([each.about for each in asked.reading.questions], asked.sales) == ([about], [])
+    assert [(each.date.day, each.price) for each in read(text, **answer).sales] == [sale]
+
+
+def test_short_years_need_no_question_when_one_order_alone_keeps_the_sales_together():
+    assert [sale.date.month for sale in read("date,price\n15/12/26,6e5\n03/11/26,6e5").sales] == [12, 11]
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "empty"),
-        ("date,price\n", "no sale"),
-        ("date,paid\n2026-01-05,600000\n", "no column gives the price.*date, paid"),
-        ("date,price\n03/04/2026,600000\n", "row 2.*03/04/2026.*month comes first"),
-        ("date,price\n2026-03,600000\n", "row 2.*not a day"),
-        ("date,price\n2026-01-05,600,000\n", "row 2.*more cells"),
-        ("date,price\n2026-01-05,inf\n", "row 2: price 'inf'"),
-        ("date,price\n2026-01-05,-600000\n", "row 2: price"),
-        ("date,price,sqft\n2026-01-05,600000,65\n", "sqft '65'.*square feet"),
-        ("date,price,price\n2026-01-05,600000,1\n", "two columns"),
+        ('{"value": [', "not whole JSON"),
+        ('{"error": "no"}', "no list of sales"),
         ("date,price\n" + "2026-01-05,600000\n" * 51_000, "over 50,000 rows"),
     ],
     ids=lambda value: value[:30],
 )
-def test_a_bad_file_is_refused_with_the_cause(text, cause):
+def test_what_is_no_table_is_refused_with_the_cause(text, cause):
     with pytest.raises(UserError, match=f"sold.csv.*{cause}"):
         read(text)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hdis.features.property import flags
+from hdis.features.property import flags, sales_flags
 from hdis.terminal.flags import Commands, add_command, add_fields, add_json, add_sample, naming_flags, typed_fields
 from hdis_services.journey.words import fields
 from hdis_shared.base.errors import UserError
@@ -69,9 +69,9 @@ def _register_entries(verb: Callable[[str, str, Run], argparse.ArgumentParser]) 
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=f"{file}; or give one in flags")
         return parser
 
-    parser = entry("comparables", "add comparable sales", _comparables, "sold homes, as CSV or .xlsx")
+    parser = entry("comparables", "add comparable sales", _comparables, "sold homes, as CSV, .xlsx or JSON")
     parser.add_argument("--replace", action="store_true", help="drop the sales that it has")
-    flags.add_sales_options(parser)
+    sales_flags.add_options(parser)
     add_fields(parser.add_argument_group("one sale"), fields.SALE)
 
     parser = entry(
@@ -162,12 +162,14 @@ def _undo(args: argparse.Namespace) -> None:
 
 def _comparables(args: argparse.Namespace) -> None:
     from hdis.features.property.action import edits, parse_sale
-    from hdis.features.property.value import read_sales
+    from hdis.features.property.value_text import reading_notes
 
     _only_one(args.file, typed := typed_fields(args, fields.SALE))
     if args.file:
-        file = read_sales(*flags.read_file(args.file), args.column, args.dates)
-        _change(args, lambda: edits.add_sales(file.sales, replace=args.replace), file.notes)
+        file = sales_flags.read(args.file, args)
+        _change(args, lambda: edits.add_sales(file.sales, replace=args.replace), list(reading_notes(file.reading)))
+        if args.json and file.notes:
+            print(*file.notes, sep="\n", file=sys.stderr)
     else:
         _change(args, lambda: edits.add_sales([parse_sale(typed)], replace=args.replace, enough=False))
 

@@ -1,19 +1,11 @@
 """Flags and files that the commands about one home share."""
 
-import argparse
 import sys
 from pathlib import Path
 
 from hdis_shared.base.errors import UserError
 
 MOST_BYTES = 40 * 10**6
-
-
-def add_sales_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--column", action="append", default=[], metavar="OURS=THEIRS", help='name a column, like "price=Sold For"'
-    )
-    parser.add_argument("--dates", choices=("day-first", "month-first"), help="how to read a date like 03/04/2026")
 
 
 def read_file(path: Path) -> tuple[bytes, str]:

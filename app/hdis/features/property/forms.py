@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from pydantic import BaseModel
 
 from hdis.features.property.action import Properties, Saved, edits, parse_cover, parse_finding, parse_sale
-from hdis.features.property.value import read_sales
 from hdis.web.posted import Form
 from hdis_services.journey import show_details
 from hdis_services.journey.words import fields
@@ -29,7 +28,6 @@ WITH_FIELDS: dict[str, Fields] = {
     "cover": fields.COVER,
     "finding": fields.FINDING,
     "certificate": fields.CERTIFICATE,
-    "sales": {},
     "depart": {},
 }
 
@@ -85,20 +83,8 @@ class Sent:
         return properties.change(token, _EDITS[self.name](self))
 
 
-def _sales(sent: Sent) -> edits.Edit:
-    sources = [(upload.content, upload.name) for upload in sent.form.files("sales-file")]
-    pasted = sent.form.typed.get("sales-pasted", "")  # untrimmed, as its first heading may be an empty cell
-    sources += [(pasted.encode(errors="replace"), "What you pasted")] if pasted.strip() else []
-    if not sources:
-        raise UserError("Paste some rows with their headings, or choose a file.")
-    files = [read_sales(*source, sent["columns"].split(";"), sent["dates"]) for source in sources]
-    sent.notes += [note for file in files for note in file.notes]
-    return edits.add_sales([sale for file in files for sale in file.sales], replace=bool(sent["replace"]))
-
-
 _EDITS: dict[str, Callable[[Sent], edits.Edit]] = {
     **dict.fromkeys(("details", "borrowing", "home", "choose"), lambda sent: edits.set_details(sent.submission)),
-    "sales": _sales,
     "sale": lambda sent: edits.add_sales([parse_sale(sent.submission.typed)], enough=False),
     "drop_sale": lambda sent: edits.drop_sale(sent["key"]),
     "drop_sales": lambda _: edits.add_sales([], replace=True),

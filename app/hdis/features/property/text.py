@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from hdis.features.property import advice_text as advice
 from hdis.features.property.action import Overview
 from hdis.features.property.advice_text import bullets
+from hdis.features.property.value_text import value_lines
 from hdis.terminal.layout import columns, paragraph
 from hdis_services.journey.models.review import Money, Review
 from hdis_services.journey.words import property as words
@@ -63,7 +64,7 @@ def _everything(review: Review) -> Iterator[str]:
     tasks = [(_MARKS[t.state], capital(t.stage), words.TASKS[t.name], t.name * t.ticked) for t in review.checklist]
     yield from _section("Checklist, with the names that `hdis property done` takes", columns(tasks, "<<<<"))
     if review.value:
-        yield from _section("Value", advice.value_lines(review.value.valuation, review.value.offer))
+        yield from _section("Value", value_lines(review.value.valuation, review.value.offer))
     if review.loan:
         yield from _section("Loan quotes", advice.loan_lines(review.loan))
     if review.insurance:

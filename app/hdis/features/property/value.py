@@ -1,8 +1,9 @@
 """Valuing a home that is not among the buyer's properties, testing the method, and learning its weights."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cache
 
 from hdis.features.property import surroundings
 from hdis.home import Home
@@ -10,24 +11,26 @@ from hdis.pipeline import Pipeline
 from hdis_services import journey
 from hdis_services.journey import SalesFile
 from hdis_services.journey.models.advice import Offer
+from hdis_services.journey.models.reading import Reading
 from hdis_services.journey.words.fields import HOME, LOCATION
-from hdis_shared.base.errors import UserError, quoted
+from hdis_shared.base.errors import UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.mortgage.statement import highest_price
 from hdis_shared.property.buyer import profile_for
 from hdis_shared.property.sales import Dwelling, Lesson, Sale, Trial, Valuation
 from hdis_shared.property.state import Details
 from hdis_shared.property.store import PropertyStore
-from hdis_shared.tables.periods import ORDERS
 
 
 class Value(Valuation):
-    offer: Offer
+    offer: Offer | None
     sample: bool
-    notes: tuple[str, ...]  # on reading the file
+    reading: Reading
+    notes: tuple[str, ...]  # what was left out of the file, in words
 
 
 class Tested(Trial):
+    reading: Reading
     notes: tuple[str, ...]
     lesson: Lesson | None
 
@@ -40,18 +43,6 @@ class Request(Frozen):
     typed: dict[str, object]  # the home's features
     as_of: date | None = None
     buyer: str | None = None
-
-
-def read_sales(data: bytes, name: str, columns: Iterable[str] = (), dates: str | None = None) -> SalesFile:
-    """Each of `columns` is like price=Sold For. `dates` is day-first or month-first."""
-    mapping = {}
-    for pair in filter(str.strip, columns):
-        ours, _, theirs = (part.strip() for part in pair.partition("="))
-        if not theirs:
-            raise UserError(f"{quoted(pair)} does not say which column is which. Write it like price=Sold For.")
-        mapping[ours.lower().replace(" ", "_").replace("-", "_")] = theirs
-    order = next((order for order in ORDERS if order.replace(" ", "-") == dates), None)
-    return journey.read_sales(data, name, mapping, order)
 
 
 def value(home: Home, file: SalesFile, request: Request, pipeline: Pipeline | None = None) -> Value:
@@ -72,7 +63,9 @@ def value(home: Home, file: SalesFile, request: Request, pipeline: Pipeline | No
     advice = journey.advise_offer(
         valuation, asking_price=details.asking_price, local=around.local, ceiling=highest.price if highest else None
     )
-    return Value(**dict(valuation), offer=advice.offer, sample=around.sample, notes=tuple(file.notes))
+    return Value(
+        **dict(valuation), offer=advice.offer, sample=around.sample, reading=file.reading, notes=tuple(file.notes)
+    )
 
 
 def learn(home: Home, sales: Sequence[Sale]) -> Learned:
@@ -84,7 +77,10 @@ def learn(home: Home, sales: Sequence[Sale]) -> Learned:
 
 
 def try_out(home: Home, file: SalesFile, start: date, *, learning: bool = False) -> Tested:
-    """Learning sees only the sales before `start`."""
+    """Learning sees only the sales before `start`, and each home only the benchmark as published by its day."""
     lesson = learn(home, [sale for sale in file.sales if sale.date < start]) if learning else None
-    trial = journey.try_out(file.sales, start, journey.weights_on(start, PropertyStore(home.settings).lessons()))
-    return Tested(**dict(trial), notes=tuple(file.notes), lesson=lesson)
+    weights = journey.weights_on(start, PropertyStore(home.settings).lessons())
+    dataset = home.pipeline(home.basis()).dataset if journey.in_the_gta(file.sales) else None
+    published = cache(lambda segment, day: dataset and journey.benchmark_on(dataset, segment or "all", "gta", day))
+    trial = journey.try_out(file.sales, start, weights, lambda sale: published(sale.segment, sale.date))
+    return Tested(**dict(trial), reading=file.reading, notes=tuple(file.notes), lesson=lesson)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from hdis.features.property import flags
+from hdis.features.property import flags, sales_flags
 from hdis.terminal.flags import (
     Commands,
     add_command,
@@ -21,8 +21,8 @@ from hdis_shared.base.errors import UserError
 def register(commands: Commands) -> None:
     parser = add_command(commands, "value", "estimate what a home is worth, from comparable sales", run)
     parser.epilog = "Example: hdis value --sales sold.csv --type condo --floor-area 700-799 --bedrooms 2 --asking 629k"
-    parser.add_argument("--sales", type=Path, required=True, metavar="FILE", help="sold homes, as CSV or .xlsx")
-    flags.add_sales_options(parser)
+    parser.add_argument("--sales", type=Path, required=True, metavar="FILE", help="sold homes, as CSV, .xlsx or JSON")
+    sales_flags.add_options(parser)
     parser.add_argument("--as-of", "--date", type=iso_date, metavar="DATE", help="value it on this day, not today")
     parser.add_argument("--buyer", metavar="ID", help="whose means limit the offer")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the waterfall there, as SVG")
@@ -36,15 +36,15 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.features.property import advice_text as text
     from hdis.features.property import value
+    from hdis.features.property import value_text as text
     from hdis.features.property.waterfall import value_waterfall
     from hdis.home import Home
 
     home, features = Home.from_env(sample=args.sample), typed_fields(args, HOME | LOCATION)
     if (args.test_from or args.learn) and (features or args.as_of or args.chart):
         raise UserError("--test-from and --learn work on the file alone. Value a home in a command of its own.")
-    file = value.read_sales(*flags.read_file(args.sales), args.column, args.dates)
+    file = sales_flags.read(args.sales, args)
     if args.test_from:
         trial = value.try_out(home, file, args.test_from, learning=args.learn)
         print(trial.model_dump_json(indent=2) if args.json else text.trial_text(trial))

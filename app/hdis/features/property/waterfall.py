@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from hdis_services.journey.words import advice
+from hdis_services.journey.words import value as words
 from hdis_shared.base.formats import dollars
 from hdis_shared.charts.svg import AMBER, BLUE, FONT, GREY, INK, add, document, serialize, text_width, write
 from hdis_shared.property.sales import Valuation
@@ -31,7 +31,7 @@ class Waterfall:
         rows = [
             (self.start[0], dollars(levels[0]), levels[0], levels[0]),
             *(
-                (name, advice.signed(by), level, level + by)
+                (name, words.signed(by), level, level + by)
                 for (name, by), level in zip(self.steps, levels, strict=False)
             ),
             (self.end, dollars(levels[-1]), levels[-1], levels[-1]),
@@ -57,8 +57,8 @@ class Waterfall:
 def value_waterfall(valuation: Valuation) -> Waterfall:
     return Waterfall(
         title="From what the comparables sold for to this home's value",
-        description=f"From {dollars(valuation.sold_for)}: {advice.adjustments(valuation.adjustments)}.",
+        description=f"From {dollars(valuation.sold_for)}: {words.adjustments(valuation.adjustments)}.",
         start=("They sold for", valuation.sold_for),
-        steps=advice.value_steps(valuation),
+        steps=words.value_steps(valuation),
         end="This home",
     )

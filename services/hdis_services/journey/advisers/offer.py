@@ -2,6 +2,7 @@
 
 from hdis_services.journey.models.advice import Offer, Risk, ValueAdvice
 from hdis_services.journey.words.risks import risk
+from hdis_services.journey.words.value import no_offer
 from hdis_shared.data.place_figures import Local
 from hdis_shared.property.sales import Valuation
 
@@ -25,9 +26,16 @@ def advise_offer(
     credit: float = 0,
 ) -> ValueAdvice:
     """`ceiling` is the most that the buyer can finance. `repairs` are serious ones, which the comparables lacked."""
-    discount = local.discount_pct if local else None
+    if valuation.doubt:
+        return ValueAdvice(
+            valuation=valuation, offer=None, risks=(risk("value", "no_offer", no_offer(valuation.doubt)),)
+        )
+    fetched = valuation.against_asking.median_pct if valuation.against_asking else None
+    discount = round(100 - fetched, 1) if fetched else local.discount_pct if local else None
     room = USUAL_ROOM_PCT if discount is None else min(max(discount, 0), MOST_ROOM_PCT)
-    worth = _thousands(valuation.estimate + (valuation.high - valuation.estimate) * WALK_AWAY_SHARE - repairs)
+    by_range = valuation.estimate + (valuation.high - valuation.estimate) * WALK_AWAY_SHARE
+    dearest = max(each.adjusted_price for each in valuation.comparables)
+    worth = _thousands(min(by_range, dearest) - repairs)
     walk_away = worth if ceiling is None else min(worth, _thousands(ceiling))
     starts = {"estimate": (valuation.estimate, room)}
     if asking_price:  # where homes sell over asking, an offer under it goes nowhere
@@ -39,6 +47,8 @@ def advise_offer(
         opening_by=lowest if openings[lowest] <= walk_away else "walk_away",
         walk_away=walk_away,
         walk_away_by="value" if walk_away == worth else "financing",
+        at_dearest=dearest < by_range,
+        comparables_pct=fetched,
         discount_pct=starts[lowest][1],
         asking_price=asking_price,
         repairs=repairs,

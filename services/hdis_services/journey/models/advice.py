@@ -17,6 +17,7 @@ RiskKind = Literal[
     "failed",
     "above_range",
     "above_walk_away",
+    "no_offer",
     "rate_hold_ends",
     "cover_gap",
     "deal_breaker",
@@ -62,6 +63,8 @@ class Offer(Frozen):
     opening_by: Literal["estimate", "asking", "walk_away"]
     walk_away: float
     walk_away_by: Literal["value", "financing"]
+    at_dearest: bool  # the range would allow more than any comparable comes to
+    comparables_pct: float | None  # of their asking prices, that the comparables fetched
     discount_pct: float  # taken off the estimate or the asking price, for the opening offer
     asking_price: float | None
     repairs: float  # taken off both
@@ -71,7 +74,7 @@ class Offer(Frozen):
 
 class ValueAdvice(Advice):
     valuation: Valuation
-    offer: Offer
+    offer: Offer | None = Field(description="Null when the valuation has a doubt.")
 
 
 class LoanAdvice(Advice):

@@ -1,36 +1,29 @@
 """Bringing a sale up to date by the stored benchmark price, which says nothing about homes outside the GTA."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cache
 
 import numpy as np
 
-from hdis_services.journey.value.table import Benchmark
-from hdis_shared.base.dates import month_of
-from hdis_shared.base.errors import UserError
+from hdis_services.journey.value.table import Floats
+from hdis_shared.base.dates import month_end, month_of
 from hdis_shared.data.dataset import Dataset
-from hdis_shared.data.places import find_place
+from hdis_shared.data.places import locality_named
 from hdis_shared.property.sales import Dwelling
 
+Benchmark = Callable[[Floats], Floats]  # the log of the benchmark price on days, which are given as ordinals
 _LATITUDES, _LONGITUDES = (43.2, 44.6), (-80.3, -78.3)
 FRESH_MONTHS = 4  # a benchmark that ends earlier would pass a moving market off as flat
+_PLACES_TRIED = 50
 
 
 def in_the_gta(sales: Sequence[Dwelling]) -> bool:
-    """By coordinates, else by place names. Sales that give neither are taken to be local, as the buyer is."""
+    """By coordinates, else by municipalities. Sales that give neither are taken to be local, as the buyer is."""
     if points := [(s.latitude, s.longitude) for s in sales if s.latitude is not None and s.longitude is not None]:
         north, east = np.median(points, axis=0)
         return bool(_LATITUDES[0] < north < _LATITUDES[1] and _LONGITUDES[0] < east < _LONGITUDES[1])
-    places = list(dict.fromkeys(sale.place for sale in sales if sale.place))[:10]
-    return not places or any(map(_is_known, places))
-
-
-def _is_known(place: str) -> bool:
-    try:
-        return bool(find_place(place))
-    except UserError:
-        return False
+    places = list(dict.fromkeys(sale.place for sale in sales if sale.place))[:_PLACES_TRIED]
+    return not places or any(map(locality_named, places))
 
 
 def benchmark_on(dataset: Dataset, segment: str, area: str, day: date) -> Benchmark | None:
@@ -42,10 +35,11 @@ def benchmark_on(dataset: Dataset, segment: str, area: str, day: date) -> Benchm
     view = prices.edition(last[0].period, day, day).track.view(month_of(last[0].period), day, day)
     if view is None:
         return None
+    middles = [month_end(int(month)).replace(day=15).toordinal() for month in view.months]
+    levels = np.log(view.values)
+    return lambda days: np.interp(days, middles, levels, left=np.nan)
 
-    @cache
-    def level(sold: date) -> float:
-        month = month_of(sold) + (sold.day - 15) / 31  # a month's figure stands for its middle
-        return float(np.interp(month, view.months, np.log(view.values), left=np.nan))
 
-    return level
+def market_moves(benchmark: Benchmark | None, today: Floats, sold: Floats) -> Floats:
+    """In logs, from each sale's day. NaN with no benchmark."""
+    return benchmark(today) - benchmark(sold) if benchmark else np.full(sold.shape, np.nan)

@@ -1,29 +1,26 @@
 """A home's features as listings write them: "700-799", "25 x 120", "2+1". Each reader raises ValueError."""
 
 import re
-from datetime import date
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from typing import get_args
 
-from hdis_shared.property.sales import HomeClass
 from hdis_shared.tables.grid import Cell
 from hdis_shared.tables.numbers import parse_number
 from hdis_shared.tables.periods import Order, parse_when
 
 OPEN_ENDED = 0.1  # "< 700" is taken as a tenth less, and "5000 +" as a tenth more
 YEARS = range(1990, 2100)
+_ORDERS: tuple[Order, ...] = get_args(Order)
+_USUAL_SPAN_DAYS = 3 * 365
+_TIMESTAMP = re.compile(r"1\d{9}(?:\d{3})?")  # seconds or thousandths, from 1970
 _PLAIN = re.compile(r"[\d.,]+(?:[eE][-+]?\d+)?")
 _RANGE = re.compile(r"(?<=\d)\s*(?:[-\u2010-\u2015]|to)\s*(?=\d)")
-_FEET = re.compile(r"sq\.?\s*f(?:ee)?t\.?|square feet|sf\b|ft\.?[2\u00b2]?|feet")
+_FEET = re.compile(r"sq\.?\s*f(?:ee)?t\.?|square feet|sf\b|f(?:ee)?t\.?[2\u00b2]?")
 _OTHER_UNITS = {r"\s*(?:m[2\u00b2]|sq\.?\s*m\.?)$": 10.7639, r"\s*ac(?:res?)?$": 43_560.0}
-_CLASSES: dict[str, HomeClass] = {
-    r"town|twnh|\brow": "townhouse",
-    r"condo|apartment|\bapt\b|loft|co-?op": "condo",
-    r"detached|semi|house|freehold|single|link|bungalow|plex": "freehold",
-}
 
 
 def money(cell: Cell, mark: str | None = None) -> float:
-    if isinstance(cell, str) and (scale := {"k": 1e3, "m": 1e6}.get(cell[-1:].lower())):
-        return round(parse_number(cell[:-1], mark, large=False) * scale, 2)
     return parse_number(cell, mark, large=True)
 
 
@@ -44,12 +41,12 @@ def area(cell: Cell, mark: str | None = None) -> float:
 
 
 def rooms(cell: Cell, mark: str | None = None) -> float:
-    """In "2+1" the extra is a den or a basement room, and counts as half."""
+    """In "2+1" the extra is a den or a basement room. However many there are, they count as half."""
     if not isinstance(cell, str) or _PLAIN.fullmatch(cell):
         return parse_number(cell, mark, large=False)
     text = re.sub(r"\s*(?:bed|bath|br)\w*", "", re.sub("studio|bachelor", "0", cell.lower()))
-    main, _, extra = text.replace("den", "1").partition("+")
-    return parse_number(main, mark, large=False) + parse_number(extra.strip() or "0", mark, large=False) / 2
+    main, _, extra = re.sub(r"\bd(?:en)?$", "1", text).partition("+")
+    return parse_number(main, mark, large=False) + min(parse_number(extra.strip() or "0", mark, large=False), 1) / 2
 
 
 def year_or_age(cell: Cell, mark: str | None = None) -> float:
@@ -61,14 +58,39 @@ def year_or_age(cell: Cell, mark: str | None = None) -> float:
 
 
 def day(cell: Cell, order: Order | None = None) -> date:
+    if _TIMESTAMP.fullmatch(digits := f"{cell:.0f}" if isinstance(cell, float) else str(cell)):
+        return datetime.fromtimestamp(int(digits[:10]), UTC).date()
     try:
         when = parse_when(cell, order)
     except ValueError:
-        raise ValueError("is not a day that can be read in just one way. Write it like 2026-04-20") from None
+        raise ValueError("is not a day") from None
     if when.step != "day" or when.start.year not in YEARS:
-        raise ValueError(f"is not a day from {YEARS[0]} to {YEARS[-1]}. Write it like 2026-04-20")
+        raise ValueError(f"is not a day from {YEARS[0]} to {YEARS[-1]}")
     return when.start
 
 
-def home_class(text: str) -> HomeClass | None:
-    return next((name for words, name in _CLASSES.items() if re.search(words, text, re.I)), None)
+def day_or_none(cell: Cell, order: Order) -> date | None:
+    try:
+        return day(cell, order)
+    except ValueError:
+        return None
+
+
+def is_day(cell: Cell) -> bool:
+    return any(day_or_none(cell, order) for order in _ORDERS)
+
+
+def date_orders(column: Sequence[Cell]) -> tuple[list[Order], Cell]:
+    """The ways to read a column, and a cell on which they differ if there are several.
+
+    One that fails where another reads is ruled out, and so is one that scatters the sales over many years.
+    """
+    read = {order: [day_or_none(cell, order) for cell in column] for order in _ORDERS}
+    readable = [any(days) for days in zip(*read.values(), strict=True)]
+    spans = {order: (max(days) - min(days)).days for order in _ORDERS if (days := list(filter(None, read[order])))}
+    whole = [order for order in spans if list(map(bool, read[order])) == readable]
+    widest = max(min((spans[order] for order in whole), default=0), _USUAL_SPAN_DAYS)
+    orders = [order for order in whole if spans[order] <= widest] or list(spans) or [_ORDERS[0]]
+    differing = (cell for at, cell in enumerate(column) if len({read[order][at] for order in orders}) > 1)
+    doubtful = next(differing, "")
+    return orders if doubtful else orders[:1], doubtful

@@ -33,6 +33,7 @@ _SERIOUS: dict[RiskKind, str] = {
 }
 _LESSER: dict[RiskKind, str] = {
     "above_walk_away": "The price is {dollars} above your walk-away price.",
+    "no_offer": "{about}",
     "cover_gap": "The insurance quote in use falls short on {about}. Ask what it costs to add.",
     "safety": "A safety hazard is open: {about}. Have it mended before you move in.",
     "arrears": "The seller owes {dollars} in condo fees. Have your lawyer pay that out of the price.",

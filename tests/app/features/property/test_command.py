@@ -218,7 +218,7 @@ def test_value_works_alone_and_draws_its_waterfall(run, hdis, sales, tmp_path, h
     assert found["low"] < found["offer"]["opening"] < found["estimate"] < found["offer"]["walk_away"] < found["high"]
     assert (len(found["comparables"]), found["dated_by"]) == (12, "table")
     assert f"${found['estimate']:,.0f}" in (tmp_path / "value.svg").read_text()
-    assert "not in the GTA" in " ".join(hdis(*words).out.split())
+    assert "tested on GTA sales of 2020" in " ".join(hdis(*words).out.split())
     assert hdis(*words, "--as-of", "2020-01-01").code == 2 and not home.exists()
 
 

@@ -29,6 +29,10 @@ class Page:
         data = {"form": form} | {f"{form}-{key}": value for key, value in values.items()}
         return self.client.post(f"{self.path}/{part}".rstrip("/"), params=self.query, data=data, files=files)
 
+    def add_sales(self, pasted="", files=None):
+        data = {"sales-pasted": pasted, "step": "add"}
+        return self.client.post(f"{self.path}/value/sales", params=self.query, data=data, files=files)
+
     @property
     def review(self):
         return self.client.get(f"/api{self.path}", params=self.query).json()
@@ -49,8 +53,8 @@ def test_the_page_leads_with_the_next_thing_then_the_cash_the_risks_and_the_chec
 
 def test_comparables_can_be_pasted_uploaded_or_typed(web):
     page, sales = Page(), invented_sales(9)
-    page.send("value", "sales", pasted=as_csv(sales[:4]).replace(",", "\t"))
-    page.send("value", "sales", files={"sales-file": ("sold.csv", as_csv(sales[4:]).encode("utf-16"))})
+    page.add_sales(pasted=as_csv(sales[:4]).replace(",", "\t"))
+    page.add_sales(files={"sales-file": ("sold.csv", as_csv(sales[4:]).encode("utf-16"))})
     response = page.send("value", "sale", date="2027-01-05", price="$610,000", bedrooms="2+1")
     assert len(page.review["value"]["valuation"]["comparables"]) == 10 and "<svg" in response.text
     page.send("value", "drop_sale", key=re.findall(r'name="drop_sale-key" value="(\w+)"', response.text)[-1])
@@ -64,7 +68,7 @@ def test_a_mistake_is_shown_at_its_field_with_what_was_typed_and_changes_nothing
     response = page.send("details", "details", price="640,000", closing="2027-04-18")
     assert response.status_code == 422 and 'value="640,000"' in response.text
     assert re.search(r'id="details-closing"[^>]*aria-invalid', response.text) and "Sunday" in text_of(response)
-    response = page.send("value", "sales", pasted="date,price\n2027-01-05,600000")
+    response = page.add_sales(pasted="date,price\n2027-01-05,600000")
     assert response.status_code == 422 and "at least 3" in text_of(response) and "2027-01-05,600000" in response.text
     assert "no finding" in text_of(page.send("inspection", "settle", number="4"))
     assert page.review == before
@@ -74,7 +78,7 @@ def test_what_a_buyer_typed_stays_text_on_every_page(web):
     page = Page(SCRIPT)
     sales = [sale.model_copy(update={"address": f"{sale.id}{SCRIPT}"}) for sale in invented_sales(3)]
     page.send("details", "details", notes=SCRIPT)
-    page.send("value", "sales", pasted=as_csv(sales))
+    page.add_sales(pasted=as_csv(sales))
     for _ in range(2):  # so that there are earlier quotes too
         page.send("mortgage", "loan", lender=SCRIPT, rate="4.2", term_years="5", expires="2027-01-01")
         page.send("insurance", "cover", insurer=SCRIPT, premium="400")
