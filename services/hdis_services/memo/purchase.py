@@ -2,7 +2,6 @@
 
 from hdis_services.memo.content import Item, Need, Section
 from hdis_shared.base.formats import dollars
-from hdis_shared.base.money import dollars_up
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage import affording_words as affording
@@ -15,8 +14,8 @@ def affordability(state: Assessment) -> Section:
     purchase = need(state.purchase)
     figures = {
         "Typical price" if "price" in purchase.assumed else "Your price": dollars(purchase.price),
-        "Down payment": dollars_up(purchase.down_payment),
-        "Cash to close": dollars_up(purchase.cash_to_close),
+        "Down payment": dollars(purchase.down_payment),
+        "Cash to close": dollars(purchase.cash_to_close),
         "Monthly cost" + f" at {purchase.mortgage_rate:.2f}%" * bool(purchase.loan): dollars(purchase.monthly_cost),
     }
     verdict = affording.verdict(purchase)

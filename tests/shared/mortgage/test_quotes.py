@@ -167,3 +167,12 @@ def test_any_ranking_follows_its_costs_whatever_the_order_and_can_be_put_into_wo
     assert costs == sorted(costs) == [quote.horizon_cost for quote in backwards.in_order]
     assert ranking.quotes[ranking.best].label in words.why(ranking)
     assert all(line.endswith(".") for line in (*words.what_would_change(ranking), *words.warnings(ranking)))
+
+
+def test_a_quote_that_wins_from_the_end_of_its_term_is_not_said_to_win_in_that_month_alone():
+    long = LoanQuote(lender="Long", rate=4, term_years=5, penalty="share", penalty_size=3)
+    short = LoanQuote(lender="Short", rate=4.02, term_years=3, penalty="share", penalty_size=3)
+    ranking = rank_quotes([long, short], 500_000, 25, date(2027, 1, 4))
+    [lead] = ranking.leads
+    assert (lead.quote, lead.first_month, lead.last_month) == (1, 36, 59)
+    assert "in months 36 to 59, Short is the cheapest, supposing that it renews" in words.what_would_change(ranking)[0]

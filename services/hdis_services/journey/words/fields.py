@@ -93,7 +93,7 @@ SALE = {
     "list_price": _OWN["asking_price"],
 }
 DETAILS = {**_OWN, **HOME, **LOCATION}
-NAME = Text("What you call it", "Reminders use this name, unless it has a number in it.", longest=60, needed=True)
+NAME = Text("What you call it", "Reminders may use this name, unless it has a number in it.", longest=60, needed=True)
 NAMED = {"name": NAME, **DETAILS}
 NEW = _picked(NAMED, "name", "price", "place", "home_type")
 AGREEMENT = _picked(
