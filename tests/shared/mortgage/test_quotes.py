@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hdis.features.quotes import words
 from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.mortgage.quote_parsing import parse_quote
+from hdis_shared.mortgage.quotes import LoanQuote
 from hdis_shared.mortgage.ranking import rank_quotes
 from hdis_shared.mortgage.schedule import PER_YEAR
 
