@@ -13,6 +13,7 @@ from hdis_shared.data.series import AREAS, SEGMENTS
 
 if TYPE_CHECKING:
     from hdis.features.call.decide import Situation
+    from hdis_shared.forms.fields import Field
     from hdis_shared.forms.reading import Fields
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -38,9 +39,8 @@ def iso_date(text: str) -> date:
 def add_fields(parser: "argparse._ActionsContainer", fields: "Fields") -> None:
     """A flag for each field. `typed_fields` gives what was typed, unread."""
     for key, field in fields.items():
-        flags = filter(None, (field.flag, _long_flag(key)))
-        takes = "" if field.box == "yes_or_no" else field.takes
-        said = (f"{field.label} ({takes})" if takes else field.label).replace("%", "%%")
+        flags = flags_of(key, field)
+        said = (field.label if field.box == "yes_or_no" else field.summary).replace("%", "%%")
         if field.box == "yes_or_no":
             parser.add_argument(*flags, dest=key, action=argparse.BooleanOptionalAction, help=said)
         else:
@@ -57,12 +57,12 @@ def naming_flags(fields: "Fields") -> Iterator[None]:
     try:
         yield
     except FieldError as error:
-        flags = {key: field.flag or _long_flag(key) for key, field in fields.items()}
+        flags = {key: flags_of(key, field)[0] for key, field in fields.items()}
         raise FieldError({flags.get(key, key): why for key, why in error.by_field.items()}) from error
 
 
-def _long_flag(key: str) -> str:
-    return "--" + key.replace("_", "-")
+def flags_of(key: str, field: "Field") -> list[str]:
+    return [flag for flag in (field.flag, "--" + key.replace("_", "-")) if flag]
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

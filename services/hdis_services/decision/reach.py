@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from hdis_services.decision.table import DOWNSIDE, Row, Scores, felt, match_row
 from hdis_shared.base.frozen import settle
-from hdis_shared.buyers.keys import NUMBERS
+from hdis_shared.buyers.profile import RENT
+from hdis_shared.forms.common import PRICE
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Guard, GuardName, Reach, is_buy
 from hdis_shared.model.purchase import Purchase
@@ -102,7 +103,7 @@ def _highest_price(state: Assessment, plateau: _Plateau) -> float | None:
         purchase = purchase_of(state, plateau.policy, price=price)
         return purchase.financing.passed and plateau.regret_allows(purchase)
 
-    least = max(NUMBERS["price"].least, profile.down_payment or 0)
+    least = max(PRICE.least, profile.down_at(0) or 0)
     prices = range(int(need(state.purchase).price // _PRICE_STEP) * _PRICE_STEP, math.ceil(least) - 1, -_PRICE_STEP)
     # The very cheapest can fail too, since fees stay as the discount shrinks. So step down, then bisect the last step.
     stride = len(prices) // 16 + 1
@@ -114,6 +115,6 @@ def _highest_price(state: Assessment, plateau: _Plateau) -> float | None:
 
 
 def _lowest_rent(purchase: Purchase, plateau: _Plateau) -> float | None:
-    rents = range(0, int(NUMBERS["rent"].most) + 1, _RENT_STEP)
+    rents = range(0, int(RENT.most) + 1, _RENT_STEP)
     place = bisect_left(rents, True, key=lambda rent: plateau.regret_allows(purchase.model_copy(update={"rent": rent})))
     return float(rents[place]) if place < len(rents) else None

@@ -1,20 +1,18 @@
 """Text as people save it, and text that is safe to print."""
 
 import hashlib
+import logging
 import re
 import unicodedata
 
-from charset_normalizer import from_bytes
-
-_ENCODINGS = {"utf_8": 0, "utf_16": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}  # the lower, the likelier
-_ANY_MESS = 10
+logging.getLogger("bs4.dammit").disabled = True  # it warns of an empty file
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark. What is not text gives a NUL."""
-    # The library's own ranking takes a rare character or an emoji in a short file for a wrong encoding.
-    readings = from_bytes(data, cp_isolation=[*_ENCODINGS], threshold=_ANY_MESS, preemptive_behaviour=False)
-    return str(min(readings, key=lambda text: ("\0" in str(text), _ENCODINGS[text.encoding]), default="\0"))
+    """Read UTF-8, Windows-1252, or UTF-16 with its byte-order mark."""
+    from bs4 import UnicodeDammit  # slow to load
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def printable(text: str) -> str:

@@ -7,16 +7,15 @@ from contextlib import suppress
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from hdis_shared.forms.fields import Share
+from hdis_shared.forms.reading import key_of
+
 _SETTING = re.compile(r"""\s*["']?(\w[\w .-]*?)["']?\s*[=:]""")
 _NOT_SET = re.compile(r"# (\w+) =  (#.*)")  # as a new profile lists the keys that it leaves out
 
 
-def key_of(written: str) -> str:
-    return re.sub(r"[\s-]+", "_", written.strip().lower())
-
-
 def with_changes(text: str, changes: Mapping[str, object]) -> str:
-    """None removes a key. It goes line by line, because a profile may hold lines that are only nearly TOML."""
+    """None removes a key. It goes line by line, so that a key is set where its comment lists it."""
     written = re.split(r"\r\n|\r|\n", text.rstrip("\r\n"))
     pending, lines = dict(changes), []
     present = {key_of(found[1]) for found in map(_SETTING.match, written) if found}
@@ -33,8 +32,15 @@ def with_changes(text: str, changes: Mapping[str, object]) -> str:
 def _line(key: str, value: object, comment: str) -> str:
     if value is None:
         return f"# {key} =  {comment}" if comment else ""
-    plain = int(value) if isinstance(value, float) and value.is_integer() else value
-    return f"{tomlkit.dumps({key: plain}).strip()}  {comment}".rstrip()
+    return f"{tomlkit.dumps({key: _plain(value)}).strip()}  {comment}".rstrip()
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return [*map(_plain, value)]
+    if isinstance(value, Share):
+        return str(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _comment(line: str) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import decode, digest, valid_text
-from hdis_shared.base.toml_file import MOST_BYTES, parse_toml
+from hdis_shared.base.toml_file import parse_toml, read_content
 from hdis_shared.buyers import identity
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Buyer, Profile
@@ -105,14 +105,6 @@ def _read(path: Path) -> ProfileFile:
         return ProfileFile(path, name, name, marked, _profile_in(content, path), None, digest(content))
     except UserError as error:
         return ProfileFile(path, name, name, marked, Profile(), valid_text(str(error)))
-
-
-def read_content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)  # enough for the parser to refuse it
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
 def _profile_in(content: bytes, path: Path) -> Profile:

@@ -1,136 +1,46 @@
 """A profile from values that a person typed, in a file, a flag or a form."""
 
-import re
 from collections.abc import Iterator, Mapping
-from decimal import ROUND_CEILING
 from typing import Any
 
-from pydantic import ValidationError
-
-from hdis_shared.base.errors import FieldError, UserError, nearest, quoted
-from hdis_shared.base.money import cents, exact, show
-from hdis_shared.base.text import plain_words
-from hdis_shared.base.user_input import parse_number, parse_share, parse_yes
-from hdis_shared.buyers.keys import KEYS, Key
+from hdis_shared.base.errors import FieldError
+from hdis_shared.base.money import cents, show
+from hdis_shared.buyers.keys import KEYS, OF_THE_SALE
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, SEGMENT_OF, find_home_type, find_place
+from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, SEGMENT_OF
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
+from hdis_shared.forms.reading import try_values
 
-_SHARE = re.compile(r"%|per ?cent", re.IGNORECASE)
-_OF_THE_SALE = ("current_mortgage", "current_rate", "current_months_left", "current_segment", "current_bills")
+_TOTALS = {"incomes": "income", "rrsps": "rrsp"}
 
 
 def parse_profile(values: Mapping[str, object]) -> Profile:
     """An empty value counts as left out. A `FieldError` has every mistake at once, by key."""
-    typed: dict[str, object] = {}
-    mistakes: dict[str, str] = {}
-    for name, value in values.items():
-        key = re.sub(r"[\s-]+", "_", name.strip().lower())
-        if key in typed:
-            mistakes[key] = "It is given twice. Remove one."
-        typed[key] = value
-    read: dict[str, Any] = {}
-    for key in sorted(typed, key=lambda key: key == "down_payment"):  # a share needs the price
-        try:
-            if key == "down_payment" and is_share(typed[key]):
-                read[key] = None if "price" in mistakes else _down_from_share(typed[key], read.get("price"))
-            else:
-                read[key] = parse_value(key, typed[key])
-        except UserError as error:
-            mistakes[key[:40]] = str(error)
-    given = {key: value for key, value in read.items() if value is not None}
+    return _checked(*try_values(KEYS, values))
+
+
+def _checked(values: Mapping[str, Any], mistakes: dict[str, str], *, any_cash: bool = False) -> Profile:
+    given = {key: value for key, value in values.items() if value is not None}
+    down = given.pop("down_payment", None)
     profile = Profile.model_validate(given)
+    profile = profile if down is None else profile.with_down(down)
     for key, why, rests_on in _contradictions(profile):
-        if rests_on not in mistakes:
+        if rests_on not in mistakes and not (any_cash and rests_on == "cash"):
             mistakes.setdefault(key, why)
     if mistakes:
         raise FieldError(mistakes)
-    return Profile.model_validate(given | _implied(profile))
+    return profile.model_copy(update=_implied(profile))
 
 
-def parse_value(key: str, value: object) -> Any:
-    """One key's value, checked; None if it is empty. The error does not name the key."""
-    if key not in KEYS:
-        if isinstance(value, Mapping):
-            raise UserError(f"A profile has no sections. Remove the line [{key[:40]}].")
-        raise UserError(f"That is an unknown key. {nearest(key[:40], KEYS)}")
-    if value is None or (isinstance(value, str) and not value.strip()):
-        return None
-    if isinstance(value, list | dict):
-        raise UserError("It takes one value, not several. Remove the brackets.")
-    if isinstance(value, int) and abs(value) >= 10**15:  # Python refuses to turn the longest into text
-        raise UserError(f"That number is far too large. Give {KEYS[key].means}.")
-    match KEYS[key].kind:
-        case "yes_or_no":
-            return parse_yes(str(value))
-        case "place":
-            return find_place(str(value)).id
-        case "choice":
-            return find_home_type(str(value)) if key == "home_type" else _choice(KEYS[key], value)
-        case "text":
-            return str(value).strip()
-    return _number(key, value)
-
-
-def _choice(key: Key, value: object) -> str:
-    choice = plain_words(str(value))
-    if choice not in key.choices:
-        raise UserError(f"{quoted(value)} is not one of its choices. {nearest(choice[:40], key.choices)}")
-    return choice
-
-
-def _number(name: str, value: object) -> object:
-    key = KEYS[name]
-    number = parse_share(value) if key.kind == "share" else parse_number(value, key.unit, key.period)
-    typed = str(value).strip()
-    try:
-        checked = getattr(Profile.model_validate({name: number}), name)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        why = "it should be a whole number" if problem["type"] == "int_from_float" else problem["msg"]
-        raise UserError(
-            f"{typed} is not possible: {why.replace('Input', 'it', 1)}. {_slip(name, number)}Give {key.means}."
-        ) from error
-    if checked and not key.least <= abs(checked) <= key.most:
-        size = "large" if checked > key.most else "small"
-        raise UserError(f"{typed} looks too {size}. {_slip(name, number)}Give {key.means}.")
-    return checked
-
-
-def _slip(name: str, number: float) -> str:
-    """What a number in the wrong unit probably meant."""
-    key = KEYS[name]
-    if (name == "down_payment" or key.kind == "share") and 1 <= number <= 100:
-        return f"For {number:g} percent, write {number:g}%. "
-    if (key.kind == "percent" or name == "down_payment") and 0 < number < 1:
-        return f"For {number * 100:g} percent, write {number * 100:g}%. "
-    if key.least >= 1_000 and 0 < number < 2_000:
-        return f"For {show(number * 1_000)}, write {number:g}k. "
-    return ""
-
-
-def is_share(value: object) -> bool:
-    return isinstance(value, str) and bool(_SHARE.search(plain_words(value)))
-
-
-def parse_down(value: object, price: float) -> float:
-    """A down payment in dollars, from dollars or from a share of `price` such as "20%"."""
-    if not is_share(value):
-        return parse_number(value, "$")
-    if not 0 <= (share := parse_number(value, "%")) <= 100:
-        raise UserError(f"A down payment of {value} is not possible. Give a share from 0% to 100%.")
-    return float(cents(exact(price) * exact(share) / 100, ROUND_CEILING))
-
-
-def _down_from_share(value: object, price: float | None) -> float:
-    if price is None:
-        raise UserError(f"A down payment of {quoted(value)} needs a price. Give the price too, or give it in dollars.")
-    return parse_down(value, price)
-
-
-def _implied(profile: Profile) -> dict[str, str]:
-    area = {"area": PLACES[profile.place].area} if profile.place else {}
-    return {**area, **({"segment": SEGMENT_OF[profile.home_type]} if profile.home_type else {})}
+def _implied(profile: Profile) -> dict[str, Any]:
+    implied: dict[str, Any] = {
+        total: float(sum(map(cents, parts))) for key, total in _TOTALS.items() if (parts := getattr(profile, key))
+    }
+    if profile.place:
+        implied["area"] = PLACES[profile.place].area
+    if profile.home_type:
+        implied["segment"] = SEGMENT_OF[profile.home_type]
+    return implied
 
 
 def _contradictions(profile: Profile) -> Iterator[tuple[str, str, str]]:
@@ -146,18 +56,23 @@ def _contradictions(profile: Profile) -> Iterator[tuple[str, str, str]]:
     if profile.owns and profile.rebate_share == 1:
         why = "Someone with a home to sell is not a first-time buyer. Give only the share bought by any who are."
         yield "first_time_buyer" if profile.first_time_share is None else "first_time_share", why, "current_home_value"
-    for key in _OF_THE_SALE:
+    for key in OF_THE_SALE:
         if not profile.owns and getattr(profile, key) is not None:
             why = "It describes a home to sell. Give what that home would sell for too, or leave this out."
             yield key, why, "current_home_value"
 
 
 def _about_cash(profile: Profile) -> Iterator[tuple[str, str, str]]:
-    sheltered = cents(profile.fhsa or 0) + cents(profile.rrsp or 0)
+    implied = _implied(profile)
+    for key, total in _TOTALS.items():
+        if total in implied and (said := getattr(profile, total)) not in {None, implied[total]}:
+            why = f"These add up to {show(implied[total])}, but the total is given as {show(said)}. Correct one."
+            yield key, why, total
+    sheltered = cents(profile.fhsa or 0) + cents(implied.get("rrsp", profile.rrsp) or 0)
     if sheltered > cents(profile.cash or 0):
         cash = "no cash is given" if profile.cash is None else f"your cash is only {show(profile.cash)}"
         why = f"Your FHSA and RRSP hold {show(sheltered)}, but {cash}. Cash is the total, these accounts included."
-        yield "rrsp" if profile.rrsp else "fhsa", why, "cash"
+        yield "rrsps" if profile.rrsps else "rrsp" if profile.rrsp else "fhsa", why, "cash"
 
 
 def _about_the_home(profile: Profile) -> Iterator[tuple[str, str, str]]:
@@ -176,20 +91,25 @@ def _about_the_home(profile: Profile) -> Iterator[tuple[str, str, str]]:
 
 
 def own_values(profile: Profile) -> dict[str, Any]:
-    """The keys that were given, without the area and segment that a place and a home type imply."""
+    """The keys that were given, without those that others imply."""
     implied = _implied(profile)
-    values = profile.model_dump(exclude_unset=True, exclude_none=True)
-    return {key: value for key, value in values.items() if implied.get(key) != value}
+    values = profile.model_dump(exclude_unset=True) | {"down_payment": profile.down}
+    return {key: values[key] for key in KEYS if values.get(key) not in (None, implied.get(key))}
 
 
 def with_values(profile: Profile, changes: Mapping[str, object]) -> Profile:
     """A checked copy with some keys changed. A change displaces what it would contradict, and an empty one removes."""
+    values, mistakes = try_values(KEYS, changes)
     displaced = {
-        "place": ("area", "in_toronto"),
+        "place": ("area",) if values.get("place") == "gta" else ("area", "in_toronto"),
         "area": ("place",),
         "home_type": ("segment",),
         "segment": ("home_type",),
         "first_time_buyer": ("first_time_share",),
+        **{key: (total,) for key, total in _TOTALS.items()},
+        **{total: (key,) for key, total in _TOTALS.items()},
     }
-    dropped = {old for key, value in changes.items() if value not in (None, "") for old in displaced.get(key, ())}
-    return parse_profile({key: value for key, value in own_values(profile).items() if key not in dropped} | {**changes})
+    dropped = {old for key, value in values.items() if value is not None for old in displaced.get(key, ())}
+    kept = {key: value for key, value in own_values(profile).items() if key not in {*dropped, *mistakes}}
+    # Someone trying smaller savings need not retype their accounts, which then count for no more than the savings.
+    return _checked(kept | values, mistakes, any_cash=not values.keys() & {"fhsa", "rrsp", "rrsps"})

@@ -8,7 +8,7 @@ from pathlib import Path
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.editing import with_changes
-from hdis_shared.buyers.keys import MEANINGS
+from hdis_shared.buyers.keys import KEYS
 from hdis_shared.buyers.parsing import own_values
 from hdis_shared.buyers.profile import Profile
 
@@ -16,7 +16,7 @@ from hdis_shared.buyers.profile import Profile
 def as_toml(profile: Profile) -> str:
     """Keys that are not set are listed as comments, so that the file is its own reference."""
     header = "# A buyer's profile for hdis. Every key is optional. To set one, remove its first # and add the value."
-    blank = [f"# {key} =  # {meaning}" for key, meaning in MEANINGS.items()]
+    blank = [f"# {key} =  # {field.summary}" for key, field in KEYS.items()]
     return with_changes("\n".join([header, "", *blank]), own_values(profile))
 
 

@@ -23,10 +23,10 @@ class HomeTypeChoice(Choice):
         return super().parse(find_home_type(str(value)))  # type: ignore[no-any-return]
 
 
-PLACE = PlaceName("Place", example="Mississauga or Leaside")
+PLACE = PlaceName("Place", example="Mississauga")
 HOME_TYPE = HomeTypeChoice("Type of home", choices=HOME_TYPE_LABELS, flag="--type")
 PRICE = Dollars("Price", example="650000", least=10_000)
-DOWN_PAYMENT = DollarsOrShare("Down payment", example="130000 or 20%", smallest=1_000, flag="--down")
+DOWN_PAYMENT = DollarsOrShare("Down payment", example="20%", smallest=1_000, flag="--down")
 RATE = Percent("Mortgage rate", example="4.5", smallest=0.5, most=30)
 PRIME = RATE.but(label="Prime rate", example="4.45")
 CONDO_FEE = Dollars("Condo fee, a month", example="600", period="month", smallest=10, most=15_000)

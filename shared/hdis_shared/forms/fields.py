@@ -58,6 +58,10 @@ class Field:
         return f"like {self.example}" if self.example else ""
 
     @property
+    def summary(self) -> str:
+        return f"{self.label} ({self.takes})" if self.takes else self.label
+
+    @property
     def suggestions(self) -> list[str]:
         return []
 
@@ -99,6 +103,7 @@ class Number(Field):
         size = "large" if number > self.most else "small"
         start = self.text(max(self.least, self.smallest) if self.least >= 0 else self.least)
         limits = f"{start} or more" if size == "small" else f"at most {self.text(self.most)}"
+        limits = f"from {start} to {self.text(self.most)}" if self.most < MOST_DOLLARS else limits
         said = f"{quoted(value)} looks too {size}.", self.slip(number) or f"It can be {limits}.", self._advice
         raise UserError(" ".join(said).strip())
 
@@ -114,7 +119,8 @@ class Number(Field):
 
     @property
     def takes(self) -> str:
-        unit = {"$": "in dollars", "%": "in percent"}.get(self.unit, f"in {self.period}s" if self.period else "")
+        each, counts = (f" a {self.period}", f"in {self.period}s") if self.period else ("", "")
+        unit = {"$": f"in dollars{each}", "%": f"in percent{each}"}.get(self.unit, counts)
         return ", ".join(filter(None, (unit, super().takes)))
 
     @property
@@ -161,7 +167,7 @@ class Fraction(Number):
         return grammar.fraction(value)
 
     def slip(self, number: float) -> str:
-        return f"For {number:g} percent, write {number:g}%." if 1 < number <= 100 else ""
+        return f"For {number:g} percent, write {number:g}%." if 2 <= number <= 100 else ""
 
     def text(self, value: Any) -> str:
         return f"{(exact(value) * 100).normalize():f}%"
@@ -215,7 +221,7 @@ class DollarsOrShare(Dollars):
 
 
 class YesNo(Field):
-    box = "yes_or_no"
+    box: ClassVar[Box] = "yes_or_no"
 
     def parse(self, value: object) -> bool:
         return grammar.yes(value)
@@ -253,7 +259,7 @@ def _bare(value: object) -> str:
 
 
 class Day(Field):
-    box = "date"
+    box: ClassVar[Box] = "date"
     years = range(1990, 2100)
 
     def parse(self, value: object) -> date:

@@ -103,7 +103,7 @@ def several(text: str, read: Callable[[str], T]) -> Iterator[T]:
         while words:
             taken = _longest_value(words[:_MOST_WORDS], read)
             first, words = " ".join(words[: taken or 1]), words[taken or 1 :]
-            if re.search(r"\d [1-9]\d\d(?! ?\d)", first):
+            if re.search(r"\d\d [1-9]\d\d(?! ?\d)", first):
                 raise UserError(f"{quoted(first)} could be one amount or several. Write each like 600k or 600,700.")
             parts = [first] if taken or re.fullmatch(r"\D*\d{1,3}(,\d{3})*,000\D*", first) else first.split(",")
             yield from map(read, filter(None, parts))

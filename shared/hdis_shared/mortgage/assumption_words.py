@@ -59,4 +59,6 @@ def assumed_for_buyer(profile: Profile, going: Going, defaults: BuyerDefaults) -
 
 
 def _silent(profile: Profile, words: dict[str, str]) -> dict[str, str]:
-    return {key: text for key, text in words.items() if getattr(profile, key) is None}
+    return {
+        key: text for key, text in words.items() if getattr(profile, "down" if key == "down_payment" else key) is None
+    }

@@ -56,7 +56,8 @@ class Pricer:
         self.funds = funds_of(profile, self.sale, rules)
 
     def as_planned(self) -> Priced:
-        return self.at(given(self.profile.price, self.going.price), self.profile.down_payment)
+        price = given(self.profile.price, self.going.price)
+        return self.at(price, self.profile.down_at(price))
 
     def at(self, price: float, down: float | None) -> Priced:
         """With no `down`: the usual share or all that a sale brings, or as much of that as the cash allows."""
@@ -69,7 +70,7 @@ class Pricer:
     def all_in(self, price: float) -> Priced:
         """With all the cash put down. If the cash is not known, as planned."""
         if self.funds is None:
-            return self.at(price, self.profile.down_payment)
+            return self.at(price, self.profile.down_at(price))
         return self._within_funds(cents(price), cents(price))
 
     def _within_funds(self, price: Decimal, most: Decimal) -> Priced:

@@ -6,7 +6,7 @@ from datetime import date
 
 from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.base.money import ZERO, cents
-from hdis_shared.buyers.profile import MOST
+from hdis_shared.forms.fields import MOST_DOLLARS
 from hdis_shared.model.household import Ceiling, Readiness, SavingsPlan
 from hdis_shared.mortgage.costs import minimum_down
 from hdis_shared.mortgage.funds import fhsa_room, repayment
@@ -42,7 +42,7 @@ def ceiling(pricer: Pricer) -> Ceiling | None:
     """To the dollar. All the cash goes in; with none stated, the down payment stays as given, or at its usual share."""
     if pricer.profile.income is None:
         return None
-    most = bisect_left(range(1, MOST + 1), True, key=lambda price: not pricer.all_in(price).financing.passed)
+    most = bisect_left(range(1, MOST_DOLLARS + 1), True, key=lambda price: not pricer.all_in(price).financing.passed)
     if not most:
         return None
     limits = tuple(c.name for c in pricer.all_in(most + 1).financing.conditions if not c.met)
@@ -58,7 +58,7 @@ def savings_plan(pricer: Pricer, priced: Priced, day: date) -> SavingsPlan | Non
     def lender_agrees(down: float) -> bool:
         return all(c.met for c in pricer.at(price, down).financing.conditions if c.name != "cash")
 
-    down = max(float(minimum_down(priced.deal.price, pricer.rules)), profile.down_payment or 0)
+    down = max(float(minimum_down(priced.deal.price, pricer.rules)), profile.down_at(price) or 0)
     if not lender_agrees(down):
         # Paying the whole price needs no lender, which says nothing about carrying the home.
         downs = range(math.ceil(down), math.ceil(price))

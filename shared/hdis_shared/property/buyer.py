@@ -16,6 +16,8 @@ def profile_for(details: Details, profile: Profile) -> Profile:
         changes |= {"condo_fee": None}
     if details.place and PLACES[details.place].parent:  # the GTA as a whole lies on both sides of the City's border
         changes |= {"area": PLACES[details.place].area, "in_toronto": None}
+    if details.down_payment is not None:
+        changes |= {"down_payment_pct": None}
     return profile.model_copy(update=changes | details.model_dump(include=_OWN, exclude_none=True))
 
 

@@ -58,7 +58,7 @@ def _cures(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> Iterat
 
 def _down_payment_kept(reach: Reach, state: Assessment) -> str:
     """Why this price can be under the buyer's limit, which puts in all their cash."""
-    if state.buyer.profile.down_payment is not None:
+    if state.buyer.profile.down is not None:
         return " with this down payment"
     ready = need(state.purchase).readiness
     limit = ready.highest if ready else None

@@ -2,7 +2,7 @@ import pytest
 
 from hdis_shared.base.errors import FieldError
 from hdis_shared.buyers.files import load_buyers
-from hdis_shared.buyers.keys import GROUPS, KEYS, concerns_of
+from hdis_shared.buyers.keys import KEYS, worth_asking
 from hdis_shared.buyers.parsing import own_values, parse_profile, with_values
 from hdis_shared.buyers.profile import Profile
 
@@ -14,7 +14,7 @@ def mistakes(**typed):
 
 
 def asked(**typed):
-    return {name for name, key in KEYS.items() if key.concerns in concerns_of(typed)}
+    return {name for name in KEYS if worth_asking(name, parse_profile(typed))}
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,8 @@ def asked(**typed):
         ({"place": "Mississauga", "area": "york"}, "area"),
         ({"place": "Leaside", "in_toronto": "no"}, "in_toronto"),
         ({"home_type": "detached", "segment": "condo"}, "segment"),
-        ({"down_payment": "20%"}, "down_payment"),
+        ({"down_payment": "20"}, "down_payment"),
+        ({"incomes": "90k, 70k", "income": "150k"}, "incomes"),
     ],
 )
 def test_what_is_impossible_is_a_mistake_in_one_field(typed, field):
@@ -47,6 +48,22 @@ def test_every_mistake_comes_at_once_and_none_is_the_echo_of_another():
 
 def test_a_share_of_the_price_can_be_the_down_payment():
     assert parse_profile({"down_payment": "20%", "price": "650k"}).down_payment == 130_000
+    unpriced = parse_profile({"down_payment": "20%"})
+    assert (unpriced.down_at(800_000), with_values(unpriced, {"price": "1m"}).down_payment) == (160_000, 200_000)
+    assert with_values(unpriced, {"down_payment": "90k"}).down_at(800_000) == 90_000
+
+
+def test_the_whole_gta_as_the_place_keeps_torontos_tax():
+    assert with_values(parse_profile({"in_toronto": "yes"}), {"place": "GTA"}).pays_toronto_tax
+
+
+def test_the_parts_imply_their_total_and_smaller_savings_can_be_tried():
+    profile = parse_profile({"incomes": "90k, 70k", "rrsps": [60_000, "15k"], "cash": "100k"})
+    assert (profile.income, profile.rrsp) == (160_000, 75_000)
+    assert with_values(profile, {"cash": "50k", "income": "1m"}).model_dump(include={"cash", "incomes"}) == {
+        "cash": 50_000,
+        "incomes": None,
+    }
 
 
 def test_a_place_and_a_type_imply_the_market_and_do_not_outlive_a_change():
@@ -62,7 +79,6 @@ def test_a_profile_of_the_first_release_keeps_its_hash():
 
 
 def test_each_key_is_asked_only_of_those_it_concerns():
-    assert {key.group for key in KEYS.values()} == set(GROUPS)
     assert {"rent", "fhsa"} <= asked() and not {"current_rate", "first_time_share"} & asked(buyers="1")
     owner = asked(current_home_value="900k", buyers="2", place="Ajax")
     assert {"current_rate", "first_time_share"} <= owner and not {"rent", "rent_growth_pct", "in_toronto"} & owner
@@ -70,7 +86,7 @@ def test_each_key_is_asked_only_of_those_it_concerns():
 
 @pytest.mark.parametrize("name", [name for name, key in KEYS.items() if key.example])
 def test_every_example_is_accepted(name):
-    assert getattr(parse_profile({"cash": "1m", "current_home_value": "1m", name: KEYS[name].example}), name)
+    assert own_values(parse_profile({"cash": "1m", "current_home_value": "1m", name: KEYS[name].example}))[name]
 
 
 @pytest.mark.parametrize("value", ["9" * 5_000, "9" * 900, "0x" + "f" * 900, "9" * 400 + ".5", f'"{"9" * 900}"'])

@@ -73,7 +73,7 @@ def test_profiles_of_the_first_release_keep_their_ids_and_their_text(home, hdis)
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_marking_a_file_changes_nothing_in_its_profile(folder, encoding):
-    (folder / "zoë.toml").write_bytes('name = "Zoë Côté"\r\nprice = $650,000'.encode(encoding))
+    (folder / "zoë.toml").write_bytes('name = "Zoë Côté"\r\nprice = "$650,000"'.encode(encoding))
     home = Home.from_env()
     before = home.buyer("zoë")
     home.enrol()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.buyers.files import load_buyer, load_buyers
-from hdis_shared.buyers.keys import KEYS, MEANINGS
+from hdis_shared.buyers.keys import KEYS
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.model.purchase import RiskModel
 
@@ -22,11 +22,11 @@ def load(folder, content):
 
 
 def test_every_key_is_described():
-    assert set(MEANINGS) == set(Profile.model_fields)
+    assert {*KEYS, "down_payment_pct"} == set(Profile.model_fields)
     assert tuple(KEYS["risk_model"].choices) == get_args(RiskModel)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_however_it_was_saved(tmp_path, encoding, newline):
     assert load(tmp_path, TEXT.replace("\n", newline).encode(encoding)) == Buyer(id="home", profile=PROFILE)
@@ -35,14 +35,11 @@ def test_however_it_was_saved(tmp_path, encoding, newline):
 @pytest.mark.parametrize(
     ("tidy", "typed"),
     [
-        *(("650000", price) for price in ("650,000", "$650,000.00  # tops", '"650 000 $"', "650k", "0.65M", "650_000")),
-        *(("true", yes) for yes in ("True", "yes", '"Y"')),
-        *(("4.5", rate) for rate in ("4.5%", "4,5", "4,50 %", "4.5 percent")),
-        ('"townhouse"', "Townhouse"),
-        ('"Café"', "\u201cCafé\u201d"),
-        ("mortgage_rate = ", "Mortgage rate: "),
-        ("mortgage_rate = ", "mortgage-rate\u00a0=\u00a0"),
-        ("true\n", "true\nrent =  # not sure"),
+        *(("650000", price) for price in ('"$650,000.00"  # tops', '"650 000 $"', "'650k'", "6.5e5", "650_000")),
+        *(("true", yes) for yes in ('"yes"', '"Y"')),
+        *(("4.5", rate) for rate in ("4.500", '"4.5%"', '"4,5"', '"4.5 percent"')),
+        ('"townhouse"', '"Townhouse"'),
+        ("mortgage_rate = ", "Mortgage-rate = "),
     ],
 )
 def test_however_it_was_typed(tmp_path, tidy, typed):
@@ -55,22 +52,22 @@ def test_however_it_was_typed(tmp_path, tidy, typed):
         ("incom = 90000", "Did you mean 'income'?"),
         ("segment = 'condos'", "Did you mean 'condo'?"),
         ("mortgage_rate = 0.045", "in percent, like 4.5"),
-        ("mortgage_rate = 45", "less than or equal to 30"),
-        ("mortgage_rate = 4,500", "like 4.5"),
+        ("mortgage_rate = 45", "from 0.5% to 30%"),
+        ("rent = 2000\nname = Unit #304", "It reads: name = Unit #304"),
         ("risk_tolerance_pct = 0.08", "like 8"),
         ("price = 650", "too small"),
-        ("price = 650.000", "too small"),
-        ("price = -650000", "not possible"),
-        ("price = nan", "finite"),
+        ("price = 650.000", "could be 650 or 650000"),
+        ("price = -650000", "too small"),
+        ("price = nan", "not a number"),
         ("price = true", "not a number"),
         ("price = [500000, 600000]", "one value"),
-        ("down_payment = 20", "in dollars"),
-        ("down_payment = 20%", "in dollars"),
-        ("income = 9000", "a year's"),
-        ("rent = 31200", "a month's"),
-        ("amortization_years = 25.5", "whole years"),
+        ("down_payment = 20", "write 20%"),
+        ("down_payment = 20%", "double quotes"),
+        ("income = 9000", "in dollars a year"),
+        ("rent = 31200", "in dollars a month"),
+        ("amortization_years = 25.5", "not a whole number"),
         ("loss_aversion = 4", "from 1 to 3"),
-        ("in_toronto = maybe", "neither yes nor no"),
+        ("in_toronto = 'maybe'", "neither yes nor no"),
         ("price = 500000\ndown_payment = 600000", "more than the price"),
         ("rent = 2000\nrent = 2100", "line 2"),
         ("rent = 2000\nRent = 2100", "given twice"),
@@ -90,7 +87,7 @@ def test_all_mistakes_come_at_once(tmp_path):
         load(tmp_path, "prize = 500000\nrent = -1")
 
 
-@given(st.sampled_from(list(MEANINGS)), st.text(max_size=12) | st.integers().map(str) | st.floats().map(str))
+@given(st.sampled_from(list(KEYS)), st.text(max_size=12) | st.integers().map(str) | st.floats().map(str))
 def test_any_value_gives_a_profile_or_a_message(tmp_path, key, value):
     try:
         assert isinstance(load(tmp_path, f"{key} = {value}").profile, Profile)

@@ -10,20 +10,21 @@ from hdis.home import Home
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.base.formats import counted
-from hdis_shared.base.text import decode, printable
-from hdis_shared.base.toml_file import parse_toml
-from hdis_shared.buyers.editing import key_of, with_changes
-from hdis_shared.buyers.files import ProfileFile, buyer_path, read_content
+from hdis_shared.base.text import decode
+from hdis_shared.base.toml_file import parse_toml, read_content
+from hdis_shared.buyers.editing import with_changes
+from hdis_shared.buyers.files import ProfileFile, buyer_path
 from hdis_shared.buyers.identity import read_register
-from hdis_shared.buyers.keys import KEYS
-from hdis_shared.buyers.parsing import is_share, parse_profile, parse_value
+from hdis_shared.buyers.keys import KEYS, OF_THE_SALE
+from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.buyers.saving import as_toml, keep_copy, save_profile
-from hdis_shared.data.places import PLACES
+from hdis_shared.forms.merging import Submission
+from hdis_shared.forms.reading import key_of, read_values, tidied
 from hdis_shared.property.store import PropertyStore
 from hdis_shared.stores.enrolling import changing_buyers
 
-LONGEST_NAME = 80
+_SETTLED_BY = {"area": "place", "in_toronto": "place", "segment": "home_type"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Numbers:
 
     @property
     def typed(self) -> dict[str, str]:
-        return {key: text for key, value in self.written.items() if (text := _as_typed(key, value))}
+        return {key: text for key, value in self.written.items() if (text := tidied(KEYS.get(key), value))}
 
 
 def numbers_of(file: ProfileFile) -> Numbers:
@@ -47,13 +48,18 @@ def numbers_of(file: ProfileFile) -> Numbers:
         return Numbers(content, {}, str(error))
 
 
-def save_numbers(home: Home, buyer: str, changes: Mapping[str, str], seen: Mapping[str, str]) -> None:
-    """Write `changes` alone. `seen` is what the form showed, so that an edit made since is not overwritten."""
+def save_numbers(home: Home, buyer: str, sent: Submission) -> dict[str, str]:
+    """Write what was changed, and nothing else. Gives the answers that went because another has replaced them."""
     with changing_buyers(home.settings):
         file = home.profile_file(buyer)
         now = numbers_of(file)
-        profile = _checked(now, changes, seen)
-        values = {key: _to_write(key, text, profile) for key, text in changes.items()}
+        changes = sent.changes
+        replaced = _replaced(now, changes)
+        changes |= dict.fromkeys(replaced, "")
+        if mistakes := mistakes_in(now, changes) | sent.conflicts(now.typed):
+            raise FieldError(mistakes)
+        profile = parse_profile(_changed(now, changes))
+        values = {key: KEYS[key].read(text) if text else None for key, text in changes.items()}
         content = with_changes(as_toml(Profile()) if now.unreadable else decode(now.content), values).encode()
         if not _reads_as(content, profile):
             raise UserError(f"{file.path.name} is laid out in a way that this page cannot edit. Change it by hand.")
@@ -61,15 +67,14 @@ def save_numbers(home: Home, buyer: str, changes: Mapping[str, str], seen: Mappi
             keep_copy(file.path)
         file.path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(file.path, content, private=not file.path.exists())
+    return replaced
 
 
 def add_buyer(home: Home, name: str) -> str:
     """Gives the new buyer's id."""
-    name = " ".join(printable(name).split())
+    name = read_values({"name": KEYS["name"].but(needed=True)}, {"name": name})["name"]
     with changing_buyers(home.settings):
         files = home.roster()
-        if problem := _name_problem(name):
-            raise FieldError({"name": problem})
         if name.casefold() in {file.label.casefold() for file in files}:
             raise FieldError({"name": "Another buyer has that name. Add something that tells the two apart."})
         if not files[0].path.exists():  # a buyer with no numbers yet would otherwise make way for the new one
@@ -94,60 +99,28 @@ def remove_buyer(home: Home, buyer: str) -> str:
     return kept.name
 
 
-def _checked(now: Numbers, changes: Mapping[str, str], seen: Mapping[str, str]) -> Profile:
-    shown, mistakes = now.typed, {}
-    for key, text in changes.items():
-        if (theirs := shown.get(key, "")) not in (seen.get(key, ""), text):
-            what = f"changed to {theirs}" if theirs else "cleared"
-            mistakes[key] = f"This was {what} somewhere else while you were editing. Save again to use yours instead."
-    if changes.get("name") and (problem := _name_problem(changes["name"])):
-        mistakes["name"] = problem
+def mistakes_in(now: Numbers, changes: Mapping[str, str]) -> dict[str, str]:
     try:
-        profile = parse_profile({key: value for key, value in (now.written | dict(changes)).items() if value != ""})
+        parse_profile(_changed(now, changes))
     except FieldError as error:
-        raise FieldError(error.by_field | mistakes) from error
-    if mistakes:
-        raise FieldError(mistakes)
-    return profile
+        return error.by_field
+    return {}
 
 
-def _name_problem(name: str) -> str | None:
-    if not name:
-        return "Type a name."
-    return f"A name can have up to {LONGEST_NAME} characters. Shorten it." if len(name) > LONGEST_NAME else None
+def _changed(now: Numbers, changes: Mapping[str, str]) -> dict[str, object]:
+    return {key: value for key, value in (now.written | dict(changes)).items() if value != ""}
+
+
+def _replaced(now: Numbers, changes: Mapping[str, str]) -> dict[str, str]:
+    """Old answers that a new place or type of home contradicts, and the details of a home no longer to be sold."""
+    keys = [key for key in mistakes_in(now, changes) if changes.get(_SETTLED_BY.get(key, "")) and key not in changes]
+    if changes.get("current_home_value") == "":
+        keys += OF_THE_SALE
+    held = now.typed | {key: text for key, text in changes.items() if text}
+    return {key: held[key] for key in keys if key in held}
 
 
 def _reads_as(content: bytes, profile: Profile) -> bool:
     with suppress(UserError):
         return parse_profile(parse_toml(content, "the profile")) == profile
     return False
-
-
-def _to_write(key: str, text: str, profile: Profile) -> object:
-    """A down payment given as a share stays one, so that it follows the price."""
-    if not text:
-        return None
-    return text if key == "down_payment" and is_share(text) else getattr(profile, key)
-
-
-def _as_typed(key: str, written: object) -> str:
-    try:
-        value = parse_value(key, written)
-    except UserError:
-        return " ".join(printable(str(written)).split())[:200]
-    if value is None:
-        return ""
-    match KEYS[key].kind:
-        case "dollars":
-            return f"${value:,.2f}".removesuffix(".00")
-        case "percent":
-            return f"{value:.10g}%"
-        case "share":
-            return f"{value * 100:.10g}%"
-        case "number":
-            return f"{value:.10g}"
-        case "yes_or_no":
-            return "yes" if value else "no"
-        case "place":
-            return PLACES[value].label
-    return printable(value).strip()

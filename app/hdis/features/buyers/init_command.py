@@ -4,9 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
-from hdis.features.buyers.flags import add_keys, typed_keys
-from hdis.terminal.flags import Commands, add_command, add_json
-from hdis_shared.buyers.keys import MEANINGS
+from hdis.terminal.flags import Commands, add_command, add_fields, add_json, typed_fields
+from hdis_shared.buyers.keys import KEYS
 
 
 def register(commands: Commands) -> None:
@@ -21,7 +20,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--force", action="store_true", help="replace the profile, keeping the old one beside it")
     add_json(parser)
     parser.add_argument("--sample", action="store_true", help="write a profile of the synthetic sample's own")
-    add_keys(parser, MEANINGS)
+    add_fields(parser.add_argument_group("the buyer's numbers"), KEYS)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -37,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
 
     settings = Settings.from_env(sample=args.sample)
     path = args.profile or buyer_path(settings.buyers, args.file_name)
-    typed = typed_keys(args)
+    typed = typed_fields(args, KEYS)
     # Both mistakes are caught before anyone answers a question.
     profile = parse_profile(typed)
     if not args.force:
@@ -47,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     with nullcontext() if args.profile else changing_buyers(settings):
         kept = save_profile(path, profile, replace=args.force)
     if args.json:
-        values = profile.model_dump(exclude_defaults=True)
+        values = profile.model_dump(mode="json", exclude_defaults=True)
         print(json.dumps({"path": str(path), "previous": kept and str(kept), "profile": values}, indent=2))
         return
     print(f"Wrote {path}. It lists every other key, and you can edit it at any time.")

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
-from hdis_shared.buyers.keys import KEYS, concerns_of
+from hdis_shared.buyers.keys import GROUPS, KEYS, worth_asking
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Profile
 
@@ -70,10 +70,9 @@ def interview(known: Mapping[str, object]) -> Profile:
 def _for_a_person(answers: Mapping[str, object]) -> Iterator[tuple[str, str]]:
     """The web form's first questions. Each depends on the answers so far."""
     yield "current_home_value", "If you own a home that you would sell, what would it sell for? (skip if you do not)"
-    for name, key in KEYS.items():
-        if key.essential and name != "name" and key.concerns in concerns_of(answers):
-            takes = "yes or no" if key.kind == "yes_or_no" else ", ".join(key.choices)
-            yield name, f"{key.label}{f' ({takes})' * bool(takes)}\n  {key.help}"
+    for key in (key for group in GROUPS for key in group.first):
+        if key != "name" and worth_asking(key, parse_profile(answers)):
+            yield key, f"{KEYS[key].summary}\n  {KEYS[key].hint}"
 
 
 def _for_a_script(answers: Mapping[str, object]) -> Iterator[tuple[str, str]]:

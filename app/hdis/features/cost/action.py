@@ -6,27 +6,30 @@ from datetime import date
 from decimal import Decimal
 
 from hdis.features.call.decide import Request
-from hdis.features.cost.typed_purchase import Market, Typed, refuse_if_forbidden, stored_market, whose
+from hdis.features.cost.fields import COST_OPTIONS
+from hdis.features.cost.typed_purchase import (
+    Market,
+    going_for,
+    read_purchase,
+    refuse_if_forbidden,
+    stored_market,
+    whose,
+)
 from hdis.home import Home
-from hdis_shared.base.errors import UserError, quoted
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.money import ZERO, cents
-from hdis_shared.base.user_input import parse_number
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.moving import Overlap
 from hdis_shared.mortgage.plan import purchase_at
 from hdis_shared.mortgage.pricing import Going, Pricer
-from hdis_shared.mortgage.quote_parsing import parse_frequency, parse_rate
 from hdis_shared.mortgage.quotes import Frequency
 from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.mortgage.schedule import PER_YEAR, Loan
 from hdis_shared.mortgage.statement import cost_of
 from hdis_shared.mortgage.tenure import Assumptions, assume
 from hdis_shared.policy.schema import Policy
-
-OPTIONS = ("frequency", "prime", "bridge_days")  # typed like a profile's keys, and never kept in one
 
 
 class PaymentPlan(Frozen):
@@ -62,19 +65,12 @@ class Costing:
         return [*self.report.assumed.values(), *compared.values()]
 
 
-def _bridge_days(value: object) -> int:
-    days = parse_number(str(value).lower().removesuffix("days"))
-    if not (days.is_integer() and 1 <= days <= 365):
-        raise UserError(f"{quoted(value)} is not possible. Give whole days from 1 to 365.")
-    return int(days)
-
-
 def work_out(profile: Profile, typed: Mapping[str, object], market: Market, day: date, policy: Policy) -> Costing:
-    """`typed` holds profile keys and `OPTIONS`. What the rules forbid is a failed condition here."""
-    fields = Typed(typed)
-    frequency = fields.take("frequency", parse_frequency) or "monthly"
-    overlap = Overlap(fields.take("bridge_days", _bridge_days) or Overlap().days, fields.take("prime", parse_rate))
-    profile, going = fields.purchase(profile, market)
+    """`typed` holds profile keys and `COST_OPTIONS`. What the rules forbid is a failed condition here."""
+    profile, options = read_purchase(profile, typed, COST_OPTIONS)
+    going = going_for(profile, market)
+    frequency: Frequency = options["frequency"] or "monthly"
+    overlap = Overlap(options["bridge_days"] or Overlap().days, options["prime"])
     cost = cost_of(profile, going, day, policy.buyer, overlap)
     purchase = purchase_at(profile, going, day, policy, brief=True)
     plans = {

@@ -2,23 +2,19 @@
 
 import argparse
 
-from hdis.features.buyers.flags import add_keys, add_whose, naming_flags, request_of, typed_keys
-from hdis.terminal.flags import Commands, add_command
-from hdis_shared.buyers.keys import KEYS
+from hdis.features.buyers.flags import add_whose, request_of
+from hdis.features.cost.fields import COST_OPTIONS
+from hdis.terminal.flags import Commands, add_command, add_fields, naming_flags, typed_fields
+from hdis_shared.buyers.keys import KEYS, PLAN
 
-_UNREAD = {"name", "risk_tolerance_pct", "risk_model", "loss_aversion", "fomo_sensitivity"}
+_UNREAD = {"name", "risk_tolerance_pct", "risk_model", "loss_aversion", "fomo_sensitivity", *PLAN.more}
+_FIELDS = {**{key: field for key, field in KEYS.items() if key not in _UNREAD}, **COST_OPTIONS}
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "cost", "work out what a home would cost, and whether you would qualify", run)
     parser.epilog = "It needs no market data. Example: hdis cost --price 650k --down 10% --rate 4.5 --income 160k"
-    add_keys(parser, [key for key in KEYS if key not in _UNREAD])
-    parser.add_argument(
-        "--frequency",
-        help="how often you pay: monthly, semi-monthly, biweekly, weekly, accelerated-biweekly or accelerated-weekly",
-    )
-    parser.add_argument("--bridge-days", metavar="DAYS", help="from closing on the new home to the old (default: 30)")
-    parser.add_argument("--prime", metavar="PCT", help="today's prime rate, for a bridge loan")
+    add_fields(parser.add_argument_group("the buyer's numbers"), _FIELDS)
     add_whose(parser)
 
 
@@ -28,7 +24,6 @@ def run(args: argparse.Namespace) -> None:
     from hdis.home import Home
 
     home = Home.from_env(sample=args.sample)
-    typed = typed_keys(args) | {option: getattr(args, option) for option in cost.OPTIONS}
-    with naming_flags():
-        costing = cost.cost(home, request_of(args), typed)
+    with naming_flags(_FIELDS):
+        costing = cost.cost(home, request_of(args), typed_fields(args, _FIELDS))
     print(costing.report.model_dump_json(indent=2) if args.json else cost_text.as_text(costing))

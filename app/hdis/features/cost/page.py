@@ -7,13 +7,15 @@ from fastapi import Response
 from hdis.features.cost import action as cost
 from hdis.features.cost import moving_words, words
 from hdis.features.cost.charts import wealth_chart
+from hdis.features.cost.fields import COST_OPTIONS
 from hdis.features.cost.typed_purchase import Market, market_figures
 from hdis.web.feature import Entry, page_router
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import FieldError, by_field
-from hdis_shared.buyers.keys import KEYS
+from hdis_shared.buyers.keys import KEYS, worth_asking
 from hdis_shared.buyers.parsing import own_values
 from hdis_shared.buyers.profile import Profile
+from hdis_shared.forms.reading import show_values
 from hdis_shared.mortgage import affording_words, tenure_words
 from hdis_shared.mortgage.quote_parsing import FREQUENCY_LABELS
 
@@ -39,7 +41,7 @@ def market_of(visit: Visit) -> Market:
 
 def _fields(profile: Profile) -> list[str]:
     own = ["current_home_value", "bridge_days", "prime"] if profile.owns else ["rent", "first_time_buyer"]
-    return [*_ALWAYS, *own, *["in_toronto"] * (profile.place in {None, "gta"})]
+    return [*_ALWAYS, *own, *(["in_toronto"] if worth_asking("in_toronto", profile) else [])]
 
 
 @router.get("/cost")
@@ -58,9 +60,8 @@ def page(visit: Visitor) -> Response:
         422 if mistakes else 200,
         costing=costing,
         chart=costing and wealth_chart(costing.purchase, costing.outlook, basis.day),
-        fields=fields,
-        keys=KEYS,
-        saved=own_values(profile),
+        fields={name: (KEYS | dict(COST_OPTIONS))[name] for name in fields},
+        saved=show_values(KEYS, own_values(profile)),
         frequencies=FREQUENCY_LABELS,
         typed=typed,
         mistakes=mistakes,

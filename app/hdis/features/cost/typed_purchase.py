@@ -3,74 +3,52 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import TypeVar
+from typing import Any
 
 from hdis.features.call.decide import Request
 from hdis.home import Home
 from hdis.pipeline import Pipeline
-from hdis_shared.base.errors import FieldError, NotEnoughDataError, UserError, quoted
+from hdis_shared.base.errors import FieldError, NotEnoughDataError
 from hdis_shared.base.money import given, show
 from hdis_shared.buyers.files import load_buyer
-from hdis_shared.buyers.parsing import parse_down, with_values
+from hdis_shared.buyers.keys import KEYS
+from hdis_shared.buyers.parsing import with_values
 from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.forms.reading import Fields, try_values
 from hdis_shared.mortgage.costs import longest_insured_years, minimum_down
 from hdis_shared.mortgage.plan import going_of
 from hdis_shared.mortgage.pricing import Going, Priced
 from hdis_shared.mortgage.rules import Rules
 from hdis_shared.rulebook.buyer_view import for_buyer
 
-T = TypeVar("T")
-
 Market = Callable[[Profile], Going | None]  # the figures for such a buyer; None if too few are stored
 
 
-class Typed:
-    """Values by field, read one at a time so that every mistake can be reported at once."""
-
-    def __init__(self, values: Mapping[str, object]) -> None:
-        self.values = {name: value for name, value in values.items() if value is not None and str(value).strip()}
-        self.mistakes: dict[str, str] = {}
-
-    def take(self, name: str, read: Callable[[object], T]) -> T | None:
-        try:
-            return read(self.values.pop(name)) if name in self.values else None
-        except UserError as error:
-            self.mistakes[name] = str(error)
-            return None
-
-    def purchase(self, profile: Profile, market: Market, *, rate: float | None = None) -> tuple[Profile, Going]:
-        """What is left is read as changes to `profile`. `rate` stands in if neither it nor the market has one."""
-        down = self.values.pop("down_payment", None)
-        try:
-            profile = with_values(profile, self.values | ({} if down is None else {"down_payment": None}))
-        except FieldError as error:
-            raise FieldError(error.by_field | self.mistakes) from error
-        going = market(profile)
-        price = given(profile.price, going.price if going else None)
-        rate = given(profile.mortgage_rate, going.rate if going else rate)
-        for key, value, example in (("price", price, "650000"), ("mortgage_rate", rate, "4.5")):
-            if value is None:
-                self.mistakes[key] = f"Give yours, like {example}. No market figure is stored to stand in for it."
-        if down is not None and price is not None:
-            self.values = {"down_payment": down}
-            amount = self.take("down_payment", lambda value: _down(value, price))
-            profile = profile.model_copy(update={"down_payment": amount})
-        if self.mistakes or price is None or rate is None:
-            raise FieldError(self.mistakes)
-        return profile, going or Going(price, rate)
+def read_purchase(profile: Profile, typed: Mapping[str, object], options: Fields) -> tuple[Profile, dict[str, Any]]:
+    """`profile` with what was typed over it, and the values of `options`, which no profile holds."""
+    typed = {key: value for key, value in typed.items() if value is not None and str(value).strip()}
+    values, mistakes = try_values(options, {key: typed.pop(key, None) for key in options})
+    try:
+        profile = with_values(profile, typed)
+    except FieldError as error:
+        mistakes = error.by_field | mistakes
+    if mistakes:
+        raise FieldError(mistakes)
+    return profile, values
 
 
-def _down(value: object, price: float) -> float:
-    """An amount under the minimum is let through, so that it is answered with the minimum."""
-    amount = parse_down(value, price)
-    if amount < 0:
-        raise UserError(f"{quoted(value)} is below zero. Give dollars, or a share like 20%.")
-    if amount > price:
-        raise UserError(f"The down payment is more than the price. Give at most {show(price)}.")
-    if 0 < amount <= 100:
-        share = amount if amount >= 1 else 100 * amount
-        raise UserError(f"{show(amount)} looks too small. For {share:g} percent, write {share:g}%.")
-    return amount
+def going_for(profile: Profile, market: Market, *, rate: float | None = None) -> Going:
+    """`rate` stands in if neither the profile nor the market has one."""
+    going = market(profile)
+    price = given(profile.price, going.price if going else None)
+    rate = given(profile.mortgage_rate, going.rate if going else rate)
+    if price is None or rate is None:
+        missing = (key for key, value in (("price", price), ("mortgage_rate", rate)) if value is None)
+        why = "Give yours, like {}. No market figure is stored to stand in for it."
+        raise FieldError({key: why.format(KEYS[key].example) for key in missing})
+    if (profile.down_at(price) or 0) > price:
+        raise FieldError({"down_payment": f"The down payment is more than the price. Give at most {show(price)}."})
+    return going or Going(price, rate)
 
 
 def whose(home: Home, request: Request) -> Buyer:

@@ -129,6 +129,7 @@ def _crossed(axes: Axes) -> list[Point]:
 def _try(market: Market, base: Assessment, point: Point, policy: Policy) -> Cell | None:
     changes = changes_for(dict(point), base.buyer.profile, need(base.purchase).price, policy)
     profile = Profile.model_validate(dict(base.buyer.profile) | changes)
+    profile = profile.with_down(changes.get("down_payment", profile.down))
     if not profile.down_fits:
         return None
     state = assess_buyer(market, base.buyer.model_copy(update={"profile": profile}), policy, brief=True)

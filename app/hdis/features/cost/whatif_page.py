@@ -1,12 +1,13 @@
 """What if: today's call for other numbers. Nothing is saved."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import Query, Response
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from hdis.features.cost import whatif, whatif_axes
+from hdis.features.cost.fields import AXES
 from hdis.web.feature import Entry, api_router, page_router
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import UserError, by_field
@@ -19,20 +20,7 @@ router, api = page_router(), api_router()
 NAV = [Entry("What if", "/whatif", "Your purchase", 30)]
 
 
-class Question(BaseModel):
-    """Each field takes one value or several, separated by spaces. Every combination is tried."""
-
-    price: list[str] = Field([], title="Price", description="For example: 550k 650k")
-    down_payment: list[str] = Field([], title="Down payment", description="For example: 60k 20%")
-    mortgage_rate: list[str] = Field([], title="Mortgage rate", description="For example: 3.5% 4.5%")
-    income: list[str] = Field([], title="Household income, a year", description="For example: 140k 160k")
-    cash: list[str] = Field([], title="Savings for this purchase", description="For example: 100k 150k")
-    rent: list[str] = Field([], title="Your rent, a month", description="For example: 2400")
-    horizon_years: list[str] = Field([], title="Years you would stay", description="For example: 5 10")
-    risk_tolerance_pct: list[str] = Field([], title="A fall you could live with", description="For example: 8% 15%")
-    in_toronto: list[str] = Field([], title="In the City of Toronto", description="yes, no or both")
-    first_time_buyer: list[str] = Field([], title="A first home", description="yes, no or both")
-    temperament: list[str] = Field([], title="Temperament", description="Any of those in the policy")
+class _Whose(BaseModel):
     buyer: str | None = Field(None, description="A profile's file name. Left out: the first.")
 
     @property
@@ -40,6 +28,14 @@ class Question(BaseModel):
         return self.model_dump(exclude={"buyer"})
 
 
+_ON_THE_PAGE = {axis: field for axis, field in AXES.items() if axis not in {"loss_aversion", "fomo_sensitivity"}}
+_PARAMETERS: dict[str, Any] = {
+    axis: (list[str], Field([], title=field.label, description=field.summary)) for axis, field in _ON_THE_PAGE.items()
+}
+if TYPE_CHECKING:
+    Question = _Whose
+else:
+    Question = create_model("Question", __base__=_Whose, **_PARAMETERS)
 Asked = Annotated[Question, Query()]
 
 
@@ -60,7 +56,7 @@ def page(visit: Visitor, question: Asked) -> Response:
     return visit.render(
         "whatif",
         422 if mistakes else 200,
-        fields={axis: Question.model_fields[axis] for axis in shown},
+        fields={axis: AXES[axis] for axis in shown},
         chosen=question.axes,
         typed={axis: " ".join(values) for axis, values in question.axes.items()},
         mistakes=mistakes,

@@ -6,6 +6,7 @@ from hdis.features.cost.whatif import Cell, Grid
 from hdis.features.cost.whatif_axes import LABELS, value_text
 from hdis.terminal.layout import columns, paragraph
 from hdis_shared.base.formats import day_name, dollars, month_name
+from hdis_shared.base.money import show
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.model.decision import Action
 from hdis_shared.mortgage.affording_words import STANDING_WORDS
@@ -21,7 +22,7 @@ def as_text(grid: Grid) -> str:
     head = [*varied, "Down", "A month", "To close", "Can you afford it?", "The call"]
     rows = [_row(grid, cell, reasons) for cell in grid.cells]
     base = grid.base
-    yours = f"at {dollars(base.price)} with {dollars(base.down_payment)} down"
+    yours = f"at {dollars(base.price)} with {show(base.down_payment)} down"
     return "\n".join(
         [
             *filter(None, top),
@@ -46,7 +47,8 @@ def _row(grid: Grid, cell: Cell, reasons: list[str]) -> list[str]:
     return [
         *(LABELS[axis] for axis in cell.values if not grid.crossed),
         *varied,
-        *map(dollars, (cell.down_payment, cell.monthly_cost, cell.cash_to_close)),
+        show(cell.down_payment),
+        *map(dollars, (cell.monthly_cost, cell.cash_to_close)),
         STANDING_WORDS[cell.financing] + notes,
         _name(grid, cell.action) + " *" * bool(cell.flips),
     ]

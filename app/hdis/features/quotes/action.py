@@ -5,22 +5,29 @@ from datetime import date
 from pathlib import Path
 
 from hdis.features.call.decide import Request
-from hdis.features.cost.typed_purchase import Market, Typed, refuse_if_forbidden, stored_market, whose
+from hdis.features.cost.fields import LOAN, LOAN_OPTIONS
+from hdis.features.cost.typed_purchase import (
+    Market,
+    going_for,
+    read_purchase,
+    refuse_if_forbidden,
+    stored_market,
+    whose,
+)
 from hdis.features.quotes import words
 from hdis.features.quotes.store import QuoteBook
 from hdis.home import Home
-from hdis_shared.base.errors import UserError
-from hdis_shared.base.user_input import FieldError, parse_date, parse_number, quoted
+from hdis_shared.base.errors import FieldError, UserError
+from hdis_shared.base.money import given
 from hdis_shared.buyers.profile import Profile
+from hdis_shared.forms.merging import Submission
+from hdis_shared.forms.reading import Fields, read_values, tidied
 from hdis_shared.mortgage.pricing import Pricer
-from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS, load_quotes, parse_quote, parse_rate
+from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS, load_quotes, parse_quote
 from hdis_shared.mortgage.quotes import LoanQuote, Ranking
 from hdis_shared.mortgage.ranking import rank_quotes
 from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.policy.schema import Policy
-
-OPTIONS = ("prime", "leave_after", "closing")
-LOAN_FIELDS = ("price", "down_payment", "amortization_years", *OPTIONS)
 
 
 class Comparison(Ranking):
@@ -34,13 +41,6 @@ class Comparison(Ranking):
     sample: bool = False  # any market figure in it is synthetic
 
 
-def _months(value: object) -> int:
-    months = parse_number(value, period="month")
-    if months < 1 or abs(months - round(months)) > 1e-6:
-        raise UserError(f"{quoted(value)} is not possible. Give whole months, like 36.")
-    return round(months)
-
-
 def rank(
     quotes: Sequence[LoanQuote],
     profile: Profile,
@@ -49,15 +49,12 @@ def rank(
     day: date,
     policy: Policy,
 ) -> Comparison:
-    """`typed` holds profile keys and `OPTIONS`. A mistake in one of them is a `FieldError`."""
-    fields = Typed(typed)
-    if "prime" not in fields.values and (variable := next((quote for quote in quotes if quote.variable), None)):
-        fields.mistakes["prime"] = f"{variable.lender}'s rate follows prime. Give today's, from any bank's site."
-    prime, leave_after = fields.take("prime", parse_rate), fields.take("leave_after", _months)
-    closing = fields.take("closing", parse_date)
+    """`typed` holds profile keys and `LOAN_OPTIONS`. A mistake in one of them is a `FieldError`."""
+    profile, options = read_purchase(profile, typed, LOAN_OPTIONS)
+    prime, leave_after, closing = prime_for(quotes, None, options["prime"]), options["leave_after"], options["closing"]
     # The rate matters to the loan's size only through the penalty on a home to sell.
     quoted_rate = min((quote.rate + quote.variable * (prime or 0) for quote in quotes), default=0.0)
-    profile, going = fields.purchase(profile, market, rate=max(0.0, quoted_rate))
+    going = going_for(profile, market, rate=max(0.0, quoted_rate))
     rules = rules_on(day)
     priced = Pricer(profile, going, rules, policy.buyer).as_planned()
     refuse_if_forbidden(priced, rules, day)
@@ -76,7 +73,6 @@ def rank(
 
 def compare(home: Home, request: Request, file: Path | None, typed: Mapping[str, object]) -> Comparison:
     """The quotes in `file`; with none, those kept for the buyer, on the loan kept with them."""
-    typed = Typed(typed).values
     if file:
         quotes, profile = load_quotes(file), whose(home, request).profile
     else:
@@ -90,20 +86,31 @@ def compare(home: Home, request: Request, file: Path | None, typed: Mapping[str,
     return ranked.model_copy(update={"sample": home.settings.sample})
 
 
-def keep_quote(home: Home, buyer: str, typed: Mapping[str, str], number: int | None = None) -> LoanQuote:
+def as_shown(fields: Fields, typed: Mapping[str, str]) -> dict[str, str]:
+    return {key: text for key, field in fields.items() if (text := tidied(field, typed.get(key, "")))}
+
+
+def loan_after(home: Home, buyer: str, sent: Submission) -> dict[str, str]:
+    """The kept loan with what was changed, each value checked."""
+    now = as_shown(LOAN, QuoteBook(home.settings).loan(buyer))
+    loan = now | sent.onto(now)
+    read_values(LOAN, loan)
+    return as_shown(LOAN, loan)
+
+
+def keep_quote(home: Home, buyer: str, sent: Submission, prime: str, number: int | None = None) -> LoanQuote:
     """A new quote, or a correction of the one with this number."""
-    values = {name: typed[name].strip() for name in QUOTE_FIELDS if typed.get(name, "").strip()}
-    quote, book = parse_quote(values), QuoteBook(home.settings)
-    book.keep(buyer, values, quote, number, prime_for([quote], typed.get("prime"), book.for_properties(buyer).prime))
+    book = QuoteBook(home.settings)
+    now = {} if number is None else as_shown(QUOTE_FIELDS, book.quote(buyer, number).typed)
+    typed = now | sent.onto(now)
+    quote, values = parse_quote(typed), as_shown(QUOTE_FIELDS, typed)
+    book.keep(buyer, values, quote, number, prime_for([quote], prime, book.for_properties(buyer).prime))
     return quote
 
 
 def prime_for(quotes: Sequence[LoanQuote], typed: str | None, kept: float | None) -> float | None:
     """The prime rate that came with new quotes, or else the one that is kept. A variable quote needs one."""
-    try:
-        prime = parse_rate(typed) if typed and typed.strip() else kept
-    except UserError as error:
-        raise FieldError({"prime": str(error)}) from error
+    prime = given(read_values(LOAN_OPTIONS, {"prime": typed})["prime"], kept)
     if prime is None and (variable := next((quote for quote in quotes if quote.variable), None)):
         raise FieldError(
             {"prime": f"{variable.lender}'s rate is variable. Give today's prime rate, from any bank's site."}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fastapi import Response
 
 from hdis.features.cost.charts import leaving_chart
+from hdis.features.cost.fields import LOAN
 from hdis.features.cost.page import market_of
 from hdis.features.quotes import action as quotes
 from hdis.features.quotes import words
@@ -12,8 +13,7 @@ from hdis.features.quotes.store import QuoteBook
 from hdis.web.feature import Entry, page_router
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
-from hdis_shared.base.errors import UserError
-from hdis_shared.base.user_input import FieldError, by_field
+from hdis_shared.base.errors import FieldError, UserError, by_field
 from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS
 
 router = page_router()
@@ -35,12 +35,12 @@ def _page(
 ) -> Response:
     """`failed` names the form that `mistakes` are about. A kept loan that no longer fits is shown as that form's."""
     book, ranked = QuoteBook(visit.home.settings), None
-    loan, code = book.loan(visit.buyer.id), 422 if failed else 200
+    loan, code = quotes.as_shown(LOAN, book.loan(visit.buyer.id)), 422 if failed else 200
     try:
         ranked = _rank(visit, loan)
     except UserError as error:
         if not failed:
-            failed, mistakes = "loan", by_field(error, quotes.LOAN_FIELDS)
+            failed, mistakes = "loan", by_field(error, LOAN)
     running = sum(bool(quote.rank) for quote in ranked.quotes) if ranked else 0
     return visit.render(
         "quotes",
@@ -50,6 +50,8 @@ def _page(
         against_best=leaving_chart(ranked, against_best=True) if ranked and running > 1 else None,
         totals=ranked and leaving_chart(ranked, against_best=False),
         fields=QUOTE_FIELDS,
+        loan_fields=LOAN,
+        loan=loan,
         failed=failed,
         typed={**loan, **typed},
         mistakes=mistakes,
@@ -64,7 +66,7 @@ def page(visit: Visitor) -> Response:
 @router.post("/quotes")
 def add(visit: Visitor, form: Posted) -> Response:
     try:
-        quote = quotes.keep_quote(visit.home, visit.buyer_id, form.typed)
+        quote = quotes.keep_quote(visit.home, visit.buyer_id, form.submission(QUOTE_FIELDS), form["prime"])
     except FieldError as error:
         return _page(visit, form.typed, error.by_field, failed="quote")
     return visit.done(f"Added {quote.lender}'s quote.", "/quotes")
@@ -72,28 +74,42 @@ def add(visit: Visitor, form: Posted) -> Response:
 
 @router.post("/quotes/loan")
 def set_loan(visit: Visitor, form: Posted) -> Response:
-    loan = {name: form[name] for name in quotes.LOAN_FIELDS}
+    sent = form.submission(LOAN)
     try:
-        _rank(visit, loan)
+        _rank(visit, loan := quotes.loan_after(visit.home, visit.buyer_id, sent))
     except UserError as error:
-        return _page(visit, loan, by_field(error, quotes.LOAN_FIELDS), failed="loan")
-    QuoteBook(visit.home.settings).keep_loan(visit.buyer_id, {name: text for name, text in loan.items() if text})
+        return _page(visit, sent.changes, by_field(error, LOAN), failed="loan")
+    QuoteBook(visit.home.settings).keep_loan(visit.buyer_id, loan)
     return visit.done("Compared again.", "/quotes")
+
+
+def _edit_page(visit: Visit, number: int, changes: Mapping[str, str], mistakes: Mapping[str, str]) -> Response:
+    kept = QuoteBook(visit.home.settings).quote(visit.buyer_id, number)
+    seen = quotes.as_shown(QUOTE_FIELDS, kept.typed)
+    return visit.render(
+        "quote",
+        422 if mistakes else 200,
+        kept=kept,
+        fields=QUOTE_FIELDS,
+        loan_fields=LOAN,
+        seen=seen,
+        typed={**seen, **changes},
+        mistakes=mistakes,
+    )
 
 
 @router.get("/quotes/{number}")
 def edit(visit: Visitor, number: int) -> Response:
-    kept = QuoteBook(visit.home.settings).quote(visit.buyer_id, number)
-    return visit.render("quote", kept=kept, fields=QUOTE_FIELDS, typed=kept.typed)
+    return _edit_page(visit, number, {}, {})
 
 
 @router.post("/quotes/{number}")
 def correct(visit: Visitor, number: int, form: Posted) -> Response:
-    kept = QuoteBook(visit.home.settings).quote(visit.buyer_id, number)
+    sent = form.submission(QUOTE_FIELDS)
     try:
-        quote = quotes.keep_quote(visit.home, visit.buyer_id, form.typed, number)
+        quote = quotes.keep_quote(visit.home, visit.buyer_id, sent, form["prime"], number)
     except FieldError as error:
-        return visit.render("quote", 422, kept=kept, fields=QUOTE_FIELDS, typed=form.typed, mistakes=error.by_field)
+        return _edit_page(visit, number, sent.changes | {"prime": form["prime"]}, error.by_field)
     return visit.done(f"Saved {quote.lender}'s quote.", "/quotes")
 
 

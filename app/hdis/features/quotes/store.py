@@ -11,7 +11,8 @@ from hdis_shared.base import clock
 from hdis_shared.base.database import Database
 from hdis_shared.base.errors import NotFoundError, UserError, nearest
 from hdis_shared.base.settings import Settings
-from hdis_shared.mortgage.quote_parsing import parse_rate
+from hdis_shared.forms.common import PRIME
+from hdis_shared.mortgage.quote_parsing import show_quote
 from hdis_shared.mortgage.quotes import MAX_QUOTES, LoanQuote
 from hdis_shared.property.loan_quotes import DatedQuote, LoanQuotes, product_of
 from hdis_shared.property.store import PropertyStore
@@ -165,7 +166,7 @@ def _loan(db: sqlite3.Connection, buyer: str) -> dict[str, str]:
 def _for_properties(db: sqlite3.Connection, buyer: str) -> LoanQuotes:
     held, prime = _all(db, buyer), None
     with suppress(KeyError, UserError):  # version 2 kept it unchecked while there was no quote
-        prime = parse_rate(_loan(db, buyer)["prime"])
+        prime = PRIME.read(_loan(db, buyer)["prime"])
     return LoanQuotes(
         current=[DatedQuote(quote=kept.quote, entered=kept.entered) for kept in held if not kept.replaced],
         earlier=[DatedQuote(quote=kept.quote, entered=kept.entered) for kept in held if kept.replaced],
@@ -184,7 +185,7 @@ def _insert(
     entered = dated.entered and dated.entered.isoformat()
     db.execute(
         "INSERT INTO quotes (buyer, typed, quote, entered, replaced) VALUES (?, ?, ?, ?, ?)",
-        (buyer, json.dumps(typed or _as_typed(dated.quote)), dated.quote.model_dump_json(), entered, replaced),
+        (buyer, json.dumps(typed or show_quote(dated.quote)), dated.quote.model_dump_json(), entered, replaced),
     )
 
 
@@ -197,15 +198,3 @@ def _keep_prime(db: sqlite3.Connection, buyer: str, prime: float | None) -> None
     if prime is not None:
         loan = _loan(db, buyer) | {"prime": f"{prime:g}"}
         db.execute("INSERT OR REPLACE INTO loans VALUES (?, ?)", (buyer, json.dumps(loan)))
-
-
-def _as_typed(quote: LoanQuote) -> dict[str, str]:
-    """What to type for this quote."""
-    sizes = {"share": f"{quote.penalty_size:g}%", "amount": f"{quote.penalty_size:.2f}"}
-    values = quote.model_dump(exclude={"variable", "cash_back_pct", "penalty_size"}) | {
-        "rate": f"prime {quote.rate:+g}" if quote.variable else quote.rate,
-        "cash_back": f"{quote.cash_back_pct:g}%" if quote.cash_back_pct else quote.cash_back or None,
-        "fees": quote.fees or None,
-        "penalty": sizes.get(quote.penalty, quote.penalty),
-    }
-    return {key: f"{v:.10g}" if isinstance(v, float) else str(v) for key, v in values.items() if v is not None}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hdis_shared.buyers.files import load_buyer
-from hdis_shared.buyers.profile import Profile
+from hdis_shared.buyers.keys import KEYS
 from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS
 
 BUYER, QUOTES = ((Path(__file__).parents[4] / "docs" / name).read_text("utf-8") for name in ("buyer.md", "quotes.md"))
@@ -29,5 +29,5 @@ def test_every_command_runs_and_gives_the_amounts_in_its_comment(hdis, monkeypat
 def test_the_example_loads_and_every_key_has_a_row(tmp_path):
     (tmp_path / "example.toml").write_text(blocks(BUYER, "toml"))
     assert load_buyer(tmp_path / "example.toml").profile.price == 620_000
-    assert [key for key in Profile.model_fields if f"| `{key}` |" not in BUYER] == []
+    assert [key for key in KEYS if f"`{key}`" not in BUYER] == []
     assert [key for key in QUOTE_FIELDS if f"| `{key}` |" not in QUOTES] == []

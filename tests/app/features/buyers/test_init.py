@@ -55,7 +55,8 @@ def test_a_script_that_slips_or_ends_early_saves_nothing(hdis, home, answer, lin
 def test_flags_need_no_answers_and_text_stays_text(hdis, home):
     name = 'a "b"\nprice = 1 # \\ é'
     result = hdis("init", "--name", name, "--price=600k", "--down=15%", "--no-toronto", "--rent-growth-pct=0", "--json")
-    expected = Profile(name=name, price=600_000, down_payment=90_000, in_toronto=False, rent_growth_pct=0)
+    down = {"down_payment": 90_000, "down_payment_pct": 15}
+    expected = Profile(name=name.replace("\n", " "), price=600_000, **down, in_toronto=False, rent_growth_pct=0)
     assert saved(home) == Profile(**json.loads(result.out)["profile"]) == expected
     assert (home / "buyers" / "default.toml").stat().st_mode & 0o077 == 0
 
@@ -78,7 +79,7 @@ def test_nothing_is_overwritten_in_silence_or_lost(hdis, home):
     assert load_buyers(home / "buyers")[1] == {}
 
 
-@pytest.mark.parametrize("flags", [("--buyer=../up", "--rent=900"), ("--down=20%",), ("--tolerance=0.08",)])
+@pytest.mark.parametrize("flags", [("--buyer=../up", "--rent=900"), ("--down=20",), ("--tolerance=0.08",)])
 def test_bad_flags_write_nothing(hdis, home, flags):
     assert (hdis("init", *flags).code, home.exists()) == (2, False)
 

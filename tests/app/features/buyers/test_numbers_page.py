@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from hdis.home import Home
 from hdis_shared.base.toml_file import parse_toml
 from hdis_shared.buyers.editing import with_changes
-from hdis_shared.buyers.keys import KEYS
+from hdis_shared.buyers.keys import KEYS, PLAN
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.stores.ledger import Ledger
 from tests.support.web_home import AWKWARD_NAMES, DAYS, text_of
 
 BY_HAND = (
-    '# Our plan, as agreed in May\r\nPrice = $650,000  # no higher!\r\nrent = 2400 # "all in"\r\n\r\n# the end\r\n'
+    '# Our plan, as agreed in May\r\nPrice = "$650,000"  # no higher!\r\nrent = 2400 # "all in"\r\n\r\n# the end\r\n'
 )
 
 
@@ -54,7 +54,7 @@ def write(home, text, name="default"):
 
 
 def test_the_form_asks_every_key(web):
-    assert set(Tab(web).fields) >= set(KEYS)
+    assert set(Tab(web).fields) >= set(KEYS) - set(PLAN.more)
 
 
 def test_saving_reads_numbers_as_typed_records_the_call_and_shows_it(stocked, web):
@@ -81,7 +81,11 @@ def test_every_mistake_is_marked_at_its_field_and_nothing_is_saved(empty, web):
 
 
 def test_saving_untouched_leaves_every_value_as_it_was(empty, web):
-    values = {name: key.example for name, key in KEYS.items() if key.example and name not in {"fhsa", "rrsp"}}
+    values = {
+        name: key.example
+        for name, key in KEYS.items()
+        if key.example and name not in {"fhsa", "rrsp", "rrsps", "income"}
+    }
     empty.profile(**values, home_type="semi", first_time_buyer=False, new_home=True, name=AWKWARD_NAMES[1])
     Home.from_env().enrol()
     before = (empty.settings.buyers / "default.toml").read_bytes()
@@ -112,17 +116,27 @@ def test_two_tabs_merge_and_a_clash_is_shown_before_it_is_overwritten(empty, web
     assert (profile().price, profile().income, profile().cash) == (600_000, 150_000, 90_000)
 
 
-def test_answers_that_stop_applying_are_cleared(empty, web):
-    empty.profile(rent=2400, area="peel", segment="freehold", in_toronto=False)
+def test_an_answer_goes_only_when_another_replaces_it_and_then_with_a_word(empty, web):
+    kept = {"rent": 2400, "cash": 200_000, "rrsp": 150_000, "place": "C01", "home_type": "condo"}
+    empty.profile(rent=2400, cash=200_000, rrsp=150_000, area="peel", segment="freehold", in_toronto=False)
     assert Tab(web).save(selling="yes").marked == {"current_home_value"}
-    Tab(web).save(selling="yes", current_home_value="800k", current_mortgage="300k", place="C01", home_type="condo")
-    assert (profile().rent, profile().area, profile().segment, profile().owns) == (None, "toronto", "condo", True)
-    Tab(web).save(selling="no")
-    assert profile() == parse_profile({"place": "C01", "home_type": "condo"})
+    sale = {"current_home_value": "800k", "current_mortgage": "300k"}
+    said = text_of(Tab(web).save(selling="yes", **sale, place="C01", home_type="condo").page)
+    assert profile() == parse_profile(kept | sale)
+    assert "were removed" in said and "Is it in the City of Toronto: no" in said
+    assert "What you still owe on it: $300,000" in text_of(Tab(web).save(selling="no").page)
+    assert profile() == parse_profile(kept)
+
+
+def test_a_first_home_and_a_home_to_sell_are_questioned_and_the_gta_keeps_toronto(empty, web):
+    empty.profile(first_time_buyer=True, in_toronto=True)
+    assert "Someone with a home to sell" in text_of(Tab(web).save(selling="yes", current_home_value="800k").page)
+    Tab(web).save(place="GTA")
+    assert (profile().first_time_buyer, profile().pays_toronto_tax) == (True, True)
 
 
 def test_a_faulty_file_can_be_put_right_on_the_page(empty, web):
-    write(empty, "prise = 500000\nsegment = castle\nnew_home = perhaps\nrent = 2400")
+    write(empty, "prise = 500000\nsegment = 'castle'\nnew_home = 'perhaps'\nrent = 2400")
     tab = Tab(web)
     assert tab.marked == tab.save().marked == {"prise", "segment", "new_home"}
     tab.save(prise="", price="500k", segment="condo", new_home="")

@@ -98,7 +98,7 @@ def test_quotes_are_kept_ranked_corrected_and_removed(web, client, hdis):
     ranked = json.loads(hdis("quotes", "--json").out)
     assert ranked["winner"] == "Broker" and ranked["why"] in text_of(response)
     assert "Cost by the month of leaving" in response.text
-    assert 'value="4,19%"' in client.get("/quotes/1").text
+    assert 'value="4.19%"' in client.get("/quotes/1").text
     assert "First Mutual is the cheapest" in text_of(client.post("/quotes/1", data=FIXED | {"rate": "3.2"}))
     client.post("/quotes/1/remove")
     assert [kept.quote.lender for kept in QuoteBook(web.settings).quotes("default")] == ["Broker"]

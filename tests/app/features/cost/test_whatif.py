@@ -70,13 +70,13 @@ def test_lists_as_people_type_them(typed):
     [
         ("price", "$ 650,000 $ 700,000", (650_000, 700_000)),
         ("price", "650 000 1 250 000 or 1.3 million", (650_000, 1_250_000, 1_300_000)),
-        ("price", ["650", "500"], (650_500,)),
+        ("price", ["1,2m", "650", "000"], (1_200_000, 650_000)),
         ("rent", "900 950 2 400", (900, 950, 2_400)),
         ("rent", "$2,400/month, $2,600 a month", (2_400, 2_600)),
         ("mortgage_rate", "4,25%", (4.25,)),
-        ("mortgage_rate", "4,5 5.5 %", (4, 5, 5.5)),
+        ("mortgage_rate", "4,5 5.5 %", (4.5, 5.5)),
         ("horizon_years", "5 years and 18 months", (5, 1.5)),
-        ("down_payment", "10 percent,60k", ("10%", 60_000)),
+        ("down_payment", "10 percent,60k 20% down", ("10%", 60_000, "20%")),
         ("in_toronto", "Yes no", ("yes", "no")),
     ],
 )
@@ -112,7 +112,7 @@ def test_a_down_payment_above_its_price_is_left_out_and_counted():
     [
         ({"prices": [500_000]}, "Did you mean 'price'"),
         ({"mortgage_rate": [0.045]}, "in percent"),
-        ({"mortgage_rate": ["4,5%"]}, "4.5% for one"),
+        ({"price": "600 700"}, "one amount or several"),
         ({"down_payment": ["10"]}, "write 10%"),
         ({"down_payment": ["120%"]}, "0% to 100%"),
         ({"temperament": ["eagre"]}, "Did you mean 'eager'"),

@@ -50,8 +50,8 @@ def test_the_text_says_why_and_what_would_change_it(quotes):
     [
         FILE.replace("\n", "\r\n").encode("utf-16"),
         FILE.encode("cp1252"),
-        FILE.replace('"prime - 0.9"', "prime - 0.9").replace("2000", "$2,000").replace("rate = 5", "Rate: 5%"),
-        FILE.replace("quote]", "Quotes]").replace("term_years = 5", "term years = 60 months"),
+        FILE.replace("2000", '"$2,000"').replace("rate = 5", 'Rate = "5%"'),
+        FILE.replace("quote]", "Quotes]").replace("term_years = 5", 'term-years = "60 months"'),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(quotes, content):
@@ -61,7 +61,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(quotes, content):
 @pytest.mark.parametrize(
     ("content", "flags", "says"),
     [
-        (FILE, LOAN[:6], "--prime: B's rate follows prime"),
+        (FILE, LOAN[:6], "--prime: B's rate is variable"),
         (FILE, LOAN[2:], "--price"),
         (FILE, (*LOAN, "--down=20k"), "is $37,500"),
         (FILE, (*LOAN, "--years=4"), "longer than the loan"),
