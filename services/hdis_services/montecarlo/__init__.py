@@ -1,5 +1,6 @@
 """Simulates the downside, and fans a market out to its buyers. JAX is loaded by the first simulation."""
 
+from hdis_services.montecarlo.many import SHARES, Question, Said, baseline_says, precedents_say
 from hdis_services.montecarlo.step import (
     compilations,
     further_fall,
@@ -10,4 +11,17 @@ from hdis_services.montecarlo.step import (
     simulations_run,
 )
 
-__all__ = ["compilations", "further_fall", "precedent_prices", "prepare", "quantiles", "simulate", "simulations_run"]
+__all__ = [
+    "SHARES",
+    "Question",
+    "Said",
+    "baseline_says",
+    "compilations",
+    "further_fall",
+    "precedent_prices",
+    "precedents_say",
+    "prepare",
+    "quantiles",
+    "simulate",
+    "simulations_run",
+]

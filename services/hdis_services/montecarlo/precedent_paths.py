@@ -42,13 +42,17 @@ def paths_of(precedents: Precedents, policy: Policy) -> PrecedentPaths:
 
 @lru_cache(8)
 def trend(paths: PrecedentPaths, months: int) -> Floats:
+    return joined(unpack(paths.packed), months, paths.inflation)
+
+
+def joined(quarters: NDArray[np.float64], months: int, inflation: float) -> Floats:
     """Each precedent's log price in months 1 to `months`: straight between quarters, and then with inflation."""
     month = np.arange(1, months + 1)
     shares = np.maximum(
         0, 1 - np.abs(np.minimum(month / 3, QUARTERS_AFTER) - np.arange(1, QUARTERS_AFTER + 1)[:, None])
     )
-    beyond = paths.inflation * np.maximum(0, month - 3 * QUARTERS_AFTER) / 12
-    logs: Floats = (unpack(paths.packed) @ shares + beyond).astype(np.float32)
+    beyond = inflation * np.maximum(0, month - 3 * QUARTERS_AFTER) / 12
+    logs: Floats = (quarters @ shares + beyond).astype(np.float32)
     return logs
 
 

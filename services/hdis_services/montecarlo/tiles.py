@@ -144,3 +144,10 @@ def prices_after(scenario: Scenario, month: int) -> Floats:
                 noise = _noise_after(scenario, drawn, noise)
         parts.append(price)
     return np.concatenate(parts)[: dice.paths]
+
+
+def lows_within(scenario: Scenario, months: int) -> Floats:
+    """The lowest price of each path in the first tile, within the first months of it. Today's is 1."""
+    dice, (_, noise) = scenario.dice, next(_starts(scenario))
+    drawn = _shortened(draws(dice, 0, 0), scenario.persistence * noise, min(months, dice.months))
+    return _unpack(_replay(dice, drawn, 0 * noise, _terms(scenario, Bar(1, 0, 0)))).lowest[: dice.paths]

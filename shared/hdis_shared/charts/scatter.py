@@ -29,16 +29,19 @@ class Scatter:
     x_label: str
     y_label: str
     tick: Callable[[float], str] = plain
+    diagonal: bool = False  # draws the line on which x equals y, and gives both axes one range
     width: float = 640
     height: float = 320
     font: str = FONT
 
     def svg(self) -> str:
         root = document(self.title, self.description, self.width, self.height, self.font)
-        _, below = ink.legend_places([point.label for point in self.points], self.width)
+        _, below = ink.legend_places(list(dict.fromkeys(point.label for point in self.points)), self.width)
         bottom = self.height - below - _AXIS
-        across = _ticks([point.x for point in self.points], int(self.width / 60))
-        up = _ticks([point.y for point in self.points if point.y is not None], int(bottom / 40))
+        xs, ys = [point.x for point in self.points], [point.y for point in self.points if point.y is not None]
+        across, up = _ticks(xs, int(self.width / 60)), _ticks(ys, int(bottom / 40))
+        if self.diagonal:
+            across = up = _ticks(xs + ys, int(min(self.width / 60, bottom / 40)))
         left, right = max(text_width(self.tick(tick)) for tick in up) + 8, self.width - _RIGHT
         x, y = ValueScale(across[0], across[-1], right, left), ValueScale(up[0], up[-1], _ABOVE, bottom)
         for tick in up:
@@ -51,15 +54,17 @@ class Scatter:
             write(root, self.tick(tick), x(tick), bottom + 12, "middle")
         write(root, self.y_label, 0, LINE_HEIGHT / 2, fill=INK)
         write(root, self.x_label, right, bottom + 12 + LINE_HEIGHT, "end", fill=INK)
-        keys = []
+        if self.diagonal:
+            add(root, "line", x1=left, x2=right, y1=bottom, y2=_ABOVE, stroke=GREY, stroke_width=0.8)
+        keys = {}
         for point in self.points:
             if point.y is None:
                 ink.stroke(root, f"M{x(point.x):.1f} {_ABOVE}V{bottom:.1f}", point.mark.colour, 1)
-                keys.append(ink.line_key(point.label, point.mark.colour, 1))
+                keys[point.label] = ink.line_key(point.label, point.mark.colour, 1)
             else:
                 ink.symbol(root, x(point.x), y(point.y), point.mark, 7)
-                keys.append(ink.mark_key(point.label, point.mark))
-        ink.legend(root, keys, self.height - below + 2, self.width)
+                keys[point.label] = ink.mark_key(point.label, point.mark)
+        ink.legend(root, list(keys.values()), self.height - below + 2, self.width)
         return serialize(root)
 
 

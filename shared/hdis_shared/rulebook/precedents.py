@@ -1,5 +1,6 @@
 """Finds the past markets most like this one. Decisions and `hdis evidence` both read them from here."""
 
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,18 +32,34 @@ class _Pool(NamedTuple):
 def find_precedents(library: Library, price: Floats, day: date, rules: PrecedentRules) -> Precedents | None:
     """`price` is monthly, adjusted for season, and ends now. None if it or the library is too short."""
     pool = _pool(library, rules.inflation)
-    if pool is None or price.size <= LOOKS_BACK[-1]:
+    if pool is None or price.size <= LOOKS_BACK[-1] or (known := _known(pool, day, rules)).size < rules.count:
         return None
-    months_over = month_of(day + timedelta(days=1))
-    known = np.flatnonzero(pool.month + 3 * (1 + QUARTERS_AFTER) + rules.known_after_months <= months_over)
-    if known.size < rules.count:
-        return None
-    scales = np.array([rules.scale_6_months, rules.scale_12_months, rules.scale_36_months, rules.scale_fall])
-    now = _traits(np.log(price), LOOKS_BACK)[:, -1:]
-    distance = np.square((pool.traits - now) / scales[:, None]).sum(axis=0)[known].round(9)
-    close = np.flatnonzero(distance <= np.partition(distance, rules.count - 1)[rules.count - 1])
-    chosen = known[close[np.argsort(distance[close], kind="stable")[: rules.count]]]
+    (chosen,) = _nearest(pool, known, [price], rules)
     return Precedents(basis=_basis(pool, chosen, known.size, library.synthetic), packed=pack(pool.changes[chosen]))
+
+
+def what_followed(library: Library, prices: Sequence[Floats], day: date, rules: PrecedentRules) -> Floats | None:
+    """For many markets on one day: the change in log price, by market, precedent and later quarter."""
+    pool = _pool(library, rules.inflation)
+    if pool is None or (known := _known(pool, day, rules)).size < rules.count:
+        return None
+    followed: Floats = pool.changes[np.array(list(_nearest(pool, known, prices, rules)))]
+    return followed
+
+
+def _known(pool: _Pool, day: date, rules: PrecedentRules) -> Ints:
+    months_over = month_of(day + timedelta(days=1))
+    return np.flatnonzero(pool.month + 3 * (1 + QUARTERS_AFTER) + rules.known_after_months <= months_over)
+
+
+def _nearest(pool: _Pool, known: Ints, prices: Sequence[Floats], rules: PrecedentRules) -> Iterator[Ints]:
+    scales = np.array([[rules.scale_6_months], [rules.scale_12_months], [rules.scale_36_months], [rules.scale_fall]])
+    traits = pool.traits.take(known, axis=1) / scales
+    for price in prices:
+        now = _traits(np.log(price), LOOKS_BACK)[:, -1:] / scales
+        distance = np.square(traits - now).sum(axis=0).round(9)
+        close = np.flatnonzero(distance <= np.partition(distance, rules.count - 1)[rules.count - 1])
+        yield known[close[np.argsort(distance[close], kind="stable")[: rules.count]]]
 
 
 def _traits(logs: Floats, steps: tuple[int, ...]) -> Floats:

@@ -1,16 +1,15 @@
-"""The turn's record on many markets."""
+"""The record of the turn and of the risk models on many markets."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets.histories import Histories, histories
-from hdis.features.record.markets.model import Evidence
+from hdis.features.record.markets.model import Evidence, Source
 from hdis.features.record.markets.score import score_markets
 from hdis.features.record.markets.stored import LATE_START, board_markets, stored_boards
 from hdis.features.record.markets.table import MOST_MARKETS, read_table
@@ -39,25 +38,20 @@ class Request:
 
 def evidence(home: Home, request: Request) -> Evidence:
     policy = load_policy(request.policy) if request.policy else home.policy()
-
-    @cache
-    def pipeline() -> Pipeline:
-        """A table of markets needs nothing from the home's store."""
-        return home.pipeline(home.basis(policy=policy))
-
+    pipeline = home.pipeline(home.basis(policy=policy))
     if not request.files:
-        return stored_evidence(home, pipeline(), home.today(), request.without)
+        return stored_evidence(home, pipeline, home.today(), request.without)
     if home.settings.sample:
         raise UserError("--sample and a file contradict each other. Give one of them.")
 
     def read(data: bytes) -> Histories:
         if boards := read_boards(data):
-            markets = list(board_markets(boards, pipeline(), home.today()))
+            markets = list(board_markets(boards, pipeline, home.today()))
             return Histories(markets, list(_late_rates(markets)))
         return histories(read_table(data))
 
     markets, notes = _from_files(request.files, read)
-    return score_markets(_without(markets, request.without), policy, "files", notes)
+    return _scored(_without(markets, request.without), pipeline, "files", notes)
 
 
 def stored_evidence(home: Home, pipeline: Pipeline, day: date, without: Sequence[str] = ()) -> Evidence:
@@ -69,7 +63,19 @@ def stored_evidence(home: Home, pipeline: Pipeline, day: date, without: Sequence
             "it has the prices of about fifty boards."
         )
     markets = _without(markets, without)
-    return score_markets(markets, pipeline.policy, "sample" if home.settings.sample else "boards", _late_rates(markets))
+    return _scored(markets, pipeline, "sample" if home.settings.sample else "boards", _late_rates(markets))
+
+
+def _scored(markets: Sequence[MarketHistory], pipeline: Pipeline, source: Source, notes: Iterable[str]) -> Evidence:
+    library = pipeline.dataset.library(date.max)
+    if not library.histories:
+        notes = [
+            *notes,
+            "The odds of a fall are not scored, as the BIS's house prices are not stored. Fetching adds them.",
+        ]
+    elif library.synthetic and source != "sample":
+        notes = [*notes, "The odds of a fall come from synthetic precedents, so their scores are not evidence."]
+    return score_markets(markets, pipeline.policy, source, notes, pipeline.dataset.library)
 
 
 def _from_files(files: Sequence[Path], read: Callable[[bytes], Histories]) -> Histories:

@@ -9,19 +9,20 @@ from hdis.terminal.flags import Commands, add_command, add_json, add_sample
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "evidence", "show how waiting for the turn has done in many markets", run)
+    parser = add_command(commands, "evidence", "show how the turn and the odds of a fall have done elsewhere", run)
     parser.epilog = "With no file, it uses every board in the CREA workbook that was imported. Nothing is stored."
     parser.add_argument(
         "files",
         nargs="*",
         type=Path,
         metavar="FILE",
-        help="CREA's workbook, or a table of market, date, benchmark_price_sa, active_listings and policy_rate",
+        help="CREA's workbook, or a monthly or quarterly table of "
+        "market, date, benchmark_price_sa, active_listings and policy_rate",
     )
     parser.add_argument("--without", action="append", default=[], metavar="MARKET", help="leave one out; repeatable")
     parser.add_argument("--policy", type=Path, metavar="FILE", help="policy overrides, in place of the home's")
     add_sample(parser)
-    add_report(parser, "the odds of a further fall, and each market")
+    add_report(parser, "each market")
     add_json(parser)
 
 

@@ -7,14 +7,14 @@ from hdis_shared.wording.notices import SYNTHETIC
 
 
 def as_text(evidence: Evidence, *, full: bool = False) -> str:
-    shown = [*tables.results(evidence), tables.by_market(evidence)] if full else [tables.rules(evidence)]
+    shown = [*tables.results(evidence), *([tables.by_market(evidence)] if full else [])]
     lines = [
         *[SYNTHETIC] * evidence.sample,
         f"The turn in {findings.title(evidence)}",
-        *bullets(findings.headlines(evidence)),
-        *laid_out(shown if full or evidence.starts else ()),
+        *bullets([*findings.headlines(evidence), *findings.risk_headlines(evidence)]),
+        *laid_out(shown),
         "",
         "Read this evidence with care",
         *bullets(findings.caveats(evidence)),
     ]
-    return "\n".join(lines if full else [*lines, "", "--full adds the odds and each market. --html FILE draws it."])
+    return "\n".join(lines if full else [*lines, "", "--full adds each market. --html FILE draws it."])

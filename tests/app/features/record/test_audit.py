@@ -1,16 +1,18 @@
 import json
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
 
 from hdis.features.record.audit import run_audit
+from hdis_services.ingest.sample_library import synthetic_library
 from hdis_services.signal import adjust, measures
 from hdis_shared.buyers.profile import Buyer
-from hdis_shared.data.dataset import Prices, Track
+from hdis_shared.data.dataset import Dataset, Prices, Track
 from hdis_shared.data.series import PRICES
 from hdis_shared.policy.loading import default_policy
+from hdis_shared.rulebook import precedents
 from hdis_shared.wording.notices import SYNTHETIC
 from tests.support.record import LAST_DAY, as_vintage, pipeline_on, small_market, store, without_prices
 
@@ -79,6 +81,38 @@ def test_catches_seasonal_factors_fitted_on_the_whole_history(monkeypatch):
     result = run_audit(pipeline_on(ROWS).varied(policy=default_policy(1)), Buyer(), LAST_DAY, most_days=2)
     assert {leak.method for leak in result.leaks} == {"scaled", "deleted"}
     assert "signals.inventory.sales_change" in changed(result)
+
+
+def with_library():
+    """Two editions that disagree about history."""
+    days = (date(2022, 3, 31), LAST_DAY)
+    return ROWS + [
+        row._replace(vintage=f"{day:%Y-%m}/{day}", value=row.value * (1 + n * (row.period.year % 3) / 50))
+        for n, day in enumerate(days)
+        for row in synthetic_library(day)
+    ]
+
+
+def test_a_library_in_two_editions_passes():
+    assert audit(with_library(), most_days=4).passed
+
+
+def test_catches_a_precedent_whose_five_years_were_not_yet_known(monkeypatch):
+    on_the_day, known = Dataset.library, precedents._known
+    monkeypatch.setattr(Dataset, "library", lambda self, day: on_the_day(self, day + timedelta(92)))
+    monkeypatch.setattr(precedents, "_known", lambda pool, day, rules: known(pool, day + timedelta(92), rules))
+    result = audit(ROWS + synthetic_library(LAST_DAY))
+    assert {leak.method for leak in result.leaks} == {"scaled", "deleted"}
+    assert "montecarlo.precedents.chosen_from" in changed(result)
+
+
+def test_catches_precedents_read_from_a_later_edition(monkeypatch):
+    def newest(self, day):
+        rows = [row for row in self.library_editions.newest_rows() if row.released <= day]
+        return Dataset(rows).library_editions.on(day)
+
+    monkeypatch.setattr(Dataset, "library", newest)
+    assert "montecarlo.precedents.low_p25" in changed(audit(with_library()))
 
 
 def test_catches_a_turn_measured_against_a_later_price(monkeypatch):

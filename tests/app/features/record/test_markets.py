@@ -30,7 +30,7 @@ CREA = "publishers/crea/Seasonally Adjusted (M).xlsx"
 
 def scored(*prices, policy=POLICY, **series):
     markets = [MarketHistory(f"m{n}", FIRST, np.array(each), **series) for n, each in enumerate(prices)]
-    return score_markets(markets, policy, "files", ())
+    return score_markets(markets, policy, "files", (), Dataset([]).library)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,8 @@ def test_with_no_file_it_scores_the_boards_that_were_imported(hdis, real_data):
     hdis("import", real_data / "markets" / "canada_policy_rate_2004_2009.csv")
     gta = [word for name in ("Greater Toronto", "mississauga", "Oakville Milton") for word in ("--without", name)]
     found = json.loads(hdis("evidence", "--json", *gta).out)
-    assert (found["source"], len(found["markets"]), found["notes"]) == ("boards", 46, [])
+    assert (found["source"], len(found["markets"]), found["risk"]) == ("boards", 46, {})
+    assert ["BIS" in note for note in found["notes"]] == [True]
     assert [round(found["rules"][rule]["over_low"], 3) for rule in ("turn", "at_once")] == [0.050, 0.036]
     assert "price" not in found["markets"][0]
 
@@ -104,7 +105,7 @@ def test_the_sample_is_labelled_everywhere(hdis, tmp_path):
     result = hdis("evidence", "--sample", "--full", "--html", page := tmp_path / "evidence.html")
     assert result.out.startswith(SYNTHETIC)
     assert SYNTHETIC in page.read_text()
-    assert page.read_text().count("(synthetic sample)</title>") == page.read_text().count("<svg") == 1 + TOWNS
+    assert page.read_text().count("(synthetic sample)</title>") == page.read_text().count("<svg") == 2 + TOWNS
     assert json.loads(hdis("evidence", "--sample", "--json").out)["sample"] is True
 
 
@@ -187,6 +188,10 @@ def test_a_market_s_name_stays_text(hdis, tmp_path):
     assert "\x1b" not in hdis("evidence", table, "--full").out
     table.write_text(price_table(Québec=V), "utf-8")
     assert hdis("evidence", table, "--json").out.isascii()  # so that it stays JSON in any locale
-    page = render_html(score_markets([MarketHistory("<script>x</script>", FIRST, np.array(V))], POLICY, "files", ()))
+    page = render_html(
+        score_markets(
+            [MarketHistory("<script>x</script>", FIRST, np.array(V))], POLICY, "files", (), Dataset([]).library
+        )
+    )
     assert "<script" not in page
     assert "&lt;script&gt;" in page

@@ -8,10 +8,12 @@ from hdis.features.record.backtest import stability as steady
 from hdis.features.record.backtest.calibration import calibration
 from hdis.features.record.backtest.hindsight import Hindsight, hindsight
 from hdis.features.record.backtest.rivals import any_rise_actions, first_up_months
+from hdis.features.record.backtest.run import run_backtest
 from hdis.features.record.backtest.score import Scorer, bought
 from hdis.features.record.backtest.sensitivity import THRESHOLDS, moves, sensitivity
 from hdis.features.record.backtest.walk import walk
 from hdis.pipeline import Pipeline
+from hdis_services.ingest.sample_library import synthetic_library
 from hdis_services.montecarlo import quantiles
 from hdis_shared.base.dates import parse_month
 from hdis_shared.buyers.profile import Buyer
@@ -42,10 +44,21 @@ def test_calibration_counts_outcomes_below_each_quantile(done, place, below):
     state = done.states[0]
     p10, p25 = quantiles(state, POLICY, "baseline", 12)
     prices = np.array([*[1.0] * 12, 1 + p10 + place * (p25 - p10)])
-    year, two_years, *_ = calibration(done.states, Hindsight(parse_month(state.month), prices), POLICY)
+    year, two_years, *_ = calibration(done, Hindsight(parse_month(state.month), prices), POLICY)
     assert (year.model, year.horizon_months, year.outcomes) == ("baseline", 12, 1)
     assert (year.below_p10, year.below_p25) == below
     assert two_years.outcomes == 0
+
+
+def test_calibration_covers_the_precedents_where_there_are_any():
+    covered = run_backtest(
+        pipeline_on(small_market() + synthetic_library(LAST_DAY)), Buyer(), LAST_DAY, studies=["calibration"]
+    ).calibration
+    assert [(each.model, each.outcomes) for each in covered if each.horizon_months == 12] == [
+        ("baseline", 3),
+        ("stress", 3),
+        ("precedents", 3),
+    ]
 
 
 def test_noise_has_its_stated_size_and_touches_only_its_series():

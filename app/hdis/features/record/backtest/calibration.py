@@ -1,23 +1,29 @@
 """Whether prices fell below each risk model's P10 and P25 as often as it said they would."""
 
-from collections.abc import Sequence
-
 from hdis.features.record.backtest.hindsight import Hindsight
 from hdis.features.record.backtest.model import Coverage
+from hdis.features.record.backtest.walk import Walk
 from hdis_services.montecarlo import quantiles
 from hdis_shared.buyers.profile import RiskModel
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.policy.schema import Policy
 
 HORIZONS = (12, 24)
-FIXED_TESTS: tuple[RiskModel, ...] = ("baseline", "stress")
 
 
-def calibration(states: Sequence[Assessment], later: Hindsight, policy: Policy) -> tuple[Coverage, ...]:
+def calibration(done: Walk, later: Hindsight, policy: Policy) -> tuple[Coverage, ...]:
+    """The precedents are left out if no month had any."""
+    followed = [
+        state.model_copy(update={"precedents": precedents})
+        for market, state in zip(done.markets, done.states, strict=True)
+        if (precedents := market.signals[state.segment].precedents.get(state.month))
+    ]
+    states: dict[RiskModel, list[Assessment]] = {"baseline": done.states, "stress": done.states, "precedents": followed}
+
     def coverage(model: RiskModel, months: int) -> Coverage:
         known = [
             (change, *quantiles(state, policy, model, months))
-            for state in states
+            for state in states[model]
             if (change := later.change(state.month, months)) is not None
         ]
         return Coverage(
@@ -28,4 +34,4 @@ def calibration(states: Sequence[Assessment], later: Hindsight, policy: Policy) 
             below_p25=sum(change < p25 for change, _, p25 in known),
         )
 
-    return tuple(coverage(model, months) for model in FIXED_TESTS for months in HORIZONS)
+    return tuple(coverage(model, months) for model in states if states[model] for months in HORIZONS)

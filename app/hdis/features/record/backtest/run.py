@@ -47,7 +47,7 @@ def run_backtest(pipeline: Pipeline, buyer: Buyer, until: date, *, studies: Coll
         summary=_summary(months, done, scorer, later, policy),
         mistakes=mistakes(done.states, later),
         months=months,
-        calibration=calibration(done.states, later, policy) if "calibration" in studies else None,
+        calibration=calibration(done, later, policy) if "calibration" in studies else None,
         stability=stability(pipeline, buyer, until, done.actions) if "stability" in studies else None,
         sensitivity=sensitivity(pipeline, buyer, until, done.actions, scorer) if "sensitivity" in studies else None,
     )

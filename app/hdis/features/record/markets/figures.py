@@ -1,7 +1,9 @@
 """The evidence's charts."""
 
-from hdis.features.record.markets.findings import RULE_NAMES
-from hdis.features.record.markets.model import Evidence, MarketScore, Rule
+from collections.abc import Iterator
+
+from hdis.features.record.markets.findings import MODEL_NAMES, RULE_NAMES
+from hdis.features.record.markets.model import Evidence, MarketScore, Rule, ScoredModel
 from hdis.features.record.yardstick import MOVE
 from hdis_shared import charts
 from hdis_shared.base.dates import month_label, parse_month
@@ -16,6 +18,17 @@ _MARKS: dict[Rule, Mark] = {
     "never": Mark("dot", charts.GREY),
     "policy_1": Mark("diamond", charts.PURPLE),
 }
+_MODEL_MARKS: dict[ScoredModel, Mark] = {
+    "precedents": Mark("circle", charts.BLUE),
+    "baseline": Mark("square", charts.GREY, hollow=True),
+}
+
+
+def results(evidence: Evidence) -> Iterator[Scatter]:
+    if evidence.starts:
+        yield trade_off(evidence)
+    if any(score.bands for score in evidence.risk.values()):
+        yield said_and_fell(evidence)
 
 
 def trade_off(evidence: Evidence) -> Scatter:
@@ -30,6 +43,24 @@ def trade_off(evidence: Evidence) -> Scatter:
         x_label="Price paid over the low",
         y_label=f"Purchases followed by a {MOVE:.0%} fall",
         tick=charts.per_cent,
+        width=480,
+        height=300,
+    )
+
+
+def said_and_fell(evidence: Evidence) -> Scatter:
+    return Scatter(
+        title=_labelled(evidence, "The odds given for a fall, and how often one came"),
+        description="Months are grouped by the odds given. On the line, they came true. Above it, they were too low.",
+        points=[
+            Point(MODEL_NAMES[model], band.said_fall, band.fell, _MODEL_MARKS[model])
+            for model, score in evidence.risk.items()
+            for band in score.bands
+        ],
+        x_label=f"Odds given for a {MOVE:.0%} fall",
+        y_label="How often it came",
+        tick=charts.per_cent,
+        diagonal=True,
         width=480,
         height=300,
     )

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from hdis.features.record.markets.histories import some
-from hdis.features.record.markets.model import Evidence, Rule, RuleScore
-from hdis.features.record.odds_words import SIGN_NAMES
+from hdis.features.record.markets.model import Evidence, Rule, RuleScore, ScoredModel
 from hdis.features.record.yardstick import MOVE, PATIENCE
 from hdis_shared.base.formats import counted
+from hdis_shared.model.turn import SignName
 
 LEAD = "Someone starts looking after prices have fallen. Should they buy at once, or wait for the turn?"
 RULE_NAMES: dict[Rule, str] = {
@@ -15,6 +15,9 @@ RULE_NAMES: dict[Rule, str] = {
     "never": "Wait all three years",
     "policy_1": "The old rules (policy 1)",
 }
+MODEL_NAMES: dict[ScoredModel, str] = {"precedents": "Past markets", "baseline": "The fixed test"}
+SIGN_NAMES: dict[SignName, str] = {"prices": "prices", "supply": "homes for sale", "rates": "interest rates"}
+RISK_HINDSIGHT = "The way that the odds are worked out was chosen on the BIS's countries and on US cities."
 HINDSIGHT = (
     "The three signs were chosen after looking at the past of the GTA, Canada's other boards and many US markets. "
     "On those, this is not an independent test."
@@ -43,6 +46,22 @@ def headlines(evidence: Evidence) -> Iterator[str]:
     )
     yield _falls(turn, at_once)
     yield _weight(evidence)
+
+
+def risk_headlines(evidence: Evidence) -> Iterator[str]:
+    if not (score := evidence.risk.get("precedents")):
+        return
+    if score.fell is not None:
+        yield (
+            f"The odds given for a fall of over {MOVE:.0%} within two years averaged {share(score.said_fall)}, over "
+            f"{counted(score.months['24'], 'month')} in all. Such a fall followed {share(score.fell)} of them."
+        )
+    falling = score.below_p10_falling["12"]
+    in_a_fall = "" if falling is None else f" Where they were already falling, {share(falling)} did."
+    yield (
+        "One price in ten should end the next year below the bad case that was given, and "
+        f"{share(score.below_p10['12'])} did.{in_a_fall}"
+    )
 
 
 def share(fraction: float | None, digits: int = 0) -> str:
@@ -92,5 +111,7 @@ def caveats(evidence: Evidence) -> Iterator[str]:
         yield "These markets are made up, so this is a demonstration and not evidence."
     else:
         yield HINDSIGHT
+        if evidence.risk:
+            yield RISK_HINDSIGHT
         yield "Prices are as last revised, and are read in their own month. A buyer sees a first estimate, weeks later."
     yield "Only the price is counted, and not what waiting or owning would have cost in the meantime."

@@ -4,12 +4,15 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
-from hdis.features.record.odds_model import Likeness, Odds, Source
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.turn import SignName
 
 Rule = Literal["turn", "at_once", "never", "policy_1"]
 RULES: tuple[Rule, ...] = get_args(Rule)
+ScoredModel = Literal["precedents", "baseline"]
+Source = Literal["boards", "files", "own", "sample"]
+Likeness = Literal["falling", "open", "no_correction"]  # falling: a correction, with no turn open
+ByHorizon = dict[str, float | None]  # by the months ahead; None if no month has that many after it
 
 
 class RuleScore(Frozen):
@@ -41,6 +44,39 @@ class MarketScore(Frozen):
     price: tuple[float, ...] = Field((), exclude=True)
 
 
+class Odds(Frozen):
+    """How often prices fell further after the months in one state."""
+
+    like: Likeness
+    source: Source
+    skipped_signs: tuple[SignName, ...]
+    months: int = Field(description="In that state, and with two years of prices after them.")
+    spells: int = Field(description="The separate corrections, or calm stretches, that those months come from.")
+    markets: int
+    first_month: str | None
+    last_month: str | None
+    share: float | None = Field(description="Followed by a fall of over 5% within two years. None if too few.")
+    low: float | None = Field(description="With `high`, the middle half of the markets' own shares.")
+    high: float | None
+
+
+class SaidAndFell(Frozen):
+    months: int
+    said_fall: float
+    fell: float
+
+
+class RiskScore(Frozen):
+    months: dict[str, int] = Field(description="How many have an outcome, by the months ahead.")
+    below_p10: ByHorizon = Field(description="The share of outcomes below the model's one-in-ten price.")
+    below_p25: ByHorizon
+    below_p10_falling: ByHorizon = Field(description="Among months when prices were falling over 0.3% a month.")
+    pinball: ByHorizon = Field(description="The mean pinball loss of P10 and P25. Lower is better.")
+    said_fall: float | None = Field(description="The mean odds that it gave to a fall of over 5% within 24 months.")
+    fell: float | None = Field(description="The share of those months that such a fall followed.")
+    bands: tuple[SaidAndFell, ...] = Field(description="The last two, for months grouped by the odds given.")
+
+
 class Evidence(Frozen):
     source: Source
     sample: bool
@@ -51,5 +87,6 @@ class Evidence(Frozen):
     rules: dict[Rule, RuleScore]
     skipped_signs: tuple[SignName, ...] = Field(description="Signs that some market has no figures for.")
     odds: dict[Likeness, Odds]
+    risk: dict[ScoredModel, RiskScore] = Field(description="Empty without a library of precedents.")
     markets: tuple[MarketScore, ...]
     notes: tuple[str, ...]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hdis.features.record.markets.course import Course
-from hdis.features.record.odds_model import Likeness, Odds, Source
+from hdis.features.record.markets.model import Likeness, Odds, Source
 from hdis.features.record.yardstick import HORIZON, MOVE
 from hdis_shared.base.dates import month_label
 from hdis_shared.base.frozen import settle

@@ -8,9 +8,9 @@ import numpy as np
 from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets import policy_1
 from hdis.features.record.markets.course import Course, lowest_ahead
-from hdis.features.record.markets.model import RULES, Evidence, MarketScore, Rule, RuleScore, Span
+from hdis.features.record.markets.model import RULES, Evidence, Likeness, MarketScore, Rule, RuleScore, Source, Span
 from hdis.features.record.markets.odds import count_odds
-from hdis.features.record.odds_model import Likeness, Source
+from hdis.features.record.markets.risk import LibraryOn, score_risk
 from hdis.features.record.yardstick import DEEP, HORIZON, MOVE, PATIENCE
 from hdis_shared.base.dates import month_label
 from hdis_shared.base.frozen import settle
@@ -31,7 +31,9 @@ class Purchases(NamedTuple):
     finished: Flags
 
 
-def score_markets(markets: Sequence[MarketHistory], policy: Policy, source: Source, notes: Iterable[str]) -> Evidence:
+def score_markets(
+    markets: Sequence[MarketHistory], policy: Policy, source: Source, notes: Iterable[str], library_on: LibraryOn
+) -> Evidence:
     """The policy's own rules are scored with its numbers, and the other policy's with their defaults."""
     first, second = (override(policy, {"rules": rules}) for rules in (1, 2))
     courses = [Course(market, need(second.turn)) for market in markets]
@@ -49,6 +51,7 @@ def score_markets(markets: Sequence[MarketHistory], policy: Policy, source: Sour
         rules={rule: _score(_joined(each[rule] for each in bought)) for rule in RULES},
         skipped_signs=tuple(sign for sign in SIGNS if any(sign in course.skipped for course in courses)),
         odds={like: count_odds(courses, like, source) for like in get_args(Likeness)},
+        risk=score_risk(courses, library_on, second),
         markets=tuple(map(_market, courses, bought, falls)),
         notes=tuple(notes),
     )

@@ -1,21 +1,20 @@
 """The evidence's tables."""
 
 from collections.abc import Iterator
+from itertools import starmap
 
-from hdis.features.record.markets.findings import RULE_NAMES, share
-from hdis.features.record.markets.model import Evidence, MarketScore, RuleScore
-from hdis.features.record.odds_model import Likeness, Odds
-from hdis.features.record.odds_words import BASE_RATE, figure
+from hdis.features.record.markets.findings import MODEL_NAMES, RULE_NAMES, share
+from hdis.features.record.markets.model import Evidence, MarketScore, RiskScore, RuleScore, ScoredModel
 from hdis.features.record.report import Table
-from hdis.features.record.yardstick import DEEP, HORIZON, MOVE, PATIENCE
-
-_STATES: dict[Likeness, str] = {"falling": "Fallen, no turn yet", "open": "Turn open", "no_correction": "Near the peak"}
+from hdis.features.record.yardstick import DEEP, HORIZON, MOVE, PATIENCE, RISK_FROM, RISK_HISTORY, RISK_HORIZONS
+from hdis_shared.base.formats import counted
 
 
 def results(evidence: Evidence) -> Iterator[Table]:
     if evidence.starts:
         yield rules(evidence)
-    yield odds(evidence)
+    if evidence.risk:
+        yield risk(evidence)
 
 
 def rules(evidence: Evidence) -> Table:
@@ -33,18 +32,19 @@ def rules(evidence: Evidence) -> Table:
     return Table("Ways to choose a month", note, header, "<>>>>>", rows)
 
 
-def odds(evidence: Evidence) -> Table:
-    def row(found: Odds) -> list[str]:
-        middle = "-" if found.low is None else f"{share(found.low)} to {share(found.high)}"
-        return [_STATES[found.like], figure(found), middle, f"{found.months:,}", f"{found.spells:,}"]
+def risk(evidence: Evidence) -> Table:
+    def row(model: ScoredModel, score: RiskScore) -> list[str]:
+        below = (f"{share(score.below_p10[at])}, {share(score.below_p25[at])}" for at in score.months)
+        return [MODEL_NAMES[model], share(score.said_fall), share(score.fell), *below]
 
-    header = ("The month", f"Fell {MOVE:.0%}", "Middle half of markets", "Months", "Separate spells")
+    header = ("Odds from", "Said", "Fell", *(counted(months // 12, "year") for months in RISK_HORIZONS))
     note = (
-        f"How often a fall of over {MOVE:.0%} came within two years of a month in each state. The last two years are "
-        "left out, and every open month counts, not just the first. So a turn can look safer here than it was for "
-        f"someone who had been waiting for it. {BASE_RATE}"
+        f"Said is the mean odds given for a fall of over {MOVE:.0%} within two years, and Fell is how often one came. "
+        "Under each span are the shares of prices that ended below the one-in-ten and one-in-four levels, which should "
+        f"be 10% and 25%. A market is scored from its {RISK_HISTORY}th month, and from {RISK_FROM.year}, on the "
+        "precedents known then."
     )
-    return Table("The odds of a further fall", note, header, "<>>>>", list(map(row, evidence.odds.values())))
+    return Table("What was said, and what happened", note, header, "<>>>>>", list(starmap(row, evidence.risk.items())))
 
 
 def by_market(evidence: Evidence) -> Table:
