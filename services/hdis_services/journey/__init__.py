@@ -16,7 +16,7 @@ from hdis_services.journey.entries import (
     read_inspection,
     show_details,
 )
-from hdis_services.journey.reconcile import Surroundings, review, valuation_day, what_moved
+from hdis_services.journey.reconcile import Surroundings, glance, review, valuation_day, what_moved
 from hdis_services.journey.sample import sample_dossiers, sample_quotes
 from hdis_services.journey.sheets import closing_statement, offer_sheet
 from hdis_services.journey.value.benchmark import benchmark_on, in_the_gta
@@ -37,6 +37,7 @@ __all__ = [
     "calendar_of",
     "closing_statement",
     "edits",
+    "glance",
     "heading_key",
     "in_the_gta",
     "learn",

@@ -12,10 +12,10 @@ from hdis_services.journey.words.risks import risk
 from hdis_shared.base.money import ZERO, cents, given
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.mortgage.cost_report import Cost
-from hdis_shared.mortgage.pricing import Going
+from hdis_shared.mortgage.pricing import Going, Pricer
 from hdis_shared.mortgage.quotes import RankedQuote
 from hdis_shared.mortgage.readiness import RESERVE_MONTHS
-from hdis_shared.mortgage.rules import first_day
+from hdis_shared.mortgage.rules import first_day, rules_on
 from hdis_shared.mortgage.schedule import PER_YEAR
 from hdis_shared.mortgage.statement import cost_of
 from hdis_shared.policy.schema import BuyerDefaults
@@ -47,7 +47,13 @@ class Purchase:
     market: Going | None  # only its rate is read
     today: date
 
-    def cost(self, quote: RankedQuote | None = None) -> Cost:
+    def loan(self, quote: RankedQuote | None = None) -> tuple[float, int]:
+        """Its dollars and its years."""
+        profile, going, day = self._terms(quote)
+        priced = Pricer(profile, going, rules_on(day), self.defaults).as_planned()
+        return float(priced.closing.loan), priced.deal.years
+
+    def _terms(self, quote: RankedQuote | None) -> tuple[Profile, Going, date]:
         """Under the rules of closing day. A down payment that is fitted to the cash leaves room for the extras."""
         profile = profile_for(self.details, self.profile)
         extras = sum(self._extras(quote).values())
@@ -55,11 +61,11 @@ class Purchase:
         changes |= {"mortgage_rate": quote.rate} if quote else {}
         going = self.market or Going(self.details.price, rate=0)  # then nothing that needs a rate is shown
         day = max(self.details.closing or self.today, first_day())
-        return cost_of(profile.model_copy(update=changes), going, day, self.defaults)
+        return profile.model_copy(update=changes), going, day
 
     def money(self, quote: RankedQuote | None, premium: float | None, repairs: float) -> Money:
         """`premium` is a year's home insurance, and `repairs` the top of the repair budget."""
-        details, cost = self.details, self.cost(quote)
+        details, cost = self.details, cost_of(*self._terms(quote), self.defaults)
         rated = bool(quote or self.market or profile_for(details, self.profile).mortgage_rate is not None)
         payment = cents(cents(quote.payment) * PER_YEAR[quote.terms.frequency] / 12) if quote else cost.payment
         monthly = Monthly(

@@ -16,7 +16,7 @@ from hdis_services.journey.advisers.loan import advise_loan, quotes_for
 from hdis_services.journey.advisers.offer import advise_offer
 from hdis_services.journey.checklist import checklist, next_task, stage_of
 from hdis_services.journey.models.advice import Adviser, InspectionAdvice, LoanAdvice, Risk, ValueAdvice
-from hdis_services.journey.models.review import Money, Review
+from hdis_services.journey.models.review import Glance, Money, Review, Task
 from hdis_services.journey.money import Purchase
 from hdis_services.journey.value.benchmark import Benchmark
 from hdis_services.journey.value.estimate import value_home
@@ -78,6 +78,28 @@ class _Attempts:
         return None
 
 
+def _glance(state: Property, around: Surroundings, tasks: Sequence[Task]) -> Glance:
+    return Glance(
+        id=state.id,
+        buyer=state.buyer,
+        token=state.token,
+        as_of=around.today,
+        sample=around.sample,
+        stage=stage_of(tasks, state),
+        next=next_task(tasks, state),
+        price=state.details.price,
+        details=state.details,
+    )
+
+
+def glance(state: Property, around: Surroundings) -> Glance | None:
+    """None at the one stage that only a valuation can end."""
+    condo, quoted = is_condo(state.details, around.profile), bool(quotes_for(state.details, around.quotes).current)
+    schedule = deadlines_of(state, around.profile)
+    tasks = checklist(state, around.profile, schedule, around.today, condo=condo, valued=False, quoted=quoted)
+    return None if stage_of(tasks, state) == "value" else _glance(state, around, tasks)
+
+
 def review(dossier: Dossier, around: Surroundings) -> Review:
     state, attempt = dossier.property, _Attempts()
     details, condo = state.details, is_condo(state.details, around.profile)
@@ -121,22 +143,14 @@ def review(dossier: Dossier, around: Surroundings) -> Review:
     if "closing" in state.done:  # only what is wrong with the home itself outlives the purchase
         risks = [each for each in risks if each.adviser in {"inspection", "insurance"}]
     return Review(
-        id=state.id,
-        buyer=state.buyer,
-        token=state.token,
-        as_of=around.today,
-        sample=around.sample,
-        stage=stage_of(tasks, state),
-        next=next_task(tasks, state),
+        **dict(_glance(state, around, tasks)),
         deadlines={deadline.name: deadline.due.value for deadline in schedule},
-        price=details.price,
         cash_to_close=money and money.cash_to_close,
         cash_to_bring=money and money.cash_to_bring,
         monthly_cost=money and money.monthly_cost,
         open_risks=tuple(sorted(risks, key=lambda each: not each.serious)),
         checklist=tasks,
         schedule=schedule,
-        details=details,
         condo=condo,
         sales=len(dossier.sales),
         money=money,
@@ -151,14 +165,14 @@ def review(dossier: Dossier, around: Surroundings) -> Review:
 
 def _loan(quotes: LoanQuotes, purchase: Purchase) -> LoanAdvice | None:
     """A lender's fees can leave less to put down, and then the quotes are ranked again on the larger loan."""
-    cost = purchase.cost()
-    if not cost.loan:
+    first, years = purchase.loan()
+    if not first:
         return None
-    advice = advise_loan(quotes, purchase.details, cost.loan, cost.amortization_years, purchase.today)
-    if (loan := purchase.cost(advice.in_use).loan) == cost.loan:
+    advice = advise_loan(quotes, purchase.details, first, years, purchase.today)
+    if (loan := purchase.loan(advice.in_use)[0]) == first:
         return advice
     chosen = purchase.details.model_copy(update={"lender": advice.in_use.lender})
-    return advise_loan(quotes, chosen, loan, cost.amortization_years, purchase.today)
+    return advise_loan(quotes, chosen, loan, years, purchase.today)
 
 
 def _value(

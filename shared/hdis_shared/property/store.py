@@ -52,10 +52,6 @@ def _sales() -> TypeAdapter[Sequence[Sale]]:
     return TypeAdapter(Sequence[Sale])
 
 
-def _dossier(state: str, sales: str) -> Dossier:
-    return Dossier(Property.model_validate_json(state), _sales().validate_json(sales))
-
-
 def _check_name(db: sqlite3.Connection, state: Property) -> None:
     query = "SELECT 1 FROM properties WHERE buyer = ? AND id = ? AND token != ?"
     if db.execute(query, (state.buyer, state.id, state.token)).fetchone():
@@ -82,12 +78,6 @@ class PropertyStore:
         with self._read() as db:
             rows = db.execute("SELECT state FROM properties WHERE ?1 IS NULL OR buyer = ?1 ORDER BY rowid", (buyer,))
             return [Property.model_validate_json(state) for (state,) in rows]
-
-    def dossiers(self, buyer: str) -> list[Dossier]:
-        """Oldest first."""
-        with self._read() as db:
-            rows = db.execute("SELECT state, sales FROM properties WHERE buyer = ? ORDER BY rowid", (buyer,))
-            return [_dossier(*row) for row in rows]
 
     def dossier(self, token: str) -> Dossier:
         with self._read() as db:
@@ -174,4 +164,4 @@ class PropertyStore:
         row = db.execute("SELECT state, sales FROM properties WHERE token = ?", (token,)).fetchone()
         if not row:
             raise NotFoundError(GONE)
-        return _dossier(*row)
+        return Dossier(Property.model_validate_json(row[0]), _sales().validate_json(row[1]))

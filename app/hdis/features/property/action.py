@@ -21,7 +21,7 @@ from hdis_services.journey import (
     parse_finding,
     parse_sale,
 )
-from hdis_services.journey.models.review import Review
+from hdis_services.journey.models.review import Glance, Review
 from hdis_services.journey.words.property import about_own_dates, removal
 from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError, UserError, nearest, quoted
@@ -97,12 +97,13 @@ class Properties:
 
     def overview(self, names: Sequence[str] = ()) -> Overview:
         """All of them unless some are named."""
-        dossiers = [self.dossier(self.named(name)) for name in dict.fromkeys(names)] or [
-            *(dossier for dossier in self._samples if dossier.property.buyer == self.buyer),
-            *self._store.dossiers(self.buyer),
-        ]
-        reviews = tuple(map(self.review_of, dossiers))
+        tokens = [self.named(name) for name in dict.fromkeys(names)] or [state.token for state in self.states()]
+        reviews = tuple(map(self.review, tokens))
         return Overview(buyer=self.buyer, sample=self.home.settings.sample, properties=reviews)
+
+    def glances(self) -> list[Glance]:
+        around = replace(self._around, quotes=self.quotes)
+        return [journey.glance(state, around) or self.review(state.token) for state in self.states()]
 
     def review_of(self, dossier: Dossier, quotes: LoanQuotes | None = None) -> Review:
         around = surroundings.of_home(self.home, self._pipeline, self._around, dossier.property.details, dossier.sales)

@@ -235,8 +235,8 @@ def _show(args: argparse.Namespace) -> None:
 def _list(args: argparse.Namespace) -> None:
     from hdis.features.property.text import list_text
 
-    overview = _properties(args).overview()
-    print(overview.model_dump_json(indent=2) if args.json else list_text(overview))
+    properties = _properties(args)
+    print(properties.overview().model_dump_json(indent=2) if args.json else list_text(properties.glances()))
 
 
 def _compare(args: argparse.Namespace) -> None:

@@ -47,7 +47,7 @@ class Sent:
     """One form's fields, by their own keys."""
 
     def __init__(self, form: Form) -> None:
-        self.form, self.name, self.notes = form, form["form"], list[str]()
+        self.form, self.name = form, form["form"]
         sent = form.submission(WITH_FIELDS.get(self.name, fields.CHOSEN), f"{self.name}-")
         typed = {key: f"{text} {self[f'{key}-at']}".strip() if text else "" for key, text in sent.typed.items()}
         self.submission: Submission = sent._replace(typed=typed)

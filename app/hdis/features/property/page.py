@@ -37,6 +37,7 @@ _FILES = {
     "offer-sheet.pdf": (offer_sheet, "application/pdf"),
     "closing-statement.pdf": (closing_statement, "application/pdf"),
 }
+_COMPARED = 6
 _SALES_LISTED = 60
 _SHARED = {"forms": forms, "PARTS": PARTS}
 
@@ -50,7 +51,12 @@ def _path(token: str, part: str = "") -> str:
 
 
 def _list(visit: Visit, code: int = 200, **failed: object) -> Response:
-    return visit.render("properties", code, reviews=_properties(visit).overview().properties, **_SHARED, **failed)
+    """Only those that stand side by side are worked out in full: the ones ticked, or else the newest."""
+    properties, ticked = _properties(visit), visit.request.query_params.getlist("compare")
+    glances = properties.glances()
+    chosen = [each for each in glances if each.token in ticked] or glances
+    reviews = [properties.review(each.token) for each in chosen[-_COMPARED:]]
+    return visit.render("properties", code, glances=glances, reviews=reviews, most=_COMPARED, **_SHARED, **failed)
 
 
 def _call(visit: Visit) -> Assessment | None:
@@ -127,7 +133,7 @@ def change(visit: Visitor, token: str, form: Posted, part: str = "") -> Response
         if sent.name not in forms.WITH_FIELDS:
             return visit.done(str(error), _path(token, part), failed=True)
         return _page(visit, token, part, 422, **sent.refused(error))
-    return visit.done("\n".join([*saved(made), *notes, *sent.notes]), _path(token, part))
+    return visit.done("\n".join([*saved(made), *notes]), _path(token, part))
 
 
 @api.get("/properties", summary="A buyer's properties, each reconciled")

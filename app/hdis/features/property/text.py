@@ -1,13 +1,13 @@
 """A buyer's properties as the terminal shows them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from hdis.features.property import advice_text as advice
 from hdis.features.property.action import Overview
 from hdis.features.property.advice_text import bullets
 from hdis.features.property.value_text import value_lines
 from hdis.terminal.layout import columns, paragraph
-from hdis_services.journey.models.review import Money, Review
+from hdis_services.journey.models.review import Glance, Money, Review
 from hdis_services.journey.words import property as words
 from hdis_shared.base.formats import capital, dollars
 from hdis_shared.property import deadline_words as deadlines
@@ -21,7 +21,7 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", title, *body] if (body := list(lines)) else []
 
 
-def _next(review: Review) -> str:
+def _next(review: Glance) -> str:
     if review.next is None:
         return words.ALL_DONE
     due = words.due(review.next, review.as_of)
@@ -89,12 +89,12 @@ def changed_text(review: Review, change: Change | None, notes: Iterable[str]) ->
     return "\n".join(lines)
 
 
-def list_text(overview: Overview) -> str:
-    lines = [SYNTHETIC] * overview.sample
-    for review in overview.properties:
-        lines += [paragraph(f"{review.id}: {dollars(review.price)}, at the stage of {review.stage}")]
-        lines += [paragraph(_next(review), "  ")]
-    return "\n".join(lines if overview.properties else ["No property yet. Add one: hdis property add ID --price N"])
+def list_text(glances: Sequence[Glance]) -> str:
+    lines = [SYNTHETIC] if any(each.sample for each in glances) else []
+    for each in glances:
+        lines += [paragraph(f"{each.id}: {dollars(each.price)}, at the stage of {each.stage}")]
+        lines += [paragraph(_next(each), "  ")]
+    return "\n".join(lines) or "No property yet. Add one: hdis property add ID --price N"
 
 
 def comparison_text(overview: Overview) -> str:

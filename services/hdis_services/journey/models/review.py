@@ -86,7 +86,9 @@ class Money(Advice):
     missing: tuple[Missing, ...]
 
 
-class Review(Frozen):
+class Glance(Frozen):
+    """What a list shows of a property. It needs no sums."""
+
     id: str
     buyer: str
     token: str
@@ -94,15 +96,18 @@ class Review(Frozen):
     sample: bool
     stage: Stage
     next: Task | None
-    deadlines: dict[DeadlineName, datetime | date]
     price: float
+    details: Details
+
+
+class Review(Glance):
+    deadlines: dict[DeadlineName, datetime | date]
     cash_to_close: float | None = Field(description="In all, the deposit included. Null if the cost failed.")
     cash_to_bring: float | None
     monthly_cost: float | None
     open_risks: tuple[Risk, ...]  # the serious ones first
     checklist: tuple[Task, ...]
     schedule: tuple[Deadline, ...]
-    details: Details
     condo: bool
     sales: int  # comparables on file
     money: Money | None

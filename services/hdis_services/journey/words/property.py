@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
-from hdis_services.journey.models.review import Missing, Money, Review, Task
+from hdis_services.journey.models.review import Glance, Missing, Money, Review, Task
 from hdis_services.journey.words.fields import HOME_KINDS, LABELS
 from hdis_shared.base.formats import capital, day_name, dollars, listed
 from hdis_shared.base.money import show
@@ -95,7 +95,7 @@ def title(review: Review) -> str:
     return review.details.address or review.id
 
 
-def summary(review: Review) -> str:
+def summary(review: Glance) -> str:
     """Like "Condo apartment in Mississauga at $650,000"."""
     details = review.details
     place = f" in {PLACES[details.place].phrase}" if details.place in PLACES else ""

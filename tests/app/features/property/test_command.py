@@ -56,7 +56,8 @@ def test_the_checklist_runs_from_readiness_to_moving_in(run, sales, monkeypatch)
         (lambda: run("done", "a", "deposit", "financing", "status-certificate"), "insurance"),
         (lambda: run("insurance", "a", insurer="I", premium=400) and run("done", "a", "insurance"), "closing"),
     ]
-    assert [step()["stage"] for step, _ in steps] == [stage for _, stage in steps]
+    for step, stage in steps:
+        assert step()["stage"] == stage and f"at the stage of {stage}" in run.run("list").out
     set_day(monkeypatch, date(2027, 4, 2))
     late = run("show", "a")
     assert (late["next"]["name"], kinds(late)) == ("requisition", ["overdue"])

@@ -111,3 +111,14 @@ def test_going_ahead_against_a_wait_is_recorded_without_the_address(monkeypatch)
     page.send("", "depart", why="Our lease ends")
     [departure] = Ledger(web.settings.ledger_db).departures()
     assert departure.why == "Our lease ends" and "Sample" not in departure.did
+
+
+def test_a_long_list_shows_every_property_and_compares_the_newest_or_those_ticked(web):
+    paths = [Page(f"home-{letter}").path for letter in "abcdefgh"]
+
+    def shown(**query):
+        listed, compared = Client().text("/properties", **query).split("Choose which")[0].split("Side by side")
+        return ["".join(re.findall(r"home-(\w)", part)) for part in (listed, compared)]
+
+    assert shown() == ["abcdefgh", "cdefgh"]
+    assert shown(compare=[path.rpartition("/")[2] for path in paths[:2]]) == ["abcdefgh", "ab"]
