@@ -15,7 +15,7 @@ SEGMENTS: dict[Segment, str] = {
     "freehold": "Freehold",
     "all": "All homes",
 }
-COMPONENTS: dict[Component, str] = {"PME": "Prices", "IS": "Inventory", "SS": "Sales", "RPN": "Rates", "AR": "Payments"}
+COMPONENTS: dict[Component, str] = {"PME": "Prices", "IS": "Pace", "SS": "Sales", "RPN": "Rates", "AR": "Payments"}
 BREAKERS = {"closed": "Failing", "open": "Down; stored data is used", "half_open": "Down; about to be tried again"}
 AFFORD = {"good": "Yes", "caution": "Yes, just", "bad": "Not yet", "unknown": "Find out"}
 

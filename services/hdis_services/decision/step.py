@@ -42,6 +42,7 @@ def scores_of(state: Assessment) -> Scores:
         rms=need(state.regret).rms,
         turn_open=bool(state.turn and state.turn.open),
         break_even=purchase.break_even_yearly_change,
+        owner=purchase.sale is not None,
     )
 
 

@@ -18,6 +18,7 @@ class Scores(NamedTuple):
     rms: float
     turn_open: bool = False
     break_even: float | None = None  # the yearly price growth at which owning matches renting
+    owner: bool = False
 
 
 class Row(NamedTuple):
@@ -43,7 +44,12 @@ def felt(change: float, purchase: Purchase) -> float:
 
 def _hurdles(scores: Scores, policy: Policy) -> dict[Row, Condition]:
     """What gets a buyer past each row that stops a BUY, in order."""
-    rules, band, downside = policy.decision, policy.regret.band, "Fall in prices in one case in four"
+    rules, band = policy.decision, policy.regret.band
+    downside = (
+        "Loss on the step up in a bad case, against the next home's price"
+        if scores.owner
+        else "Price change in a bad case"
+    )
     return {
         TOO_FEW_SIGNS: compare("probability", _SIGNS, scores.probability, ">=", rules.min_probability, "score"),
         DOWNSIDE: compare("p25", downside, scores.p25, ">=", -scores.tolerance, "fraction"),

@@ -51,7 +51,7 @@ def compose(
             to_dos(state, policy.memo),
             what_would_change(state),
             what_changed(state, weeks, policy),
-            the_market(state),
+            the_market(state, weeks),
         ),
         fine_print=fine_print(state, narration),
         footer=footer(policy),

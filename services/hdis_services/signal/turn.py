@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hdis_services.signal import distance
 from hdis_services.signal.inputs import Inputs
 from hdis_shared.base.dates import month_label, month_start
 from hdis_shared.base.frozen import settle
@@ -23,6 +24,7 @@ def turn(inputs: Inputs, price: Floats, policy: Policy) -> Turn:
     supply = _supply(turns, listings, now, policy)
     state, held = turns.state(-1), int(turns.months_held[-1])
     earliest = now + rules.confirm_months - held if state in {"waiting", "first_month"} and supply.known else None
+    flat = earliest and (ahead := distance.months_if_flat(price, held, rules)) and now + ahead
     months_open = int(np.argmin(turns.open[::-1]))  # the first months of a history are never open
     return Turn(
         state=state,
@@ -32,13 +34,16 @@ def turn(inputs: Inputs, price: Floats, policy: Policy) -> Turn:
         months_held=held,
         earliest_month=month_label(earliest) if earliest else None,
         earliest_day=default_release(PRICES[0], month_start(earliest), policy.release) if earliest else None,
+        if_flat_month=month_label(flat) if flat else None,
+        if_flat_day=default_release(PRICES[0], month_start(flat), policy.release) if flat else None,
         opened=month_label(now - months_open + 1) if months_open else None,
         lasts_until=month_label(now + int(turns.months_left[-1])) if months_open else None,
     )
 
 
 def _supply(turns: Turns, listings: Floats, month: int, policy: Policy) -> SupplySign:
-    window = need(policy.turn).window_months
+    rules = need(policy.turn)
+    window = rules.window_months
     if np.isnan(turns.listings_change[-1]):
         return SupplySign(holds=False, listings=None, listings_before=None, change=None, months=window)
     compared = year_on_year(listings, window, policy.least_compared_months).compared[-1]
@@ -50,6 +55,9 @@ def _supply(turns: Turns, listings: Floats, month: int, policy: Policy) -> Suppl
         change=float(turns.listings_change[-1]),
         months=window,
         only=() if compared.all() else tuple(map(month_label, months)),
+        next_at_most=None
+        if turns.supply[-1]
+        else distance.listings_needed(listings, rules, policy.least_compared_months),
     )
 
 
@@ -63,6 +71,7 @@ def _signs(turns: Turns, price: Floats, supply: SupplySign, rate: Floats, rules:
             price_before=round(float(price[-1 - rules.price_months]), 2),
             change=float(turns.price_change[-1]),
             months=rules.price_months,
+            next_at_least=None if turns.prices[-1] else distance.price_needed(price, rules),
         ),
         supply=supply,
         rates=RateSign(
@@ -71,6 +80,7 @@ def _signs(turns: Turns, price: Floats, supply: SupplySign, rate: Floats, rules:
             rate_before=None if rate_change is None else settle(rate[-1] - rate_change),
             change=rate_change,
             months=rules.rate_months,
+            next_at_most=None if turns.rates[-1] else distance.rate_needed(rate, rules),
         ),
     )
 

@@ -22,9 +22,9 @@ forbids styles. Text is escaped. Lines differ by dash, bars by hatching and mark
 """
 
 from hdis_shared.charts.grid import Grid
-from hdis_shared.charts.parts import Band, Bars, Line, Mark, Markers, Note, Shape, Spell, Threshold
+from hdis_shared.charts.parts import Area, Band, Bars, Line, Mark, Markers, Note, Shape, Spell, Threshold
 from hdis_shared.charts.plot import Chart
-from hdis_shared.charts.scales import nice_ticks, per_cent, plain, thousands
+from hdis_shared.charts.scales import nice_ticks, per_cent, plain, rounded_thousands, thousands
 from hdis_shared.charts.svg import AMBER, BLUE, GREEN, GREY, INK, PALE_BLUE, PALE_GREEN, PURPLE, RED
 
 __all__ = [
@@ -37,6 +37,7 @@ __all__ = [
     "PALE_GREEN",
     "PURPLE",
     "RED",
+    "Area",
     "Band",
     "Bars",
     "Chart",
@@ -51,5 +52,6 @@ __all__ = [
     "nice_ticks",
     "per_cent",
     "plain",
+    "rounded_thousands",
     "thousands",
 ]

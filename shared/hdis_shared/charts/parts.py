@@ -63,6 +63,17 @@ class Band:
 
 
 @dataclass(frozen=True)
+class Area:
+    """Shades between two curves, and is labelled in the right margin at the end of the lower."""
+
+    label: str
+    high: Values
+    low: Values
+    colour: str
+    opacity: float
+
+
+@dataclass(frozen=True)
 class Spell:
     """Shades the periods in which something held, and underlines them for those who cannot tell the shade."""
 

@@ -7,7 +7,7 @@ from itertools import cycle, groupby
 from xml.etree.ElementTree import Element
 
 from hdis_shared.charts import ink
-from hdis_shared.charts.parts import Band, Bars, Guide, Line, Markers, Note, Series, Spell, Threshold, Values
+from hdis_shared.charts.parts import Area, Band, Bars, Guide, Line, Markers, Note, Series, Spell, Threshold, Values
 from hdis_shared.charts.scales import Period, TimeScale, ValueScale, nice_ticks, plain
 from hdis_shared.charts.svg import (
     FONT,
@@ -46,6 +46,7 @@ class Chart:
     font: str = FONT
     spells: Sequence[Spell] = ()  # always in the legend
     notes: Sequence[Note] = ()
+    areas: Sequence[Area] = ()
 
     def __post_init__(self) -> None:
         for series in self.series:
@@ -66,6 +67,8 @@ class Chart:
         time, value = self._time(ticks), ValueScale(ticks[0], ticks[-1], top, bottom)
         shaded = [_spell(root, spell, time, value) for spell in self.spells]
         self._backdrop(root, ticks, time, value)
+        for area in self.areas:
+            _area(root, area, time, value)
         keys = self._series(root, time, value)
         self._guide_labels(root, time, value)
         time.draw(root, bottom, self.width)
@@ -78,11 +81,12 @@ class Chart:
         values = [*self.include, *(edge for guide in self.guides for edge in _edges(guide))]
         values += [value for s in self.series if not isinstance(s, Bars) for _, value in _known(s.values)]
         values += [edge for spans in self._stacks() for _, start, end in spans for edge in (start, end)]
+        values += [value for area in self.areas for _, value in _known([*area.high, *area.low])]
         return min(values), max(values)
 
     def _time(self, ticks: Sequence[float]) -> TimeScale:
         left = max(text_width(self.tick(tick)) for tick in ticks) + 6 if self.left is None else self.left
-        labels = max((text_width(guide.label) for guide in self.guides), default=0)
+        labels = max((text_width(label) for _, label in self._margin_labels()), default=0)
         return TimeScale(self.periods, left, self.width - (labels + 6 if self.right is None else self.right))
 
     def _stacks(self) -> list[list[Span]]:
@@ -128,10 +132,14 @@ class Chart:
                 keys.append(ink.bar_key(series.label, fill))
         return keys
 
+    def _margin_labels(self) -> list[tuple[float, str]]:
+        guides = [(sum(_edges(guide)) / 2, guide.label) for guide in self.guides if guide.label]
+        return guides + [(list(_known(area.low))[-1][1], area.label) for area in self.areas]
+
     def _guide_labels(self, root: Element, time: TimeScale, value: ValueScale) -> None:
         """Each beside its guide, pushed down where it would overprint the one above."""
         free = -math.inf
-        for y, label in sorted((value(sum(_edges(guide)) / 2), guide.label) for guide in self.guides if guide.label):
+        for y, label in sorted((value(level), label) for level, label in self._margin_labels()):
             write(root, label, time.right + 4, max(y, free), fill=INK)
             free = max(y, free) + FONT_SIZE + 1
 
@@ -156,6 +164,12 @@ def _line(parent: Element, line: Line, time: TimeScale, value: ValueScale, colou
         ink.stroke(parent, path, colour, nth)
     for alone in (index for index in known if not {index, index + 1} & joined):
         add(parent, "circle", cx=time.xs[alone], cy=value(known[alone]), r=2.2, fill=colour)
+
+
+def _area(parent: Element, area: Area, time: TimeScale, value: ValueScale) -> None:
+    outline = [*_known(area.high), *reversed(list(_known(area.low)))]
+    points = " ".join(f"{time.xs[index]:.1f},{value(level):.1f}" for index, level in outline)
+    add(parent, "polygon", points=points, fill=area.colour, fill_opacity=str(area.opacity))
 
 
 def _bars(parent: Element, spans: Sequence[Span], time: TimeScale, value: ValueScale) -> None:

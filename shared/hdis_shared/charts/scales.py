@@ -27,6 +27,10 @@ def thousands(dollars: float) -> str:
     return f"{'-' * (dollars < 0)}${abs(dollars) / size:.6g}{suffix}"
 
 
+def rounded_thousands(dollars: float) -> str:
+    return thousands(round(dollars, -4 if dollars >= 1e6 else -3))
+
+
 def nice_ticks(low: float, high: float, most: int = 5) -> list[float]:
     """At most `most` round values (3 or more), evenly spaced, that span `low` to `high`."""
     if math.isclose(low, high, abs_tol=1e-9):

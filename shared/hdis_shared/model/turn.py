@@ -21,6 +21,7 @@ class PriceSign(Frozen):
     price_before: float  # `months` ago
     change: float
     months: int
+    next_at_least: float | None = None  # while it fails: the price at which it would hold next month
 
 
 class SupplySign(Frozen):
@@ -32,6 +33,7 @@ class SupplySign(Frozen):
     change: float | None
     months: int
     only: tuple[str, ...] = ()  # the months that were compared, when a gap left some out
+    next_at_most: int | None = None  # while it fails: the listings at which it would hold next month; 0 if none would
 
     @property
     def known(self) -> bool:
@@ -46,6 +48,7 @@ class RateSign(Frozen):
     rate_before: float | None  # `months` ago
     change: float | None
     months: int
+    next_at_most: float | None = None  # while it fails: the rate at which it would hold next month
 
 
 class Signs(Frozen):
@@ -68,6 +71,9 @@ class Turn(Frozen):
     # or while supply is not known.
     earliest_month: str | None = None
     earliest_day: date | None = None
+    # The same if prices went flat from here and the other two signs held. Also None if it would then never open.
+    if_flat_month: str | None = None
+    if_flat_day: date | None = None
     # While it is open: since when, and the month it lasts until at least, unless prices fall.
     opened: str | None = None
     lasts_until: str | None = None

@@ -54,20 +54,29 @@ def advice(action: Action, market: Turn | None = None) -> str:
 
 
 def why(state: Assessment) -> str:
-    """One sentence. It can hold amounts."""
+    """One sentence, or two for a Prepare before the turn. It can hold amounts."""
     decision = need(state.decision)
     if not (state.data.supply_known or too_old(state.data)):
         return sentence(turn.SUPPLY_UNKNOWN)
     if state.data.stale:
         return "The market figures are too old to act on."
     if state.turn and not state.turn.open:
-        return sentence(turn.why_not(state.turn))
+        return " ".join(filter(None, (sentence(turn.why_not(state.turn)), why_prepare(state))))
     if RANK[decision.action] < RANK[decision.table_action]:
         stopped = _stopped(state)
         if state.turn:
             return sentence(f"the market has turned, but {listed(stopped.values())}")
         return sentence(f"the scores alone would say buy, but {next(iter(stopped.values()))}")
     return sentence((reasons.OPEN_ROW_WORDS if state.turn else reasons.ROW_WORDS)[decision.row])
+
+
+def why_prepare(state: Assessment) -> str | None:
+    """The signs do not tell a Prepare from a Wait: the wider checks and the room to negotiate do."""
+    if need(state.decision).action != "PREPARE" or state.turn is None or state.turn.open:
+        return None
+    return (
+        "It is Prepare because the wider market looks steady, buyers can negotiate, and the risk is within your limit."
+    )
 
 
 def blocks(state: Assessment) -> list[str]:
@@ -112,7 +121,11 @@ def what_would_change(state: Assessment, *, signs_shown: bool = False) -> list[s
         return [*data, "The missing sales and listings are added.", *turn.needs(state.turn), *cures]
     if state.turn and state.turn.state == "waiting" and state.turn.earliest_month and signs_shown:
         lasting = months(parse_month(state.turn.earliest_month) - parse_month(state.month))
-        return [*data, f"All three signs hold for {lasting} in a row.", *cures]
+        return [
+            *data,
+            " ".join([f"All three signs hold for {lasting} in a row.", *turn.next_month(state.turn)]),
+            *cures,
+        ]
     if state.turn and not state.turn.open:
         return [*data, *turn.needs(state.turn), *cures]
     unmet = {condition.name for condition in decision.what_would_change}

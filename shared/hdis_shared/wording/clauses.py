@@ -41,5 +41,13 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 
 
 def months(count: int) -> str:
+    return _count(count, "month")
+
+
+def years(count: int) -> str:
+    return _count(count, "year")
+
+
+def _count(count: int, noun: str) -> str:
     """A small count is a word, so that it never runs into a figure beside it."""
-    return f"{_NUMBERS[count - 1] if 0 < count <= len(_NUMBERS) else count} month{'s' * (count != 1)}"
+    return f"{_NUMBERS[count - 1] if 0 < count <= len(_NUMBERS) else count} {noun}{'' if count == 1 else 's'}"

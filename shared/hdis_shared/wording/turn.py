@@ -1,12 +1,13 @@
 """The turn and its three signs, in a buyer's words."""
 
+import math
 from datetime import date
 from typing import NamedTuple
 
 from hdis_shared.base.dates import month_label, parse_month
-from hdis_shared.base.formats import capital, day_name, listed, month_name
+from hdis_shared.base.formats import capital, day_name, dollars, listed, month_name
 from hdis_shared.model.turn import PriceSign, RateSign, SignName, SupplySign, Turn, TurnState
-from hdis_shared.wording.clauses import month_spans, months, sentence
+from hdis_shared.wording.clauses import month_spans, months
 
 SIGN_LABELS: dict[SignName, str] = {"prices": "Prices", "supply": "Supply", "rates": "Rates"}
 SIGN_TESTS: dict[SignName, str] = {
@@ -78,26 +79,40 @@ def open_into(turn: Turn) -> str | None:
 
 
 def outlook(turn: Turn, as_of: date) -> str | None:
-    """The earliest that the call could be a buy, or how long an open turn lasts. None with no correction."""
+    """When the turn would open if prices went flat, or how long an open one lasts. None with no correction."""
     if not turn.signs.supply.known:
         return None
     if ends := open_into(turn):
         return f"Unless prices fall again, the turn stays open into {ends} at least."
-    if not (turn.earliest_month and turn.earliest_day):
+    if turn.state == "no_correction":
         return None
-    out = ", which should be out by now" if turn.earliest_day <= as_of else f", out about {day_name(turn.earliest_day)}"
-    return sentence(f"the earliest a buy could come is with the figures for {month_name(turn.earliest_month)}{out}")
+    if not (turn.if_flat_month and turn.if_flat_day):
+        return "If prices went flat from here, the fall would be too long past for a turn to open."
+    out = "which should be out by now" if turn.if_flat_day <= as_of else f"out about {day_name(turn.if_flat_day)}"
+    return (
+        "If prices went flat from here and the other two signs held, the turn would open with the figures for "
+        f"{month_name(turn.if_flat_month)}, {out}."
+    )
+
+
+def distance(turn: Turn) -> tuple[str, str]:
+    """The outlook as a label and a few words."""
+    if ends := open_into(turn):
+        return "Turn open into at least", ends
+    if turn.if_flat_month:
+        return "The turn, if prices go flat", month_name(turn.if_flat_month)
+    return "The turn", "Only after a fall" if turn.state == "no_correction" else "Only if prices rise"
 
 
 def needs(turn: Turn) -> list[str]:
-    """What has to happen for a turn that is not open to open."""
-    prices, supply, rates = turn.signs.prices, turn.signs.supply, turn.signs.rates
+    """What has to happen for a turn that is not open to open, with the figure that each failing sign must reach."""
     if turn.state == "no_correction":
         return ["A buy call comes only after prices have fallen and then turned."]
     if turn.state == "first_month":
         return [f"All three signs still hold in {month_name(turn.earliest_month or '')}."]
+    prices, supply, rates = turn.signs.prices, turn.signs.supply, turn.signs.rates
     regained = f"get back to their level of {months(prices.months)} before"
-    steps = ["stop falling"] * (prices.slope < 0) + [regained] * (prices.change < 0)
+    steps = [step for step, due in (("stop falling", prices.slope < 0), (regained, prices.change < 0)) if due]
     wanted = {
         "prices": f"Prices {listed(steps) or 'rise'}.",
         "supply": "The missing figures show no more homes for sale than a year ago."
@@ -105,7 +120,23 @@ def needs(turn: Turn) -> list[str]:
         else f"Homes for sale come down to last year's level (now {_gap(supply.change, 'more', 'fewer')}).",
         "rates": f"The Bank of Canada's rate is no higher than {months(rates.months)} before.",
     }
-    return [wanted[name] for name, holds in turn.signs.held.items() if not holds]
+    return [*(wanted[name] for name, holds in turn.signs.held.items() if not holds), *next_month(turn)]
+
+
+def next_month(turn: Turn) -> list[str]:
+    """The figure at which each failing sign would hold."""
+    prices, listings, rate = turn.signs.prices, turn.signs.supply.next_at_most, turn.signs.rates.next_at_most
+    figures = []
+    if least := prices.next_at_least:
+        move = least / prices.price - 1
+        rise = f" (up {_size(move)})" if round(move, 4) > 0 else ""
+        figures.append(f"a price of at least {dollars(math.ceil(least / 100) * 100)}{rise}")
+    if listings:
+        figures.append(f"at most {listings:,} homes for sale")
+    if rate is not None:
+        figures.append(f"a rate of at most {rate:.2f}%")
+    said = [f"Next month, that takes {listed(figures)}."] if figures else []
+    return [*said, "Supply cannot get there in one month."] if listings == 0 else said
 
 
 def _lack(name: SignName, turn: Turn) -> str:

@@ -9,7 +9,7 @@ from hdis_shared.base.text import printable
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage import tenure_words as tenure
-from hdis_shared.wording import briefing, call, turn
+from hdis_shared.wording import briefing, call, risk, turn
 from hdis_shared.wording.notices import data_warnings
 from hdis_shared.wording.places import local_line
 
@@ -31,7 +31,7 @@ def as_text(state: Assessment, flags: Sequence[str] = (), no_profile: bool = Fal
     """`flags` ask another command about the same decision."""
     waiting = state.turn and state.turn.state == "waiting" and not state.data.blocks_buy
     why = turn.headline(need(state.turn)) if waiting else call.why(state)  # the signs that fail come next
-    opening = f"{why} {briefing.advice(state)}"
+    opening = " ".join(filter(None, (why, waiting and call.why_prepare(state), briefing.advice(state))))
     blocks = (
         map(_line, (*call.notices(state), headline(state), opening)),
         (*_signs(state), *map(_line, _purchase(state))),
@@ -56,6 +56,7 @@ def _purchase(state: Assessment) -> Iterator[str]:
     yield f"{home} costs {dollars(purchase.monthly_cost)} a month. {tenure.tie(purchase)}"
     verdict = affording.verdict(purchase)
     yield f"{verdict.title}{'' if verdict.title.endswith('?') else '.'} {verdict.detail}"
+    yield risk.summary(state)
     if state.local:
         yield local_line(state.local)
 
@@ -66,6 +67,8 @@ def _closing(state: Assessment, flags: Sequence[str], no_profile: bool) -> Itera
     if lines:
         yield _line(f"{title}: {' '.join(lines)}")
     yield from map(_line, data_warnings(state.data))
+    if risk.lacks_library(state):
+        yield "To measure the risk from past markets instead: hdis fetch"
     if no_profile:
         yield "To use your own numbers: hdis web, or hdis init"
     yield f"Not financial advice. For more: {printable(shlex.join(['hdis', 'memo', *flags]))}"

@@ -10,7 +10,7 @@ from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS, SERIES
 from hdis_shared.model.assessment import need
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import MARKET_GUARDS
-from hdis_shared.wording import call, market, reasons, turn
+from hdis_shared.wording import call, market, reasons, risk, turn
 from hdis_shared.wording.clauses import sentence
 from hdis_shared.wording.conditions import condition_text
 from hdis_shared.wording.notices import data_warnings
@@ -24,6 +24,7 @@ def as_text(trace: Explanation, *, all_rows: bool = False) -> str:
         "The three signs": _turn(trace),
         "The table": _table(trace),
         "Safety checks (any that fails lowers a buy to Prepare)": _guards(trace),
+        risk.TITLE: _risk(trace),
         "Could you ever get a buy?": _reach(trace),
         f"Plateau score {trace.plateau.probability:.2f}": _components(trace),
         f"Buyer leverage {trace.leverage.score:.2f}": _leverage(trace),
@@ -57,6 +58,8 @@ def _turn(trace: Explanation) -> Iterator[str]:
     yield paragraph(" ".join(filter(None, (turn.headline(trace.turn), turn.outlook(trace.turn, trace.as_of)))), "  ")
     for sign in turn.signs(trace.turn):
         yield paragraph(f"{sign.title}. {sign.figure}", "    yes " if sign.holds else "    no  ")
+    if trace.turn.state == "waiting":
+        yield from (paragraph(line, "    - ") for line in turn.next_month(trace.turn))
     yield "  What confirms a turn:"
     yield from _checks(trace.turn_checks, trace)
 
@@ -144,21 +147,28 @@ def _leverage(trace: Explanation) -> Iterator[str]:
 
 
 def _regret(trace: Explanation) -> Iterator[str]:
-    purchase, simulated = need(trace.purchase), need(trace.montecarlo)
     rows = []
     for side in regret.sides(trace):
-        rows.append([f"{side.title}, weighted by {side.weighted_by}", "", dollars(side.total)])
-        rows += [
-            [f"  {row.label}", f"{dollars(row.dollars)} x {row.weight:.2f}", dollars(row.weighted)] for row in side.rows
-        ]
+        rows.append([f"{side.title}, weighted by {side.weighted_by}", "", f"{side.share}%"])
+        rows += [[f"  {row.label}", f"{dollars(row.dollars)} x {row.weight:.2f}", f"{row.share}%"] for row in side.rows]
     yield from columns(rows, "<>>")
     yield "  The balance is (waiting - buying) / (waiting + buying)."
+    yield paragraph(market.mortgage_rate(trace.signals.rates), "  ")
+
+
+def _risk(trace: Explanation) -> Iterator[str]:
+    simulated, found = need(trace.montecarlo), need(trace.montecarlo).followed
+    said = (risk.summary(trace), risk.odds(trace), risk.for_an_owner(trace), risk.limit(trace))
+    yield paragraph(" ".join(filter(None, said)), "  ")
+    for precedent in found.nearest if found else ():
+        yield paragraph(f"{risk.precedent_name(precedent)}. {risk.what_followed(precedent)}", "    - ")
+    drift = "" if found else f"a drift of {percent(simulated.drift, 2)} and "
+    model = (
+        f"That is the {simulated.risk_model} model over {simulated.months} months and {(found or simulated).paths:,} "
+        f"paths, with {drift}a volatility of {simulated.chosen.volatility:.2%} a month."
+    )
     yield paragraph(
-        f"One simulated outcome in four is a change of {percent(simulated.chosen.p25, 2)} or worse, on "
-        f"{dollars(purchase.exposure)}. That is the {simulated.risk_model} model over {simulated.months} months and "
-        f"{simulated.paths:,} paths, with a drift of {percent(simulated.drift, 2)} and a volatility of "
-        f"{simulated.chosen.volatility:.2%} a month. {market.mortgage_rate(trace.signals.rates)}",
-        "  ",
+        " ".join([model, *([risk.NO_LIBRARY] if risk.lacks_library(trace) else []), *risk.basis(trace)]), "  "
     )
 
 

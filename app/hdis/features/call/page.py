@@ -4,20 +4,21 @@ from fastapi import Response
 from fastapi.responses import RedirectResponse
 
 from hdis.features.call import regret_words
-from hdis.features.call.odds import odds
 from hdis.features.call.panels import panels
 from hdis.features.call.price_chart import price_chart, price_line
 from hdis.features.call.price_history import price_history
 from hdis.features.call.regret_chart import regret_chart
-from hdis.features.record import odds_words
+from hdis.features.call.risk_chart import risk_chart
+from hdis.features.call.thresholds import thresholds
 from hdis.web.feature import Entry, page_router
 from hdis.web.visit import Visitor
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.data.series import Segment
+from hdis_shared.model.assessment import need
 from hdis_shared.model.decision import MARKET_GUARDS
 
 router = page_router()
-WORDS = {"odds": odds_words, "regret": regret_words}
+WORDS = {"scales": regret_words}
 NAV = [
     Entry("The call", "/", "The market", 10),
     Entry("In detail", "/market", "The market", 20),
@@ -32,14 +33,14 @@ def call(visit: Visitor, segment: Segment | None = None) -> Response:
         return RedirectResponse(visit.link("/market", segment=segment))
     state, results = visit.results.current(visit.buyer), visit.results
     where = results.pipeline, state.segment, state.area, results.basis.day
-    history = visit.cached(price_history, *where)
+    history, followed = visit.cached(price_history, *where), need(state.montecarlo).followed
     return visit.render(
         "call",
         state=state,
         chart=price_chart(history, state.segment),
         price=price_line(history),
         price_is_the_gtas=history.area != state.area,
-        odds=visit.cached(odds, visit.home, *where),
+        band=followed and risk_chart(history, followed),
         entries=[entry for entry in visit.home.ledger().entries(visit.buyer_id) if entry.changed],
     )
 
@@ -63,7 +64,8 @@ def market(visit: Visitor, segment: Segment | None = None) -> Response:
 
 @router.get("/why")
 def why(visit: Visitor) -> Response:
-    return visit.render("why", state=visit.results.current(visit.buyer), market_guards=MARKET_GUARDS)
+    state = visit.results.current(visit.buyer)
+    return visit.render("why", state=state, thresholds=thresholds(state), market_guards=MARKET_GUARDS)
 
 
 @router.get("/regret")

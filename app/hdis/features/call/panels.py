@@ -11,7 +11,7 @@ from hdis_shared.charts import Band, Bars, Chart, Line, Mark, Markers, Threshold
 from hdis_shared.data.series import SEGMENT_LABELS
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.policy.schema import Policy
-from hdis_shared.wording import market
+from hdis_shared.wording import market, turn
 
 
 class Panel(NamedTuple):
@@ -66,8 +66,15 @@ def _prices(state: Assessment, policy: Policy) -> Panel:
 
 
 def _inventory(state: Assessment, policy: Policy) -> Panel:
-    chart = _chart(state, "Months it would take to sell the listed {}", [Line("Months", state.history.moi)])
-    return Panel(market.trends(state.signals)["inventory"], market.inventory(state.signals), chart)
+    """Under policy 2 it is the supply sign, so that this page and the call give one verdict."""
+    pace = market.inventory(state.signals)
+    if state.turn is None:
+        chart = _chart(state, "Months it would take to sell the listed {}", [Line("Months", state.history.moi)])
+        return Panel(market.trends(state.signals)["inventory"], pace, chart)
+    sign = next(sign for sign in turn.signs(state.turn) if sign.name == "supply")
+    line = Line("Change", state.history.listings_year_change)
+    chart = _chart(state, "How many {} are for sale, against a year earlier", [line], (), charts.per_cent, (0,))
+    return Panel(sign.title, f"{sign.figure} {pace}", chart)
 
 
 def _rates(state: Assessment, policy: Policy) -> Panel:

@@ -10,9 +10,9 @@ from hdis_shared.data.series import SEGMENT_LABELS, Segment
 
 def price_chart(history: PriceHistory, segment: Segment) -> Chart:
     prices, peak, last = history.prices, history.peak, len(history.prices) - 1
-    notes = [Note(last, prices[last], f"Now {_short(prices[last])}", below=peak != last)]
+    notes = [Note(last, prices[last], f"Now {charts.rounded_thousands(prices[last])}", below=peak != last)]
     if peak != last:
-        notes.append(Note(peak, prices[peak], f"Peak {_short(prices[peak])}"))
+        notes.append(Note(peak, prices[peak], f"Peak {charts.rounded_thousands(prices[peak])}"))
     opened = [parse_month(month) for month, held in zip(history.months, history.turn_open, strict=True) if held]
     turns = f" The turn was open in {month_ranges(opened)}." if opened else ""
     return Chart(
@@ -32,7 +32,3 @@ def price_line(history: PriceHistory) -> str:
         return f"{dollars(round(now, -2))}, the highest so far."
     gap, month = 1 - now / peak, month_name(history.months[history.peak])
     return f"{dollars(round(now, -2))}, {gap:.1%} below the peak of {month}."
-
-
-def _short(price: float) -> str:
-    return charts.thousands(round(price, -4 if price >= 1e6 else -3))

@@ -1,15 +1,9 @@
-"""The two regrets as rows that add up."""
+"""The two regrets as shares of one whole."""
 
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.model.decision import Position
-
-POSITION_WORDS: dict[Position, str] = {
-    "late_decline": "buying early is the greater regret",
-    "decision_zone": "the two regrets are about even",
-    "post_plateau": "waiting is the greater regret",
-}
 
 
 class Row(NamedTuple):
@@ -17,7 +11,7 @@ class Row(NamedTuple):
     label: str
     dollars: int
     weight: float
-    weighted: int
+    share: int  # of both sides together, in percent
 
 
 class Side(NamedTuple):
@@ -26,9 +20,9 @@ class Side(NamedTuple):
     rows: tuple[Row, ...]
 
     @property
-    def total(self) -> int:
+    def share(self) -> int:
         """The sum of the rows as they are shown."""
-        return sum(row.weighted for row in self.rows)
+        return sum(row.share for row in self.rows)
 
 
 def part_labels(state: Assessment) -> dict[str, str]:
@@ -46,19 +40,25 @@ def sides(state: Assessment) -> tuple[Side, Side]:
     """Of buying early, and of waiting."""
     regret, purchase, labels = need(state.regret), need(state.purchase), part_labels(state)
 
-    def rows(**weights: float) -> tuple[Row, ...]:
+    loss, fomo = purchase.loss_aversion, purchase.fomo_sensitivity
+    buying = {"downside": loss, "extra_cost": loss * regret.stress_weight}
+    waiting = dict.fromkeys(("lost_discount", "rent", "missed_gain"), fomo)
+    shares = _percents({part: regret.parts[part] * weight for part, weight in (buying | waiting).items()})
+
+    def rows(weights: dict[str, float]) -> tuple[Row, ...]:
         return tuple(
-            Row(part, labels[part], round(regret.parts[part]), weight, round(regret.parts[part] * weight))
-            for part, weight in weights.items()
+            Row(part, labels[part], round(regret.parts[part]), weights[part], shares[part]) for part in weights
         )
 
-    loss, fomo = purchase.loss_aversion, purchase.fomo_sensitivity
-    stretched = ", and how far the payments stretch you" * (regret.stress_weight > 1)
+    stretched = ", and how far the payments stretch you" if regret.stress_weight > 1 else ""
     return (
-        Side(
-            "Buying too early",
-            f"your dislike of losses{stretched}",
-            rows(downside=loss, extra_cost=loss * regret.stress_weight),
-        ),
-        Side("Waiting too long", "your fear of missing out", rows(lost_discount=fomo, rent=fomo, missed_gain=fomo)),
+        Side("Buying too early", f"your dislike of losses{stretched}", rows(buying)),
+        Side("Waiting too long", "your fear of missing out", rows(waiting)),
     )
+
+
+def _percents(amounts: dict[str, float]) -> dict[str, int]:
+    """Rounded so that they add up to 100."""
+    whole = sum(amounts.values()) or 1
+    edges = [round(100 * total / whole) for total in accumulate(amounts.values(), initial=0.0)]
+    return {part: end - start for part, (start, end) in zip(amounts, pairwise(edges), strict=True)}
