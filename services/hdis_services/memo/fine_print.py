@@ -46,6 +46,8 @@ def _warnings(state: Assessment) -> list[Item]:
 
 def _sources(state: Assessment, narration: Narration) -> Iterator[Item]:
     publishers = dict.fromkeys(SERIES[source.series].publisher for source in data_for(state).sources)
+    if need(state.montecarlo).followed:
+        publishers["the BIS"] = None
     yield Item(text="The synthetic sample." if state.data.sample else f"Figures from {listed(publishers)}.")
     if narration.source == "model":
         yield Item(text="A language model worded the opening lines on the market. It has no say in the call.")

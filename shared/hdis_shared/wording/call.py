@@ -25,7 +25,7 @@ _NEEDS = {
     "condo_plateau": "Condo prices steady first.",
     **dict.fromkeys(("sales_change", "sales_deviation", "sales_year_change"), "Sales pick up and hold."),
     **dict.fromkeys(("affordability_z", "rent_less_payment"), "Mortgage payments ease against incomes."),
-    "p25": "The risk of a fall comes within what you said you can bear.",
+    "p25": "The risk of a fall comes within your limit.",
     "rms": "Buying gets cheaper, or safer, beside waiting.",
 }
 _MOST_NEEDS = 3
@@ -119,6 +119,8 @@ def what_would_change(state: Assessment, *, signs_shown: bool = False) -> list[s
     if state.turn and not state.data.supply_known:
         data = data if too_old(state.data) else []
         return [*data, "The missing sales and listings are added.", *turn.needs(state.turn), *cures]
+    if state.turn and state.turn.state in {"waiting", "first_month"} and _risk_must_ease(state):
+        cures.insert(0, _NEEDS["p25"])
     if state.turn and state.turn.state == "waiting" and state.turn.earliest_month and signs_shown:
         lasting = months(parse_month(state.turn.earliest_month) - parse_month(state.month))
         return [
@@ -137,6 +139,12 @@ def what_would_change(state: Assessment, *, signs_shown: bool = False) -> list[s
         unmet.discard("rms")
     market = dict.fromkeys(words for condition, words in _NEEDS.items() if condition in unmet)
     return [*data, *list(market)[:_MOST_NEEDS], *cures]
+
+
+def _risk_must_ease(state: Assessment) -> bool:
+    """Before the turn, the precedents' risk is today's alone, so no cure names a tolerance for it."""
+    unmet = any(gate.name == "p25" and not gate.met for gate in need(state.decision).gates)
+    return unmet and need(state.montecarlo).followed is not None
 
 
 def unchecked(state: Assessment) -> str | None:

@@ -11,6 +11,8 @@ from hdis_shared.wording.clauses import months, years
 
 TITLE = "How bad could it get?"
 NO_LIBRARY = "The history of other countries' prices is not stored, so a fixed test stands in for it."
+_WITH_ODDS = ("Loss, one time in four", "Loss, one time in ten")
+_FIXED = ("Loss in a fixed test", "Loss in its worse case")
 _SEASONS = {"Q1": "early ", "Q2": "mid-", "Q3": "mid-", "Q4": "late "}
 
 
@@ -23,7 +25,7 @@ class Loss(NamedTuple):
 def losses(state: Assessment) -> tuple[Loss, Loss]:
     """The one that the tolerance is held against, and a worse one. A fixed test has no odds to name them by."""
     risk, exposure = need(state.montecarlo), need(state.purchase).exposure
-    labels = ("One time in four", "One time in ten") if risk.followed else ("A bad case", "A worse case")
+    labels = _WITH_ODDS if risk.followed else _FIXED
     falls = (max(0.0, -risk.downside), max(0.0, -risk.deep_downside))
     bad, worse = (Loss(label, fall, round(fall * exposure, -2)) for label, fall in zip(labels, falls, strict=True))
     return bad, worse
@@ -37,17 +39,10 @@ def size(fall: float) -> str:
     return f"{fall:.1%}"
 
 
-def in_short(state: Assessment) -> tuple[str, str]:
-    """A label and a figure."""
-    bad, _ = losses(state)
-    label = "Loss, one time in four" if need(state.montecarlo).followed else "Loss in a fixed test"
-    return label, dollars(bad.dollars)
-
-
 def summary(state: Assessment) -> str:
     """The fall and what it would cost this buyer."""
     risk, purchase, (bad, _) = need(state.montecarlo), need(state.purchase), losses(state)
-    on = "the step up" if purchase.sale else "your price"
+    on = "the step up" if purchase.sale else "a typical home" if "price" in purchase.assumed else "your price"
     span, cost = _span(risk.months), f": {dollars(bad.dollars)} on {on}" if purchase.exposure else ""
     if risk.followed:
         markets = _markets(risk.followed)
@@ -92,14 +87,13 @@ def limit(state: Assessment) -> str:
     gate = next(gate for gate in need(state.decision).gates if gate.name == "p25")
     felt = size(max(0.0, -need(gate.value)))
     loss = f"{dollars(bad.dollars)} is {felt} of the next home's price, which" if purchase.sale else f"A fall of {felt}"
-    bearable = f"{purchase.risk_tolerance_pct:g}%"
-    yours = (
-        f"the {bearable} that is assumed for you" if "risk_tolerance_pct" in purchase.assumed else f"your {bearable}"
-    )
+    assumed = " (assumed)" if "risk_tolerance_pct" in purchase.assumed else ""
+    yours = f"your limit of {purchase.risk_tolerance_pct:g}%{assumed}"
     if gate.met:
-        return f"{loss} is within the limit: {yours}."
-    counts = "so there is no call to buy" if risk.binding else "but that counts only once buyers have the upper hand"
-    return f"{loss} is over the limit, {yours}, {counts}."
+        return f"{loss} is within {yours}."
+    if not risk.binding:
+        return f"{loss} is over {yours}. That counts only once the market has steadied and buyers have the upper hand."
+    return f"{loss} is over {yours}. There is no call to buy while it is."
 
 
 def precedent_name(precedent: Precedent) -> str:
