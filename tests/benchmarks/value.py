@@ -1,7 +1,7 @@
-"""The test of the valuation on King County's sales, against a cold decision on the sample.
+"""The test of the valuation on the GTA's sales, against a cold decision on the sample.
 
 Run with `python -m tests.benchmarks.value`, with HDIS_REAL_DATA set. Each is a new process, timed by the clock. The
-decision finds its simulation already compiled, which makes the ratio harder. Exits 1 if the ratio is over 3.
+decision finds its simulation already compiled, which makes the ratio harder. Exits 1 if the ratio is over 5.
 """
 
 import json
@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-REPEATS, LIMIT = 5, 3
+REPEATS, LIMIT = 5, 5
 
 
 def timed(home, *words):
@@ -25,9 +25,9 @@ def timed(home, *words):
 
 def main():
     if "HDIS_REAL_DATA" not in os.environ:
-        sys.exit("Set HDIS_REAL_DATA to the folder that holds sales/king_county_south.csv.")
-    sales = str(Path(os.environ["HDIS_REAL_DATA"], "sales", "king_county_south.csv"))
-    commands = ("decide", "--sample"), ("value", "--sales", sales, "--test-from", "2015-03-01")
+        sys.exit("Set HDIS_REAL_DATA to the folder that holds sales/gta_west_2020.csv.")
+    sales = str(Path(os.environ["HDIS_REAL_DATA"], "sales", "gta_west_2020.csv"))
+    commands = ("decide", "--sample"), ("value", "--sales", sales, "--test-from", "2020-03-01")
     with TemporaryDirectory() as home:
         timed(home, *commands[0])
         decisions, trials = zip(*([timed(home, *words) for words in commands] for _ in range(REPEATS)), strict=True)

@@ -16,6 +16,7 @@ from hdis_shared.data.places import find_locality
         ("Scarborough, ON", "toronto_east", "Scarborough", 8),
         ("Waterfront Communities C1", "c01", "Waterfront Communities C1", 1),
         ("Fletcher's Meadow, Brampton", "brampton", "Fletcher's Meadow", 1),
+        ("Mississauga (Cooksville)", "mississauga", "Cooksville", 1),
         ("Downtown, Brampton", "brampton", "Downtown", 1),
     ],
 )

@@ -173,6 +173,7 @@ def locality_named(text: str) -> Locality | None:
         members = [PLACES[id] for id in _SPANNING[key]]
         around = next(place for place in members[0].lineage if all(place in each.lineage for each in members))
         return Locality(around, next(known for known in _DATA["spanning"] if _key(known) == key))
+    name = re.sub(r"^([^(]+) \((.+)\)$", r"\2, \1", name)  # Mississauga (Erin Mills)
     community, _, rest = re.sub(r"(?i),\s*on(?:tario)?$", "", name).rpartition(",")
     if community.strip() and (wider := locality_named(rest)):
         known = locality_named(community)

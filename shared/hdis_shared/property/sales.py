@@ -12,7 +12,7 @@ HomeClass = Literal["condo", "townhouse", "freehold"]
 Feature = Literal["date", "size", "lot", "bedrooms", "den", "bathrooms", "age", "parking", "tax", "fee"]
 FEATURES: tuple[Feature, ...] = get_args(Feature)
 DEAR = 2_500_000  # above it, homes differ by more than a file of sales shows
-Doubt = Literal["far", "unlike", "few"]
+Doubt = Literal["far", "unlike", "few", "unplaced"]
 
 
 class Dwelling(Frozen):
@@ -91,7 +91,7 @@ class Valuation(Frozen):
     estimate: float
     low: float = Field(description="With `high`, a range meant to hold the price four times in five.")
     high: float
-    doubt: Doubt | None = Field(description="Why these sales are no ground for an offer: far, unlike or too few.")
+    doubt: Doubt | None = Field(description="Why these sales are no ground for an offer. Null if they are.")
     comparables: tuple[Comparable, ...]
     sold_for: float = Field(description="The comparables' weighted price. With `adjustments` it adds up to `estimate`.")
     adjustments: dict[Feature, float]

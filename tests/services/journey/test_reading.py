@@ -118,6 +118,8 @@ def with_a_cell(heading, cell):
         ("Taxes", "$2,610.00/2025", "property_tax", 2610),
         ("Taxes", "0", "property_tax", None),
         ("Lot", "18.5 x 110 (Irreg)", "lot_area", 2035),
+        ("Lot", "10 x 30 m", "lot_area", 3229),
+        ("City", "York", "place", "Toronto"),
         ("Approx Age", "6-10", "year_built", 2018),
         ("Type", "Att/Row/Tw", "home_type", "row"),
         ("Type", "Condo Town", "home_type", "condo_townhouse"),
@@ -131,7 +133,8 @@ def test_a_cell_is_read_as_listings_write_it(heading, cell, key, value):
 
 
 @pytest.mark.parametrize(
-    ("heading", "cell"), [("Maint", "#DIV/0!"), ("Sqft", "65"), ("Lot", "120 feet"), ("Type", "2-Storey")]
+    ("heading", "cell"),
+    [("Maint", "#DIV/0!"), ("Sqft", "65"), ("Lot", "1e200 x 1e200"), ("Lot", "120 feet"), ("Type", "2-Storey")],
 )
 def test_a_cell_that_cannot_be_read_is_left_out_and_named(heading, cell):
     file = with_a_cell(heading, cell)

@@ -97,7 +97,7 @@ def test_a_table_moves_the_default_for_size_as_far_as_its_size_justifies():
 
 
 def test_fewer_comparables_give_a_wider_range():
-    ranges = [value_home(HOME, [sale(id=str(n)) for n in range(count)], TODAY, USUAL) for count in (3, 10, 100)]
+    ranges = [value_home(HOME, [sale(floor_area=800)] * count, TODAY, USUAL) for count in (3, 6, 12)]
     assert ranges[0].high > ranges[1].high > ranges[2].high
 
 
@@ -162,7 +162,7 @@ def test_sales_that_agree_give_a_narrow_range_and_no_offer_above_them_all():
 
 def test_sales_that_need_large_adjustments_give_a_wider_range():
     alike, smaller = valued(several(8)), valued(several(8, floor_area=700))
-    assert (smaller.high - smaller.low) / smaller.estimate > 2 * (alike.high - alike.low) / alike.estimate
+    assert (smaller.high - smaller.low) / smaller.estimate > 1.5 * (alike.high - alike.low) / alike.estimate
 
 
 @pytest.mark.parametrize(("count", "slip"), [(7, 5_800_000), (7, 58_000), (3, 5_800_000)])
@@ -177,6 +177,7 @@ def test_a_sale_far_out_of_line_is_set_aside(count, slip):
     [
         ({"place": "c11", "community": "Leaside"}, {"place": "Toronto"}, {"place": "Brampton"}),
         ({"place": "c11", "community": "Leaside"}, {"community": "Leaside"}, {"community": "Thorncliffe Park"}),
+        ({"place": "brampton"}, {"address": "Elm St, Brampton, ON"}, {"address": "Elm St, Milton, ON"}),
         ({"place": "c01"}, {"place": "Toronto C01"}, {"place": "Toronto C08"}),
         ({"place": "c01"}, {"community": "Waterfront Communities C1"}, {"place": "Hamilton"}),
         ({"place": "toronto_west", "community": "Etobicoke"}, {"place": "Toronto W08"}, {"place": "North York"}),

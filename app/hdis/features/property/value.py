@@ -80,7 +80,9 @@ def try_out(home: Home, file: SalesFile, start: date, *, learning: bool = False)
     """Learning sees only the sales before `start`, and each home only the benchmark as published by its day."""
     lesson = learn(home, [sale for sale in file.sales if sale.date < start]) if learning else None
     weights = journey.weights_on(start, PropertyStore(home.settings).lessons())
-    dataset = home.pipeline(home.basis()).dataset if journey.in_the_gta(file.sales) else None
-    published = cache(lambda segment, day: dataset and journey.benchmark_on(dataset, segment or "all", "gta", day))
-    trial = journey.try_out(file.sales, start, weights, lambda sale: published(sale.segment, sale.date))
+    dataset, local = home.pipeline(home.basis()).dataset, journey.in_the_gta(file.sales)
+    published = cache(lambda segment, day: journey.benchmark_on(dataset, segment or "all", "gta", day))
+    trial = journey.try_out(
+        file.sales, start, weights, (lambda sale: published(sale.segment, sale.date)) if local else None
+    )
     return Tested(**dict(trial), reading=file.reading, notes=tuple(file.notes), lesson=lesson)

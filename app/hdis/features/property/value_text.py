@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hdis.features.property.advice_text import bullets
 from hdis.features.property.value import Learned, Tested, Value
+from hdis.features.property.waterfall import LEAST_SPAN
 from hdis.terminal.layout import columns, paragraph
 from hdis_services.journey.models.advice import Offer
 from hdis_services.journey.models.reading import Reading
@@ -56,7 +57,7 @@ def _waterfall(valuation: Valuation) -> list[tuple[str, str, str]]:
     steps, levels = words.value_steps(valuation), [0.0]
     for _, amount in steps:
         levels.append(levels[-1] + amount)
-    span = max(levels) - min(levels) or 1
+    span = max(max(levels) - min(levels), valuation.sold_for * LEAST_SPAN)
     places = [round((level - min(levels)) / span * 2 * _HALF_BAR) for level in levels]
     bars = [
         (label, words.signed(amount), " " * min(start, end) + "-+"[amount > 0] * max(abs(end - start), 1))

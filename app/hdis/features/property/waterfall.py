@@ -10,7 +10,7 @@ from hdis_shared.charts.svg import AMBER, BLUE, FONT, GREY, INK, add, document, 
 from hdis_shared.property.sales import Valuation
 
 _ROW = 26
-_LEAST_SPAN = 0.02  # of the first total, so that trifling steps look trifling
+LEAST_SPAN = 0.02  # of the first total, so that trifling steps look trifling
 _BAR = 0.56  # of a row's height
 
 
@@ -38,7 +38,7 @@ class Waterfall:
         ]
         left = max(text_width(row[0]) for row in rows) + 14
         room = max(width - left - max(text_width(row[1]) for row in rows) - 18, 1)
-        span = max(max(levels) - min(levels), levels[0] * _LEAST_SPAN, 1)
+        span = max(max(levels) - min(levels), levels[0] * LEAST_SPAN, 1)
         scale, lowest = room / span, (max(levels) + min(levels) - span) / 2
         root = document(self.title, self.description, width, pitch * len(rows), FONT)
         for number, (name, amount, before, after) in enumerate(rows):

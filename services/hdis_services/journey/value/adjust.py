@@ -33,9 +33,10 @@ OUT_OF_LINE, WILDLY_OUT, OUT_IN_SPREADS = np.log(1.6), np.log(3), 4.0
 _MEDIAN_TO_SPREAD = 1.48
 # The range blends the comparables' own scatter with what is usual for comparables so unlike the home. What is usual
 # grows with the adjustments, with the log of the distance, without a tax to go by, and without a floor area either.
-LEAST_REACH, PER_ADJUSTMENT, PER_DISTANCE, UNTAXED, UNSIZED = 0.013, 0.52, 0.003, 0.04, 0.05
+BASE_REACH, PER_ADJUSTMENT, PER_DISTANCE, UNTAXED, UNSIZED = 0.013, 0.52, 0.003, 0.04, 0.05
 USUAL_COUNT = 5.0  # what is usual counts as much as this many comparables
 PER_SCATTER = 1.5
+NARROWEST = np.log(1.05)  # however well the comparables agree, they do not show this home's condition
 
 
 class Appraisal(NamedTuple):
@@ -100,10 +101,11 @@ def _reach(weights: Floats, off: Floats, steps: Floats, kilometres: Floats) -> F
     """Half the range, in logs. A few comparables that agree may agree by chance, so what is usual counts too."""
     untaxed, unsized = (np.isnan(steps[..., FEATURES.index(name)]) for name in ("tax", "size"))
     unlike = PER_ADJUSTMENT * np.nansum(np.abs(steps), axis=-1) + PER_DISTANCE * np.log1p(kilometres / NEXT_DOOR_KM)
-    usual = LEAST_REACH + (weights * (unlike + untaxed * (UNTAXED + UNSIZED * unsized))).sum(axis=1)
+    usual = BASE_REACH + (weights * (unlike + untaxed * (UNTAXED + UNSIZED * unsized))).sum(axis=1)
     count = 1 / (weights**2).sum(axis=1)
     scatter = PER_SCATTER**2 * count * (weights * off**2).sum(axis=1)
-    reach: Floats = np.sqrt((USUAL_COUNT * usual**2 + scatter) / (USUAL_COUNT + count - 1) * (1 + 1 / count))
+    variance = (USUAL_COUNT * usual**2 + scatter) / (USUAL_COUNT + count - 1) * (1 + 1 / count)
+    reach: Floats = np.maximum(np.sqrt(variance), NARROWEST)
     return reach
 
 

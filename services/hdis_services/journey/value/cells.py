@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from typing import get_args
 
+from hdis_shared.forms.fields import Day
 from hdis_shared.tables.grid import Cell
 from hdis_shared.tables.numbers import parse_number
 from hdis_shared.tables.periods import Order, parse_when
 
 OPEN_ENDED = 0.1  # "< 700" is taken as a tenth less, and "5000 +" as a tenth more
-YEARS = range(1990, 2100)
 _ORDERS: tuple[Order, ...] = get_args(Order)
 _USUAL_SPAN_DAYS = 3 * 365
 _TIMESTAMP = re.compile(r"1\d{9}(?:\d{3})?")  # seconds or thousandths, from 1970
 _PLAIN = re.compile(r"[\d.,]+(?:[eE][-+]?\d+)?")
 _RANGE = re.compile(r"(?<=\d)\s*(?:[-\u2010-\u2015]|to)\s*(?=\d)")
 _FEET = re.compile(r"sq\.?\s*f(?:ee)?t\.?|square feet|sf\b|f(?:ee)?t\.?[2\u00b2]?")
-_OTHER_UNITS = {r"\s*(?:m[2\u00b2]|sq\.?\s*m\.?)$": 10.7639, r"\s*ac(?:res?)?$": 43_560.0}
+SQUARE_METRE, ACRE = 10.7639, 43_560.0  # in square feet
+_OTHER_UNITS = {r"\s*(?:m[2\u00b2]|sq\.?\s*m\.?)$": SQUARE_METRE, r"\s*ac(?:res?)?$": ACRE}
+_METRES = re.compile(r"(?<=[\d ])m(?:et(?:re|er)s)?\b")
 
 
 def money(cell: Cell, mark: str | None = None) -> float:
@@ -30,14 +32,15 @@ def area(cell: Cell, mark: str | None = None) -> float:
     text = _FEET.sub("", cell.lower()).strip()
     for unit, feet in _OTHER_UNITS.items():
         if re.search(unit, text):
-            return round(parse_number(re.sub(unit, "", text), mark, large=False) * feet)
-    if len(sides := re.split(r"[x\u00d7]", text)) == 2:
-        return round(parse_number(sides[0], mark, large=False) * parse_number(sides[1], mark, large=False))
+            return round(parse_number(re.sub(unit, "", text), mark, large=False) * feet, 0)
+    if len(sides := re.split(r"[x\u00d7]", _METRES.sub("", text))) == 2:
+        front, depth = (parse_number(side, mark, large=False) for side in sides)
+        return round(front * depth * (SQUARE_METRE if _METRES.search(text) else 1), 0)
     bare = text.strip("<>+ ")
     ends = [parse_number(end, mark, large=True) for end in _RANGE.split(bare, maxsplit=1)]
     if text.startswith("<") or ends[0] == 0:
-        return round(ends[-1] * (1 - OPEN_ENDED))
-    return round(ends[0] * (1 + OPEN_ENDED)) if bare != text else round(sum(ends) / len(ends))
+        return round(ends[-1] * (1 - OPEN_ENDED), 0)
+    return round(ends[0] * (1 + OPEN_ENDED) if bare != text else sum(ends) / len(ends), 0)
 
 
 def rooms(cell: Cell, mark: str | None = None) -> float:
@@ -52,7 +55,7 @@ def rooms(cell: Cell, mark: str | None = None) -> float:
 def year_or_age(cell: Cell, mark: str | None = None) -> float:
     """A year, or an age such as "New", "6-15" or "100+"."""
     if isinstance(cell, date):
-        raise ValueError("is a date, which a spreadsheet may have made of an age such as 6-15. Write the year built")
+        raise ValueError("is a date, which a spreadsheet may have made of an age such as 6-15")
     ends = _RANGE.split(str(cell).lower().replace("new", "0").strip("+ "), maxsplit=1)
     return sum(parse_number(end, mark, large=True) for end in ends) / len(ends)
 
@@ -64,8 +67,8 @@ def day(cell: Cell, order: Order | None = None) -> date:
         when = parse_when(cell, order)
     except ValueError:
         raise ValueError("is not a day") from None
-    if when.step != "day" or when.start.year not in YEARS:
-        raise ValueError(f"is not a day from {YEARS[0]} to {YEARS[-1]}")
+    if when.step != "day" or when.start.year not in Day.years:
+        raise ValueError(f"is not a day from {Day.years[0]} to {Day.years[-1]}")
     return when.start
 
 

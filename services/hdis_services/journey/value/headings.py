@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from hdis_services.journey.value.cells import ACRE, SQUARE_METRE
 from hdis_shared.tables.grid import Cell, slug
 
 # Where a file has several of one line, the first is read: the day of the sale, say, before the day that it closed.
@@ -50,7 +51,7 @@ _AREAS = ("floor_area", "lot_area")
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]\s*$")
 _AREA_UNIT = re.compile(r"[ _](?:m2|m\u00b2|sqm|sq ?ft|acres)$", re.I)
 _RATIO = re.compile(r"%|(?:/|\bper\b)\s*(?:sq|sf\b|f(?:oo)?t|m[2\u00b2])|psf", re.I)
-_SQUARE_FEET = {r"m2|sq_?m|square_met": 10.7639, r"acre": 43_560.0}
+_SQUARE_FEET = {r"m2|sq_?m|square_met": SQUARE_METRE, r"acre": ACRE}
 
 
 class Claim(NamedTuple):

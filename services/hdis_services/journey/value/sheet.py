@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from statistics import median
 from typing import Any
 
@@ -24,7 +24,8 @@ _SAMPLED = 50  # rows that tell what a column holds
 _SUMMARY = re.compile(r"(?:sub|grand )?totals?\b|(?:sum|average|avg|mean|median|min|max|count|source|notes?)\b", re.I)
 _DIGIT = re.compile(r"\d")
 _STREET_PARTS = ("street_number", "street", "street_type", "street_direction")
-_locality = cache(locality_named)
+_OLD_BOROUGHS = ("york", "east york")  # as a listing's city, neither the region nor the one district
+_locality = lru_cache(4096)(locality_named)
 
 
 class _Unread(str):
@@ -224,10 +225,12 @@ def _assembled(values: dict[str, Any]) -> Sale:
         street, comma, rest = address.partition(",")
         address = f"{street} #{values['unit'].lstrip('#')}{comma}{rest}"
     values["address"] = address or None
-    if district := values.get("district"):
-        if _locality(district):
-            values["place"] = district
-        values["community"] = values.get("community") or (None if _locality(district) else district)
+    if (values.get("place") or "").casefold() in _OLD_BOROUGHS:
+        values["place"] = "Toronto"
+    if (district := values.get("district")) and _locality(district):
+        values["place"] = district
+    elif district and not values.get("community"):
+        values["community"] = district
     if values.get("dens") and values.get("bedrooms") is not None:
         values["bedrooms"] = values["bedrooms"] // 1 + 0.5
     if not values.get("lot_area") and values.get("frontage") and values.get("depth"):

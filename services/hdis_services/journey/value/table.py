@@ -17,6 +17,7 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 _KM_PER_DEGREE = 111.2
+_is_a_place = lru_cache(4096)(locality_named)
 _BITS = {id: 1 << bit for bit, id in enumerate(id for id, place in PLACES.items() if place.in_toronto)}
 
 
@@ -47,6 +48,11 @@ def site_of(place: str | None, community: str | None) -> Site:
         districts=sum(_BITS[leaf.id] for leaf in districts),
         community=slug(found.neighbourhood or ""),
     )
+
+
+def _place_in(address: str | None) -> str | None:
+    """As in "12 Main St, Brampton, ON L6V 1A1"."""
+    return next((part for part in (address or "").split(",")[1:] if _is_a_place(part)), None)
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ def table_of(sales: Sequence[Sale]) -> Table:
 
     latitude, bedrooms = column("latitude"), column("bedrooms")
     known = latitude[~np.isnan(latitude)]
-    sites = [site_of(sale.place, sale.community) for sale in sales]
+    sites = [site_of(sale.place or _place_in(sale.address), sale.community) for sale in sales]
     addresses = [address_parts(sale.address or "") for sale in sales]
     return Table(
         row=np.arange(len(sales)),

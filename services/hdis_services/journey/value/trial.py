@@ -34,7 +34,7 @@ def _appraised(homes: Table, sales: Table, near: Neighbours, benchmark_of: Bench
     enough = np.flatnonzero((near.rings >= 0).sum(axis=1) >= FEWEST)
     for start in range(0, len(enough), _AT_ONCE):
         at = enough[start : start + _AT_ONCE]
-        some, theirs = homes[at], Neighbours(*(column[at] for column in near))
+        some, theirs = homes[at], Neighbours(near.rows[at], near.gaps[at], near.rings[at])
         pool = sales[theirs.rows]
         benchmarks = (benchmark_of and benchmark_of(row) for row in some.row.tolist())
         found = appraise(some, pool, theirs, np.array(list(map(market_moves, benchmarks, some.day, pool.day))))

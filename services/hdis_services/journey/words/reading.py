@@ -88,7 +88,8 @@ def omissions(reading: Reading) -> Iterator[str]:
     for (heading, why), group in islice(groups.items(), _REASONS_TOLD):
         what = f"{counted(len(group), 'cell')} of {heading}" if heading else counted(len(group), "row")
         more = [f"{len(group) - ROWS_NAMED:,} more"] if len(group) > ROWS_NAMED else []
-        yield f"Left out {what}, as {why}: {listed([*map(where, group[:ROWS_NAMED]), *more])}."
+        because = ", each because" if len(group) > 1 else " because"
+        yield f"Left out {what}{because} {why}: {listed([*map(where, group[:ROWS_NAMED]), *more])}."
     if len(groups) > _REASONS_TOLD:
         yield f"Other cells were left out for {counted(len(groups) - _REASONS_TOLD, 'more reason')}."
 

@@ -28,6 +28,7 @@ _DOUBTS: dict[Doubt, str] = {
     "far": "None of these sales is near this home",
     "unlike": "None of the nearby sales is like this home in kind and size",
     "few": "Fewer than three of these sales are near this home, like it and in line with each other",
+    "unplaced": "These sales are in several municipalities, and we do not know which this home is in",
 }
 
 
@@ -41,7 +42,8 @@ def about(valuation: Valuation) -> str:
 
 
 def no_offer(doubt: Doubt) -> str:
-    return f"{_DOUBTS[doubt]}, so we give no offer. Ask your agent for recent sales of homes like it, close by."
+    cure = "Give its place" if doubt == "unplaced" else "Ask your agent for recent sales of homes like it, close by"
+    return f"{_DOUBTS[doubt]}, so we give no offer. {cure}."
 
 
 def value_label(valuation: Valuation) -> str:
@@ -79,18 +81,25 @@ def warnings(valuation: Valuation) -> Iterator[str]:
 
 
 def asking_line(valuation: Valuation, asking_price: float | None) -> str:
-    """Empty if the sales give no asking prices."""
-    if not (fetched := valuation.against_asking):
-        return ""
-    spread = f"from {fetched.lowest_pct:.0f}% to {fetched.highest_pct:.0f}%"
-    line = (
-        f"Of {fetched.count} comparables with an asking price, {fetched.over or 'none'} sold above it. They fetched "
-        f"{fetched.median_pct:g}% of asking in the middle, and {spread} in all."
-    )
+    """What the comparables fetched against their asking prices, and what this home's may mean. It can be empty."""
+    fetched, said = valuation.against_asking, []
+    if fetched:
+        lowest, highest = round(fetched.lowest_pct), round(fetched.highest_pct)
+        spread = f", and from {lowest}% to {highest}% in all" if lowest < highest else ""
+        said += [
+            f"Of {fetched.count} comparables with an asking price, {fetched.over or 'none'} sold above it.",
+            f"They typically fetched {fetched.median_pct:g}% of asking{spread}.",
+        ]
     if asking_price:
-        likely = dollars(round(asking_price * fetched.median_pct / 100, -3))
-        line += f" At that rate, asking {dollars(asking_price)} means about {likely}."
-    return f"{line} Asking prices play no part in the estimate."
+        likely = round(asking_price * (fetched.median_pct if fetched else 100) / 100, -3)
+        if max(likely, asking_price) < valuation.low:
+            said.append(
+                f"This home asks {dollars(asking_price)}, which is below the range. It may be listed low to draw bids, "
+                "or have a fault that we cannot see. Ask your agent which, as a bid near asking may well lose."
+            )
+        elif fetched and valuation.low <= likely <= valuation.high:
+            said.append(f"At that rate, this home's {dollars(asking_price)} would fetch about {dollars(likely)}.")
+    return " ".join([*said, "Asking prices play no part in the estimate."]) if said else ""
 
 
 def value_notes(valuation: Valuation) -> Iterator[str]:

@@ -51,8 +51,13 @@ def test_the_text_says_what_was_read_before_the_value_and_where_each_sale_is(val
     assert [text.index(each) for each in order] == sorted(text.index(each) for each in order)
 
 
-def test_sales_far_from_the_home_give_no_offer(value):
-    text = value("semi.csv", "--type semi --place Leaside").out
+def test_a_home_listed_far_under_its_range_is_pointed_out(value):
+    assert "listed low to draw bids" in " ".join(value("co-op.csv", "--type condo --asking 499k").out.split())
+
+
+@pytest.mark.parametrize(("name", "words"), [("semi.csv", "--type semi --place Leaside"), ("place.csv", "")])
+def test_sales_that_are_not_known_to_be_near_the_home_give_no_offer(value, name, words):
+    text = " ".join(value(name, words).out.split())
     assert "no offer" in text and "Open at" not in text and "worth about" not in text
 
 
