@@ -54,6 +54,8 @@ class Publishers(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.today = today
         self.faults = {}  # a pattern in the path: a fault for every request, or a list that is used up
+        self.unpublished = set()  # issues, such as mw1904
+        self.archived = ()  # issues, such as 1904, that TRREB's archive page links to at another address
         self.requests = []
         self.closing = threading.Event()
 
@@ -76,9 +78,11 @@ class Publishers(ThreadingHTTPServer):
 
     def file(self, path, body):
         name = f"/crea/files/MLS_HPI-{self.last_month:%b-%Y}.zip"
-        if match := re.fullmatch(r"/trreb/mw(\d\d)(\d\d).pdf", path):
+        if path == "/market-data/market-watch/market-watch-archive/":
+            return "".join(f'<a href="/moved/mw{issue}.pdf">Download</a>' for issue in self.archived).encode()
+        if match := re.fullmatch(r"/(?:trreb|moved)/mw(\d\d)(\d\d).pdf", path):
             month = date(2000 + int(match[1]), int(match[2]), 1)
-            return _issue(month) if month <= self.last_month else None
+            return _issue(month) if month <= self.last_month and f"mw{month:%y%m}" not in self.unpublished else None
         if match := re.fullmatch(r"/valet/observations/(\w+)/json\?start_date=(.+)", path):
             return self._rates(match[1], max(date.fromisoformat(match[2]), date(2019, 1, 2)))
         if path == "/statcan/getDataFromVectorsAndLatestNPeriods":
@@ -137,7 +141,14 @@ class _Handler(BaseHTTPRequestHandler):
 def urls(port):
     """The environment that points every feed at this loopback port."""
     feeds = {f"HDIS_{feed.upper()}_URL": f"http://127.0.0.1:{port}/{feed}/" for feed in FEEDS}
-    return {**feeds, "HDIS_FETCH_PAUSE": "0", "HDIS_OFFLINE": "0", "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
+    return {
+        **feeds,
+        "HDIS_ACCEPT_TERMS": "1",
+        "HDIS_FETCH_PAUSE": "0",
+        "HDIS_OFFLINE": "0",
+        "NO_PROXY": "127.0.0.1",
+        "no_proxy": "127.0.0.1",
+    }
 
 
 @contextmanager

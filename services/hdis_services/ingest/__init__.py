@@ -10,19 +10,25 @@ from hdis_services.ingest.coverage import (
     gap_notes,
     library_coverage,
     missing,
+    newest_rows,
 )
 from hdis_services.ingest.downloads import Downloads
 from hdis_services.ingest.feeds.fetch import fetch_attended
-from hdis_services.ingest.feeds.outcome import Fetched, Progress
+from hdis_services.ingest.feeds.outcome import OF_NO_USE, Fetched, Progress
+from hdis_services.ingest.feeds.terms import HOW_TO_ACCEPT, TERMS, accept_terms, awaiting_terms, terms_lines
 from hdis_services.ingest.importer import Importer, writable_store
 from hdis_services.ingest.local import local_source
 from hdis_services.ingest.readers.detect import read_boards
 from hdis_services.ingest.readers.headings import column_name
 from hdis_services.ingest.readings import Contents, Reading, ValueRefusedError
+from hdis_services.ingest.shape import shape_of
 from hdis_services.ingest.step import market_mark
 from hdis_services.ingest.undo import withdraw
 
 __all__ = [
+    "HOW_TO_ACCEPT",
+    "OF_NO_USE",
+    "TERMS",
     "Contents",
     "Coverage",
     "Downloads",
@@ -33,6 +39,8 @@ __all__ = [
     "Progress",
     "Reading",
     "ValueRefusedError",
+    "accept_terms",
+    "awaiting_terms",
     "batch",
     "column_name",
     "coverage",
@@ -44,8 +52,11 @@ __all__ = [
     "local_source",
     "market_mark",
     "missing",
+    "newest_rows",
     "read_boards",
     "sample",
+    "shape_of",
+    "terms_lines",
     "withdraw",
     "writable_store",
 ]

@@ -98,7 +98,7 @@ def _compare(row: Observation, other: Observation) -> None:
     if high - low > limits.slack and high > low * limits.ratio:
         then = f"{other.value:,.10g} for {period_label(other.series, other.period)}"
         origin = ", ".join(filter(None, (other.source if other.source != row.source else "", other.place)))
-        raise _doubt(row, f"is {row.value:,.10g}, too far from {then} ({origin})")
+        raise _doubt(row, f"is {row.value:,.10g}, too far from {then}" + (f" ({origin})" if origin else ""))
 
 
 def _doubt(row: Observation | Reading, problem: str) -> ValueRefusedError:

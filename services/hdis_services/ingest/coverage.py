@@ -27,6 +27,7 @@ class Coverage(Frozen):
     series: str
     first: str
     last: str
+    latest: float  # the last value
     values: int
     vintages: int  # editions of a price; 1 for other series
     gaps: list[str]  # months with no value, between the first and the last
@@ -63,6 +64,7 @@ def coverage(dataset: Dataset, segment: str, area: str, day: date, policy: Polic
                 series=series,
                 first=period_label(series, periods[0]),
                 last=period_label(series, periods[-1]),
+                latest=rows[-1].value,
                 values=len(periods),
                 vintages=len(prices.editions) if prices else 1,
                 gaps=list(map(month_label, gaps)),
@@ -115,7 +117,7 @@ def _gaps(series: str, periods: Sequence[date]) -> list[int]:
 def missing(held: Sequence[Coverage], policy: Policy) -> Iterator[Missing]:
     by_series = {PRICES[0] if item.series in PRICES else item.series: item for item in held}
     least = {PRICES[0]: policy.history.price_months} | dict.fromkeys(
-        policy.needed_activity, policy.history.activity_months
+        policy.needed_activity, 0 if policy.least_compared_months else policy.history.activity_months
     )
     no_mortgage_rate = not by_series.keys() & set(MORTGAGE_RATES)
     for series in (name for name in SERIES if name != PRICES[1]):

@@ -1,6 +1,6 @@
 """One file in, all or nothing."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -9,7 +9,7 @@ from hdis_services.ingest import checks, income
 from hdis_services.ingest.admit import admit, revisions
 from hdis_services.ingest.local import changed, local_months
 from hdis_services.ingest.readers.detect import read
-from hdis_services.ingest.readings import Contents, pack
+from hdis_services.ingest.readings import Contents, ValueRefusedError, pack
 from hdis_shared.base.dates import month_start
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
@@ -21,7 +21,7 @@ from hdis_shared.data.series import IN_EDITIONS, PRICES
 from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.observations import Details, ObservationStore
-from hdis_shared.tables.errors import UnreadableError
+from hdis_shared.tables.errors import TooLargeError, UnreadableError
 from hdis_shared.tables.files import check_size, files_in, load
 
 
@@ -37,6 +37,7 @@ class Importer:
     policy: Policy
     today: date
     force: bool = False
+    on_unreadable: Callable[[bytes], object] | None = None  # given a file whose layout, not a value, is at fault
 
     def paths(self, paths: Iterable[Path]) -> Iterator[Imported]:
         """Files and folders. One that is refused does not stop the rest."""
@@ -64,6 +65,8 @@ class Importer:
                 return Imported(name, known=True)
             return self.take(name, sha256, read(data))
         except UnreadableError as error:
+            if self.on_unreadable and not isinstance(error, ValueRefusedError | TooLargeError):
+                self.on_unreadable(data)
             return _refused(name, error)
 
     def take(self, name: str, sha256: str, contents: Contents) -> Imported:

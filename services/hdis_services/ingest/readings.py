@@ -58,7 +58,8 @@ class ValueRefusedError(UnreadableError):
     def __init__(self, row: Reading | Observation, problem: str, cure: str, *, forceable: bool = False) -> None:
         what = " ".join(filter(None, (row.area if row.area != "gta" else "", row.segment, row.series)))
         super().__init__(f"{what} for {period_label(row.series, row.period)} {problem}. {cure}.", row.place)
-        self.series, self.problem, self.cure, self.forceable = row.series, problem, cure, forceable
+        self.series, self.period = row.series, row.period
+        self.problem, self.cure, self.forceable = problem, cure, forceable
 
 
 def refusal(row: Reading | Observation, problem_and_cure: str) -> ValueRefusedError:

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from hdis_services.ingest import sample
 from hdis_services.ingest.batches import is_batch_open
 from hdis_services.ingest.downloads import Downloads
+from hdis_services.ingest.feeds.terms import HOW_TO_ACCEPT, awaiting_terms, terms_lines
 from hdis_services.ingest.gauges import IngestGauges
 from hdis_services.ingest.inbox import sweep
 from hdis_services.ingest.local import local_source
@@ -80,6 +81,7 @@ class _Ingest:
         self.looking = asyncio.Lock()
         self.reported: list[events.AssessmentFailed] = []
         self.enrol_error = ""
+        self.waiting: list[str] | None = None  # for their terms, as last logged
 
     async def fetch(self) -> None:
         for older in (False, True):
@@ -89,6 +91,8 @@ class _Ingest:
     async def _fetch(self, *, older: bool) -> None:
         results, waited = [], self.backfilling
         try:
+            if self.bus.has_broker:
+                await self._say_what_waits()
             if self.bus.has_broker or self.book.health():  # the page downloads nothing until someone has asked once
                 results = await asyncio.to_thread(self.downloads.due, self.stopping, older=older)
         except UserError as error:
@@ -101,6 +105,15 @@ class _Ingest:
             )
         if results or waited:
             await self.look()
+
+    async def _say_what_waits(self) -> None:
+        """Once, and again if it changes."""
+        waiting = await asyncio.to_thread(awaiting_terms, self.settings)
+        if waiting != self.waiting and (waiting or not self.book.health()):
+            log.info("the publishers' terms, in short", terms=terms_lines())
+        if waiting and waiting != self.waiting:
+            log.warning(f"not fetched until their terms are accepted. {HOW_TO_ACCEPT}", feeds=waiting)
+        self.waiting = waiting
 
     async def look(self) -> None:
         async with self.looking:

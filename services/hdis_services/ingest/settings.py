@@ -11,6 +11,7 @@ class IngestEnvironment(Environment):
     valet_url: str = "https://www.bankofcanada.ca/valet"
     statcan_url: str = "https://www150.statcan.gc.ca/t1/wds/rest"
     bis_url: str = "https://stats.bis.org/api/v2"
+    accept_terms: bool = False
     fetch_timeout: NonNegativeFloat = 30
     fetch_pause: NonNegativeFloat = 1
     look_seconds: NonNegativeFloat = 60

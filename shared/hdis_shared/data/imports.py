@@ -3,6 +3,17 @@
 from datetime import date
 from typing import NamedTuple
 
+from hdis_shared.base.frozen import Frozen
+
+
+class Shape(Frozen):
+    """How a refused file is laid out. It is safe to share."""
+
+    kind: str
+    size: int  # bytes
+    lines: tuple[str, ...]  # its pages, sheets, members or keys, and their first rows, masked
+    expected: str  # of a file of this kind
+
 
 class Imported(NamedTuple):
     name: str

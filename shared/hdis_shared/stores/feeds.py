@@ -9,6 +9,7 @@ from hdis_shared.base import clock
 from hdis_shared.base.database import Database, append_only
 from hdis_shared.base.settings import Settings
 from hdis_shared.data.health import FeedHealth
+from hdis_shared.data.imports import Shape
 
 FAILURES_TO_OPEN = 3
 OPEN_FOR = timedelta(minutes=15)
@@ -30,7 +31,13 @@ MIGRATIONS = [
             problem TEXT, PRIMARY KEY (store, feed, item))""",
         "CREATE TABLE downloads (id INTEGER PRIMARY KEY, feed TEXT, url TEXT, sha256 TEXT, at TEXT)",
         *append_only("downloads"),
-    ]
+    ],
+    [
+        "CREATE TABLE terms (accepted TEXT NOT NULL)",
+        # A home that fetched before terms were asked for carries on.
+        "INSERT INTO terms SELECT 'before format 2' WHERE EXISTS (SELECT 1 FROM feeds)",
+        "CREATE TABLE unreadable (source TEXT PRIMARY KEY, item TEXT NOT NULL, at TEXT NOT NULL, shape TEXT NOT NULL)",
+    ],
 ]
 Subject = Literal["feed.degraded", "feed.recovered"]
 Outcome = Literal["stored", "absent", "refused", "failed"]
@@ -46,6 +53,15 @@ class Ask(NamedTuple):
     at: datetime
     outcome: Outcome
     problem: str | None = None
+
+
+class Unreadable(NamedTuple):
+    """A file that was refused for its layout. None of this is personal."""
+
+    source: str  # a feed, or "import"
+    item: str
+    at: datetime
+    shape: Shape
 
 
 class FeedBook:
@@ -122,6 +138,25 @@ class FeedBook:
     def downloaded(self, feed: str, url: str, sha256: str, now: datetime) -> None:
         with self._db.write() as db:
             db.execute("INSERT INTO downloads VALUES (NULL, ?, ?, ?, ?)", (feed, url, sha256, now.isoformat()))
+
+    def terms_accepted(self) -> bool:
+        return bool(self._rows("SELECT 1 FROM terms"))
+
+    def accept_terms(self, now: datetime) -> None:
+        with self._db.write() as db:
+            db.execute("INSERT INTO terms SELECT ? WHERE NOT EXISTS (SELECT 1 FROM terms)", (now.isoformat(),))
+
+    def unreadable_files(self) -> list[Unreadable]:
+        """The last from each source."""
+        return [
+            Unreadable(source, item, datetime.fromisoformat(at), Shape.model_validate_json(shape))
+            for source, item, at, shape in self._rows("SELECT source, item, at, shape FROM unreadable ORDER BY source")
+        ]
+
+    def unreadable(self, file: Unreadable) -> None:
+        with self._db.write() as db:
+            row = (file.source, file.item, file.at.isoformat(), file.shape.model_dump_json())
+            db.execute("INSERT OR REPLACE INTO unreadable VALUES (?, ?, ?, ?)", row)
 
     def _rows(self, query: str, *parameters: str) -> list[sqlite3.Row]:
         if not self._path.exists():

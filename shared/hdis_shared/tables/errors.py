@@ -18,5 +18,9 @@ class ForeignError(UnreadableError):
     """A sound file that holds nothing for us. Inside an archive it is passed over."""
 
 
+class TooLargeError(UnreadableError):
+    """A file past one of our limits, which is not worth a second look."""
+
+
 def too_large(what: str) -> UnreadableError:
-    return UnreadableError(f"{what}, far more than any source we read. Check that it is the right file, or split it.")
+    return TooLargeError(f"{what}, far more than any source we read. Check that it is the right file, or split it.")

@@ -100,22 +100,40 @@ def test_hidden_text_that_equals_the_visible_does_not_erase_it():
     assert values(issue.pdf()) == truth(issue)
 
 
+AVERAGES = {"days_on_market", "sale_to_list_pct"}
+
+
+def less(issue, area, lost):
+    return {key: value for key, value in truth(issue).items() if not (key[2] == area and key[0] in lost)}
+
+
 @pytest.mark.parametrize(
-    ("heading", "text", "fault"),
+    ("heading", "text", "lost", "fault"),
     [
-        ("Sales", "999", "is not the average price"),
-        ("Average Price", "$1,000", "is not the average price"),
-        ("Active Listings", "9,999", "the home types sum to"),
-        ("Active Listings", "5,1,2", "the home types sum to"),
-        ("Avg. LDOM", "3030", "days on market do not average"),
-        ("Avg. LDOM", "", "lacks its dollar volume, average price or days"),
+        ("Sales", "999", {"sales", *AVERAGES}, "is not the average price"),
+        ("Average Price", "$1,000", {"sales", *AVERAGES}, "is not the average price"),
+        ("Active Listings", "9,999", {"active_listings"}, "the home types sum to"),
+        ("Avg. LDOM", "3030", {"days_on_market"}, "do not average"),
     ],
 )
-def test_an_issue_that_does_not_add_up_is_refused_with_a_way_round(heading, text, fault):
-    issue = Issue(MAY, "2019")
-    issue.edits = {(CONDO, ALL_AREAS, heading): text}
-    with pytest.raises(UnverifiedError, match=f"{fault}.*Type the month in.*2024-05,condo"):
+def test_a_column_that_does_not_add_up_costs_only_itself(heading, text, lost, fault):
+    issue = Issue(MAY, "2019", edits={(CONDO, ALL_AREAS, heading): text})
+    contents = read(issue.pdf())
+    assert {reading[:3]: reading.value for reading in contents.readings} == less(issue, "gta", lost)
+    assert not [reading for reading in contents.local if reading.area == "gta" and reading.series in lost]
+    assert fault in contents.notes[0]
+
+
+def test_an_issue_with_neither_sales_nor_listings_that_add_up_is_refused_with_a_way_round():
+    issue = Issue(MAY, "2019", edits={(CONDO, ALL_AREAS, "Active Listings"): "5,1,2"})
+    with pytest.raises(UnverifiedError, match=r"the home types sum to.*Type the month in.*Data page"):
         read(issue.pdf())
+
+
+@pytest.mark.parametrize(("kind", "lost"), [("Co-Op Apartment", set()), (CONDO, {("days_on_market", "condo", "gta")})])
+def test_a_blank_days_on_market_costs_at_most_its_own_segments(kind, lost):
+    issue = Issue(MAY, "2026", edits={(kind, ALL_AREAS, "Avg. LDOM"): ""})
+    assert values(issue.pdf()) == {key: value for key, value in truth(issue).items() if key not in lost}
 
 
 def test_a_missing_home_type_is_noticed():
@@ -125,9 +143,9 @@ def test_a_missing_home_type_is_noticed():
         read(issue.pdf())
 
 
-def test_a_region_that_does_not_add_up_costs_only_that_region():
+def test_a_region_that_does_not_add_up_costs_only_that_regions_column():
     issue = Issue(MAY, edits={(CONDO, "Peel Region", "New Listings"): "1"})
-    assert values(issue.pdf()) == {key: value for key, value in truth(issue).items() if key[2] != "peel"}
+    assert values(issue.pdf()) == less(issue, "peel", {"new_listings"})
     assert "Peel were left out" in read(issue.pdf()).notes[0]
 
 
@@ -139,9 +157,11 @@ def test_a_page_titled_with_last_month_is_believed_only_if_it_adds_up():
         read(stale.pdf().replace(b"Link, May 2024", b"Link, Apr 2024"))
 
 
-def test_pdom_never_stands_in_for_ldom():
-    with pytest.raises(UnverifiedError):
-        read(Issue(MAY, "2026").pdf().replace(b"LDOM", b"PDOM"))
+@pytest.mark.parametrize("heading", [b"PDOM", b"Days"])
+def test_a_heading_that_we_do_not_know_costs_its_column_and_pdom_never_stands_in(heading):
+    issue = Issue(MAY, "2026")
+    known = {key: value for key, value in truth(issue).items() if key[0] != "days_on_market"}
+    assert values(issue.pdf().replace(b"LDOM", heading)) == known
 
 
 def test_other_and_broken_pdfs():

@@ -1,6 +1,7 @@
 import json
 import struct
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -101,7 +102,7 @@ def claiming(size):
         (files.wds_json(files.wds_item(CPI, {}, status="FAILED")), "an error"),
         (files.wds_json(files.wds_item(RENT, {YEAR[0]: 2500}, code=4)), r"vector 1675425048 \(code 4\)"),
         (files.wds_json(files.wds_item(CPI, {YEAR[0]: 0})), "cannot be 0"),
-        (files.wds_json(files.wds_item(7, {YEAR[0]: 1})), "no Toronto rent"),
+        (files.wds_json(files.wds_item(7, {YEAR[0]: 1})), "none of the series"),
         (b'[{"status": "SUCCESS"}]', "not laid out"),
         (b"[" * 100_000, "cut off|neither"),
         (claiming(1_000_000_001), "unpacks to over 1 GB"),
@@ -116,3 +117,12 @@ def claiming(size):
 def test_refusals(data, message):
     with pytest.raises(UnreadableError, match=message):
         read(data)
+
+
+def test_statistics_canadas_table_of_interest_rates_gives_the_posted_rate():
+    readings = read(Path(__file__).with_name("statcan-rates.csv").read_bytes()).readings
+    assert [(r.series, str(r.period), r.value) for r in readings] == [
+        ("posted_rate", "2026-11-04", 6.09),
+        ("posted_rate", "2026-11-11", 6.09),
+        ("posted_rate", "2026-11-18", 5.99),
+    ]

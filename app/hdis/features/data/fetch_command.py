@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from hdis_shared.model.assessment import Assessment
 
 _WHAT_TO_DO = (
-    "Check the connection and run `hdis fetch --now`. Or download the files in a browser and `hdis import` them: "
-    "`hdis status` lists what is missing."
+    "Check the connection and run `hdis fetch --now`. Or download the files in a browser and `hdis import` them, or "
+    "type the figures in on the Data page of `hdis web`. `hdis status` lists what is missing."
 )
 
 
@@ -27,6 +27,7 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("feeds", nargs="*", metavar="FEED", help="trreb, crea, valet, statcan or bis; all by default")
     parser.add_argument("--now", action="store_true", help="ask even if we asked lately, or a breaker is open")
+    parser.add_argument("--accept-terms", action="store_true", help="accept TRREB's and CREA's terms, with no question")
     parser.add_argument("--quick", action="store_true", help="stop at the call, and leave older issues for later")
     parser.add_argument("--buyer", metavar="ID", help="whose call to give, if there are several profiles")
     add_json(parser)
@@ -41,8 +42,11 @@ class _Answer(NamedTuple):
 def run(args: argparse.Namespace) -> int:
     from hdis.features.call.decide_text import as_json
     from hdis.features.data.fetch import PUBLISHERS, joined
-    from hdis.features.data.fetch_text import complain
+    from hdis.features.data.fetch_text import ask_about_terms, complain
+    from hdis_services.ingest import HOW_TO_ACCEPT
+    from hdis_shared.base.settings import Settings
 
+    ask_about_terms(Settings.from_env(), args.feeds, accepted=args.accept_terms)
     results = {result.feed: result for result in _fetch(args, args.feeds, older=False)}
     answer = _decide(args)
     shown = _show(args, answer, [])
@@ -60,12 +64,15 @@ def run(args: argparse.Namespace) -> int:
         decision = answer.assessment and json.loads(as_json(answer.assessment))
         feeds = [{**r._asdict(), "retry_at": r.retry_at and r.retry_at.isoformat()} for r in results.values()]
         print(json.dumps({"feeds": feeds, "assessment": decision, "no_decision": answer.problem}, indent=2))
-    failed = [PUBLISHERS[result.feed] for result in results.values() if result.error]
+    failed = [PUBLISHERS[result.feed] for result in results.values() if result.error and not result.awaits_terms]
+    waiting = [PUBLISHERS[result.feed] for result in results.values() if result.awaits_terms]
     if answer.problem:
         complain(f"No decision yet. {answer.problem}")
     if failed:
         complain(f"Not fully fetched: {', '.join(failed)}. {_WHAT_TO_DO}")
-    return 2 if failed or (answer.problem and not args.feeds) else 0
+    if waiting:
+        complain(f"Not fetched until their terms are accepted: {', '.join(waiting)}. {HOW_TO_ACCEPT}")
+    return 2 if failed or waiting or (answer.problem and not args.feeds) else 0
 
 
 def _fetch(args: argparse.Namespace, feeds: list[str], *, older: bool) -> list["Fetched"]:

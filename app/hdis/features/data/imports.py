@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hdis.home import Home
-from hdis_services.ingest import Importer, gap_notes, withdraw, writable_store
+from hdis_services.ingest import Importer, gap_notes, shape_of, withdraw, writable_store
+from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.imports import Imported, ImportEntry
+from hdis_shared.stores.feeds import FeedBook, Unreadable
 from hdis_shared.tables.files import MAX_FILE_BYTES
 
 __all__ = [
@@ -25,7 +27,11 @@ __all__ = [
 
 def importer(home: Home, *, force: bool = False) -> Importer:
     """`force` accepts implausible values, and applies a file that was seen before."""
-    return Importer(writable_store(home.settings), home.policy(), home.today(), force)
+
+    def keep_shape(data: bytes) -> None:
+        FeedBook(home.settings).unreadable(Unreadable("import", "a file that was added", clock.now(), shape_of(data)))
+
+    return Importer(writable_store(home.settings), home.policy(), home.today(), force, keep_shape)
 
 
 def import_paths(home: Home, paths: Iterable[Path], force: bool = False) -> Iterator[Imported]:

@@ -1,5 +1,6 @@
 """The market data: what is held, fetching it, adding files or a month by hand, and undoing an import."""
 
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from fastapi import Response
@@ -7,17 +8,20 @@ from fastapi import Response
 from hdis.features.data import imports, typed_month, words
 from hdis.features.data.export import export_csv
 from hdis.features.data.words import imported_line, undone_line
+from hdis.home import Home
 from hdis.web.feature import Entry, page_router
-from hdis.web.posted import Posted
+from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
-from hdis_services.ingest import batch
-from hdis_shared.base.errors import UserError
+from hdis_services import ingest
+from hdis_shared.base.errors import FieldError, UserError, by_field
 from hdis_shared.base.formats import counted
 from hdis_shared.base.text import valid_text
-from hdis_shared.data.series import Segment
+from hdis_shared.data.imports import Imported
+from hdis_shared.data.series import SEGMENTS, Segment
+from hdis_shared.forms.reading import fields_of
 
 router = page_router()
-WORDS = {"imports": words}
+WORDS = {"imports": words, "typing": typed_month, "ingest": ingest}
 NAV = [Entry("Data", "/data", "Behind the call", 40)]
 RECENT = 5  # imports; the rest are shown on request
 LINES = 6  # in the message after an import
@@ -40,6 +44,8 @@ def fetch(visit: Visitor, form: Posted) -> Response:
     _refuse_sample(visit)
     if visit.home.settings.offline:
         raise UserError("Downloading is switched off on this computer. Add the publishers' files instead.")
+    if form["accept"]:
+        ingest.accept_terms(visit.home.settings)
     visit.background.downloads.start()
     return visit.go("/" if form["first"] else "/data")
 
@@ -51,7 +57,7 @@ def add_files(visit: Visitor, form: Posted) -> Response:
     if not (files := form.files("files")):
         return visit.done("No file was chosen, so nothing was added.", "/data", failed=True)
     importer = imports.importer(visit.home, force=bool(form["force"]))
-    with batch(visit.home.settings):
+    with ingest.batch(visit.home.settings):
         results = [importer.data(valid_text(file.name), file.content) for file in files]
     refused, read = [each for each in results if each.error], [each for each in results if not each.error]
     lines = [imported_line(each) for each in refused]
@@ -75,21 +81,22 @@ def undo(visit: Visitor, form: Posted) -> Response:
 @router.get("/data/month")
 def month_form(visit: Visitor) -> Response:
     _refuse_sample(visit)
-    profile = visit.buyer_or_default().profile
-    return _month_form(visit, 200, typed={"segment": profile.segment, "area": profile.area}, forceable=False)
+    return _month_form(visit, 200)
 
 
 @router.post("/data/month")
 def add_month(visit: Visitor, form: Posted) -> Response:
-    _refuse_sample(visit)
-    try:
-        result = typed_month.type_month(visit.home, form.typed, bool(form["force"]))
-    except typed_month.FormError as error:
-        names = {field.name for field in typed_month.FIELDS}
-        mistakes = {name if name in names else "all": why for name, why in error.by_field.items()}
-        return _month_form(visit, 422, typed=form.typed, mistakes=mistakes, forceable=error.forceable)
-    lines = [f"{imported_line(result)}.", *result.notes, visit.record()]
-    return visit.done("\n".join(lines), "/data", failed=bool(result.error))
+    return _typed_in(visit, form, "month", typed_month.type_month)
+
+
+@router.post("/data/missing")
+def add_missing(visit: Visitor, form: Posted) -> Response:
+    return _typed_in(visit, form, "missing", typed_month.type_wanted)
+
+
+@router.post("/data/prices")
+def add_prices(visit: Visitor, form: Posted) -> Response:
+    return _typed_in(visit, form, "prices", typed_month.type_prices)
 
 
 @router.get("/data/{what}.csv")
@@ -98,8 +105,24 @@ def export(visit: Visitor, what: Literal["newest", "local"]) -> Response:
     return visit.download(export_csv(visit.home, what).encode(), name, "text/csv")
 
 
+def _typed_in(
+    visit: Visit, form: Form, which: str, store: Callable[[Home, Mapping[str, str], bool], Imported]
+) -> Response:
+    _refuse_sample(visit)
+    try:
+        result = store(visit.home, form.typed, bool(form["force"]))
+    except FieldError as error:
+        forceable = isinstance(error, typed_month.FormError) and error.forceable
+        mistakes = by_field(error, {*form.typed, *fields_of(typed_month.TypedMonth)})
+        return _month_form(visit, 422, typed=form.typed, mistakes=mistakes, failed=which, forceable=forceable)
+    lines = [f"{imported_line(result)}.", *result.notes, visit.record()]
+    return visit.done("\n".join(lines), "/data" if which == "month" else "/")
+
+
 def _month_form(visit: Visit, code: int, **form: object) -> Response:
-    return visit.render("month", code, fields=typed_month.FIELDS, where=typed_month.WHERE, **form)
+    segment = next((each for each in SEGMENTS if each == visit.request.query_params.get("segment")), None)
+    status = visit.results.status(visit.buyer_or_default(), segment)
+    return visit.render("month", code, status=status, fields=fields_of(typed_month.TypedMonth), **form)
 
 
 def _refuse_sample(visit: Visit) -> None:

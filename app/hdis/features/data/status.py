@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from hdis.features.data.wanted import Wanted, wanted
 from hdis.home import Home
 from hdis_services.ingest import (
     Coverage,
     LibraryCoverage,
     Missing,
+    awaiting_terms,
     coverage,
     inbox,
     library_coverage,
@@ -22,7 +24,7 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.health import FeedHealth
 from hdis_shared.data.place_months import EVERY_MONTH
-from hdis_shared.data.series import Area, Segment
+from hdis_shared.data.series import ACTIVITY, PRICES, Area, Segment
 from hdis_shared.stores.feeds import PUBLISHERS, FeedBook
 from hdis_shared.stores.observations import ObservationStore
 
@@ -54,6 +56,17 @@ class Status(Frozen):
     feeds: list[FeedHealth]
     refused_inbox: list[Refusal]
     refused_downloads: list[Refusal]
+    supply_known: bool = False  # if not, a call can only be to wait
+    wanted: list[Wanted]  # the figures to add, by series and period
+    awaiting_terms: list[str]  # feeds that are not fetched until their terms are accepted
+
+    @property
+    def figures_area(self) -> Area:
+        return "gta" if self.stand_in else self.area
+
+    @property
+    def needs_price_history(self) -> bool:
+        return any(item.needed and item.series == PRICES[0] for item in self.missing)
 
 
 def gather(home: Home, segment: Segment, area: Area) -> Status:
@@ -62,11 +75,12 @@ def gather(home: Home, segment: Segment, area: Area) -> Status:
     downloads = [] if settings.sample else list(_refused_downloads(book, home.store()))
     dataset, judged, problem = Dataset(rows), None, None
     try:
-        judged = Judge(dataset, policy).current(segment, area, day).inputs
+        judged = Judge(dataset, policy).current(segment, area, day)
     except NotEnoughDataError as error:
         problem = str(error)
-    held = coverage(dataset, segment, judged.area if judged else area, day, policy)
-    lacking = [item for item in missing(held, policy) if not (judged and item.needed)]
+    source = judged.inputs.area if judged else area
+    held = coverage(dataset, segment, source, day, policy)
+    lacking = [item for item in missing(held, policy) if not (judged and item.needed) or item.series in ACTIVITY]
     local = local_source(settings)(["toronto"], ["detached"], day, EVERY_MONTH)
     return Status(
         home=str(settings.home),
@@ -78,8 +92,8 @@ def gather(home: Home, segment: Segment, area: Area) -> Status:
         area=area,
         observations=len(rows),
         ready=judged is not None,
-        month=month_label(judged.month) if judged else None,
-        stand_in=bool(judged and judged.area != area),
+        month=month_label(judged.inputs.month) if judged else None,
+        stand_in=source != area,
         problem=None if any(item.needed for item in lacking) else problem,
         local_through=month_label(local[-1].month) if local else None,
         series=held,
@@ -88,6 +102,9 @@ def gather(home: Home, segment: Segment, area: Area) -> Status:
         feeds=book.health(),
         refused_inbox=[Refusal(name=file.name, error=str(file.error)) for file in inbox.refused(settings)],
         refused_downloads=downloads,
+        supply_known=bool(judged and judged.signals.supply_known),
+        wanted=[] if settings.sample else wanted(dataset, judged, segment, source, day, policy),
+        awaiting_terms=awaiting_terms(settings),
     )
 
 

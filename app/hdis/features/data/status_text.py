@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import groupby
 
 from hdis.features.data.status import Status
 from hdis_shared.base import clock
-from hdis_shared.base.dates import parse_month
+from hdis_shared.base.dates import month_of, parse_month
 from hdis_shared.base.formats import counted, month_name, month_ranges
 from hdis_shared.base.text import printable
 from hdis_shared.data.health import FeedHealth, Freshness
@@ -15,11 +16,11 @@ from hdis_shared.stores.feeds import PUBLISHERS
 
 
 def as_text(status: Status) -> str:
-    area = "gta" if status.stand_in else status.area
     sections = {
-        f"Data for {SEGMENT_LABELS[status.segment]} in {AREA_LABELS[area]} (* needed)": _series(status),
+        f"Data for {SEGMENT_LABELS[status.segment]} in {AREA_LABELS[status.figures_area]} (* needed)": _series(status),
         "Precedents, from which the risk figures come": _library(status),
         "Gaps, never filled in": _gaps(status),
+        "To fetch, import, or type in on the Data page": _wanted(status) if status.observations else (),
         "Missing, and needed": _missing(status, needed=True),
         "Missing, but optional": _missing(status, needed=False) if not status.sample else (),
         "Feeds (HDIS_OFFLINE is set)" if status.offline else "Feeds": () if status.sample else _feeds(status),
@@ -38,6 +39,8 @@ def _verdict(status: Status) -> str:
         return f"SAMPLE: a synthetic market, pinned to {status.as_of}."
     if not status.ready:
         return f"{'Not enough is' if status.observations else 'Nothing is'} stored for a decision. Run `hdis fetch`."
+    if not status.supply_known:
+        return "Supply is not known, so the call is to wait. Run `hdis fetch`, or add the figures below."
     stale = [item.series for item in status.series if item.freshness.needed and item.freshness.band == "stale"]
     if stale:
         return f"Too overdue for any call but WAIT: {', '.join(stale)}. Run `hdis fetch`."
@@ -88,6 +91,11 @@ def _gaps(status: Status) -> Iterator[str]:
     return (f"{', '.join(names)}: {months}" for months, names in groups.items() if months)
 
 
+def _wanted(status: Status) -> Iterator[str]:
+    for series, figures in groupby(status.wanted, lambda figure: figure.series):
+        yield f"{series}: {month_ranges(month_of(figure.start) for figure in figures)}"
+
+
 def _missing(status: Status, *, needed: bool) -> Iterator[str]:
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for item in status.missing:
@@ -101,7 +109,10 @@ def _missing(status: Status, *, needed: bool) -> Iterator[str]:
 def _feeds(status: Status) -> Iterator[str]:
     states = {state.feed: state for state in status.feeds}
     for feed, publisher in PUBLISHERS.items():
-        yield f"{publisher:20} {'; '.join(_breaker(states[feed])) if feed in states else 'never fetched'}"
+        state = "; ".join(_breaker(states[feed])) if feed in states else "never fetched"
+        yield f"{publisher:20} {'waits for its terms to be accepted' if feed in status.awaiting_terms else state}"
+    if status.awaiting_terms:
+        yield "`hdis fetch` shows the terms, and asks."
 
 
 def _breaker(state: FeedHealth) -> Iterator[str]:

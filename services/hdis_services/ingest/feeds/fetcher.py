@@ -1,4 +1,4 @@
-"""Fetch whatever is due, from all four publishers at once."""
+"""Fetch whatever is due, from all the publishers at once."""
 
 import asyncio
 import threading
@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from hdis_services.ingest.feeds.http import new_client
 from hdis_services.ingest.feeds.outcome import Fetched, Progress
 from hdis_services.ingest.feeds.sources import Planner, Request
+from hdis_services.ingest.feeds.terms import awaiting_terms
 from hdis_services.ingest.feeds.visit import Context, Visit
 from hdis_services.ingest.importer import Importer
 from hdis_services.ingest.settings import IngestEnvironment
@@ -41,6 +42,7 @@ class Fetcher:
         on_progress: Callable[[Progress], object] | None = None,
     ) -> None:
         self._home, self._older, self._attended = settings.home, older, attended
+        self._awaiting = awaiting_terms(settings)
         self._tell = on_progress or (lambda _: None)
         env = IngestEnvironment.read()
         self._context = Context(
@@ -51,6 +53,8 @@ class Fetcher:
             env.fetch_timeout or IngestEnvironment.model_fields["fetch_timeout"].default,
             env.fetch_pause,
             insist,
+            # A person's second round does not ask again for what their first has just tried.
+            lambda request: attended and (request.older or not older),
         )
 
     def run(self, feeds: Sequence[str], stop: threading.Event | None) -> list[Fetched]:
@@ -74,6 +78,10 @@ class Fetcher:
         return [self._result(visit) for visit in visits]
 
     async def _visit(self, visit: Visit, locks: ExitStack) -> None:
+        if visit.feed in self._awaiting:
+            visit.awaits_terms = True
+            visit.errors += ["not fetched, as its terms have not been accepted."] if self._attended else []
+            return
         lock = FileLock(self._home / f"fetch-{visit.feed}.lock")
         if not await self._acquire(lock, visit.feed):
             return
@@ -144,4 +152,6 @@ class Fetcher:
         paused = self._context.book.paused(visit.feed, self._context.now())
         error = "\n".join(visit.errors) or None
         retry_at = paused.retry_at if paused else None
-        return Fetched(visit.feed, visit.added, error, visit.asked, tuple(visit.notes), retry_at, visit.older)
+        return Fetched(
+            visit.feed, visit.added, error, visit.asked, tuple(visit.notes), retry_at, visit.older, visit.awaits_terms
+        )

@@ -17,9 +17,10 @@ from hdis_shared.tables.files import MAX_FILE_BYTES
 class FetchError(Exception):
     """Counts towards the breaker. The message goes into public events, so it names no address."""
 
-    def __init__(self, problem: str, retry_at: datetime | None = None) -> None:
+    def __init__(self, problem: str, retry_at: datetime | None = None, status: int = 0) -> None:
         super().__init__(problem)
         self.retry_at = retry_at
+        self.go_slower = retry_at is not None or status == HTTPStatus.TOO_MANY_REQUESTS
 
 
 class NotFoundError(FetchError):
@@ -73,7 +74,7 @@ def _check_status(response: httpx.Response, now: datetime) -> None:
         return
     kind = {404: NotFoundError, 410: NotFoundError, 409: LockedError}.get(status, FetchError)
     problem = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
-    raise kind(problem, retry_time(response.headers.get("Retry-After", ""), now))
+    raise kind(problem, retry_time(response.headers.get("Retry-After", ""), now), status)
 
 
 def retry_time(header: str, now: datetime) -> datetime | None:

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
+OF_NO_USE = "the reply was of no use"  # in the error of a publisher that answered
+
 
 class Progress(NamedTuple):
     feed: str
@@ -19,3 +21,4 @@ class Fetched(NamedTuple):
     notes: tuple[str, ...] = ()
     retry_at: datetime | None = None  # the feed is left alone until then
     older: int = 0  # old issues that are due, and were left for another time
+    awaits_terms: bool = False  # so nothing was asked for

@@ -1,29 +1,25 @@
 """What each publisher should be asked for today, given what is stored."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
-from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urljoin, urlsplit
 
+from hdis_services.ingest.feeds.links import file_name, is_web, price_zip
 from hdis_services.ingest.readers import bis, crea, statcan, valet
 from hdis_services.ingest.readers.detect import read
 from hdis_services.ingest.readings import Contents, UnverifiedError
 from hdis_services.ingest.settings import IngestEnvironment
 from hdis_shared.base.dates import month_label, month_of, month_start, next_business_day
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.text import decode
 from hdis_shared.data.series import LIBRARY, MONTHS_IN, PRICES, SERIES
 from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import Ask
 from hdis_shared.stores.observations import ObservationStore
 from hdis_shared.tables.errors import UnreadableError
-from hdis_shared.tables.periods import MONTHS
 from hdis_shared.tables.sheets import is_pdf
 
 FIRST_ISSUE = date(2019, 1, 1)
@@ -47,23 +43,16 @@ class Request(NamedTuple):
     awaited: bool = False  # not out yet by the calendar, so even an error page only means "not yet"
     older: bool = False  # a decision can do without it
     kept: Path | None = None  # an earlier download, to read again instead of asking
+    issue: date | None = None  # of Market Watch, which can be looked for elsewhere
 
 
 def base_url(feed: str) -> str:
     name = f"{feed}_url"
     url: str = getattr(IngestEnvironment.read(), name)
-    if not _is_web(url):
+    if not is_web(url):
         usual = IngestEnvironment.model_fields[name].default
         raise UserError(f"HDIS_{name.upper()} is '{url}'. Set it to an address such as {usual}.")
     return url if feed == "crea" else url.rstrip("/")
-
-
-def _is_web(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in {"http", "https"} and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
 
 
 @dataclass(frozen=True)
@@ -94,16 +83,18 @@ class Planner:
             name = f"mw{first:%y%m}.pdf"
             kept = self._half_read(name) if month not in held and self._stored(item) else None
             if kept or (month not in held and not self._stored(item)):
+                older = month < this_month - self.policy.history.activity_months - _SPARE_ISSUES
                 yield Request(
                     item,
                     f"{base}/{name}",
                     name,
-                    SOON if month >= this_month - 2 else WEEKLY,
+                    SOON if month >= this_month - 2 else WEEKLY if older else DAILY,
                     partial(_read_issue, first),
                     may_be_absent=True,
                     awaited=self.today <= default_release("sales", first, self.policy.release),
-                    older=month < this_month - self.policy.history.activity_months - _SPARE_ISSUES,
+                    older=older,
                     kept=kept,
+                    issue=first,
                 )
 
     def _half_read(self, name: str) -> Path | None:
@@ -204,34 +195,7 @@ def _read_library(data: bytes) -> Contents:
     return contents
 
 
-class _Links(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.found: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.found += [value.strip() for name, value in attrs if name == "href" and value]
-
-
 def _zip_request(page: str, html: bytes) -> Request:
-    """The zip's name changes every month, in no fixed pattern, so the page is asked what it is."""
-    links = _Links()
-    links.feed(decode(html))
-    zips = [link for link in links.found if re.search(r"hpi[^/]*\.zip(?:$|[?#])", link, re.IGNORECASE)]
-    urls = [url for link in zips if (_is_web(link) or "[" not in link) and _is_web(url := urljoin(page, link))]
-    if not urls:
-        raise UnreadableError("the page has no link to the index's zip file.")
-    url = max(urls, key=_preference)
+    url = price_zip(page, html)
     # Should a name be reused for a new edition, it is downloaded again within days.
-    return Request(_file_name(url), url, _file_name(url), 3 * DAILY, _read_prices)
-
-
-def _file_name(url: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_.-]", "_", unquote(urlsplit(url).path).rpartition("/")[2])[-100:]
-
-
-def _preference(url: str) -> tuple[bool, int, int]:
-    """English, and then the newest."""
-    words = re.findall(r"[a-z]+|\d+", _file_name(url).lower())
-    year = max((int(word) for word in words if re.fullmatch(r"20\d\d", word)), default=0)
-    return "fr" not in words, year, max(MONTHS.get(word, 0) for word in words)
+    return Request(file_name(url), url, file_name(url), 3 * DAILY, _read_prices)

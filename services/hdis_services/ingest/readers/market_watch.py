@@ -1,16 +1,18 @@
 """TRREB's Market Watch: a table for each home type, checked against one another and summed into segments."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hdis_services.ingest.checks import LIMITS
 from hdis_services.ingest.readers.market_watch_page import Figures, Table, place_rows, row_fault, sum_fault, title
 from hdis_services.ingest.readers.market_watch_places import local_readings
 from hdis_services.ingest.readings import Contents, Reading, UnverifiedError
 from hdis_shared.base.dates import month_label, month_start
+from hdis_shared.base.formats import listed
 from hdis_shared.data.place_months import COUNTS
 from hdis_shared.data.places import PLACES
-from hdis_shared.data.series import AREA_LABELS, AREAS, Segment
+from hdis_shared.data.series import AREA_LABELS, AREAS, SERIES, Segment
 from hdis_shared.tables.pdf import Page, read_pages
 
 HOME_TYPES: dict[Segment, tuple[str, ...]] = {
@@ -21,6 +23,7 @@ HOME_TYPES: dict[Segment, tuple[str, ...]] = {
 }
 # Averages are printed whole, so the types' weighted mean may miss the total's by rounding, and a little more.
 _AVERAGE_SLACK = {"days_on_market": 2.5, "sale_to_list_pct": 3.0}
+_LEAST_COVERED = 0.95  # of a segment's sales, by the rows that an average is taken over
 _STALE_TITLES = 4  # pages that may still name last month
 
 
@@ -33,18 +36,35 @@ def read_market_watch(data: bytes) -> Contents:
     return contents_of(read_issue(data))
 
 
+class Verdict(NamedTuple):
+    """Which of one area's columns add up, and why the others do not."""
+
+    sound: frozenset[str]
+    faults: dict[str, str]
+
+
 def contents_of(issue: Issue) -> Contents:
+    """Each column of each area stands or falls alone."""
     counties = [place.id for place in PLACES["gta"].children if place.id in issue.tables["all"].rows]
-    regions = list(dict.fromkeys((*AREAS, *counties)))
-    faults = {region: fault for region in regions if (fault := _fault(issue, region))}
-    if "gta" in faults:
-        raise _unverified(faults["gta"], month_label(issue.month))
-    notes = [f"The figures for {_label(region)} were left out: {fault}." for region, fault in faults.items()]
-    readings = [r for area in AREAS if area not in faults for s in HOME_TYPES for r in _readings(issue, s, area)]
-    sound = [region for region in regions if region not in faults]
-    local, left_out = local_readings(issue.month, issue.tables, sound, lambda place: not _fault(issue, place))
+    verdicts = {region: _check(issue, region) for region in dict.fromkeys((*AREAS, *counties))}
+    if not verdicts["gta"].sound & {"sales", "active_listings"}:
+        raise _unverified(verdicts["gta"].faults["sales"])
+    readings = [r for area in AREAS for s in HOME_TYPES for r in _readings(issue, s, area, verdicts[area].sound)]
+    regions = {region: verdict.sound for region, verdict in verdicts.items() if verdict.sound >= set(COUNTS)}
+    local, left_out = local_readings(issue.month, issue.tables, regions, lambda place: _check(issue, place).sound)
     kind = f"TRREB Market Watch for {month_label(issue.month)}"
-    return Contents(kind, readings, (*notes, *left_out), verified=True, local=local)
+    return Contents(kind, readings, (*_notes(verdicts), *left_out), verified=True, local=local)
+
+
+def _notes(verdicts: dict[str, Verdict]) -> Iterator[str]:
+    """One for each set of columns that was lost, with the first area's reason."""
+    areas: dict[tuple[str, ...], list[str]] = {}
+    for area, verdict in verdicts.items():
+        areas.setdefault(tuple(verdict.faults), []).append(area)
+    for columns, lost in areas.items():
+        if columns:
+            what = listed(SERIES[column].label for column in columns) if verdicts[lost[0]].sound else "figures"
+            yield f"The {what} for {listed(map(_label, lost))} were left out: {verdicts[lost[0]].faults[columns[0]]}."
 
 
 def read_issue(data: bytes) -> Issue:
@@ -71,20 +91,24 @@ def _gather(pages: Sequence[Page]) -> Issue | None:
     return Issue(months[0][0], tables)
 
 
-def _fault(issue: Issue, area: str) -> str | None:
-    """Why this area's rows cannot be trusted."""
-    total = issue.tables["all"].rows.get(area, {})
-    if not all(column in total for column in COUNTS):
-        return f"page {issue.tables['all'].page} has no full row for {_label(area)} under headings we know"
+def _check(issue: Issue, area: str) -> Verdict:
+    page, total = issue.tables["all"].page, issue.tables["all"].rows.get(area, {})
+    parts = _rows(issue, [name for name in issue.tables if name != "all"], area)
+    faults: dict[str, str] = {}
+    for column in COUNTS:
+        if column not in total:
+            faults[column] = f"page {page} has no {SERIES[column].label} for {_label(area)} under a heading we know"
+        elif fault := sum_fault(parts, total, [column]):
+            faults[column] = f"the home types {fault}"
     for table in issue.tables.values():
         if fault := row_fault(table.rows.get(area, {})):
-            return f"on page {table.page}, {fault}"
-    parts = _rows(issue, [name for name in issue.tables if name != "all"], area)
-    if fault := sum_fault(parts, total):
-        return f"the home types {fault}"
-    if not _averages_agree(parts, total, "days_on_market"):
-        return "the home types' days on market do not average to the total's"
-    return None
+            faults = {"sales": f"on page {table.page}, {fault}"} | {c: f for c, f in faults.items() if c != "sales"}
+    for column in _AVERAGE_SLACK:
+        if "sales" in faults:  # which weigh them
+            faults[column] = faults["sales"]
+        elif not _averages_agree(parts, total, column):
+            faults[column] = "the home types' figures are absent, or do not average to the total's"
+    return Verdict(frozenset({*COUNTS, *_AVERAGE_SLACK} - faults.keys()), faults)
 
 
 def _label(region: str) -> str:
@@ -92,10 +116,14 @@ def _label(region: str) -> str:
 
 
 def _averages_agree(parts: Sequence[Figures], total: Figures, column: str) -> bool:
-    mean = _weighted(parts, column)
-    if mean is None or column not in total:
+    """TRREB leaves a rare type's cell blank at times. It may then hold any usual value."""
+    if not total["sales"] or column not in total:
         return not total["sales"]
-    return abs(mean - total[column]) <= _AVERAGE_SLACK[column]
+    low, high = (
+        sum(row.get(column, blank) * row.get("sales", 0) for row in parts) / total["sales"]
+        for blank in LIMITS[column].usual
+    )
+    return low - _AVERAGE_SLACK[column] <= total[column] <= high + _AVERAGE_SLACK[column]
 
 
 def _rows(issue: Issue, home_types: Sequence[str], area: str) -> list[Figures]:
@@ -104,31 +132,27 @@ def _rows(issue: Issue, home_types: Sequence[str], area: str) -> list[Figures]:
 
 
 def _weighted(rows: Sequence[Figures], column: str) -> float | None:
-    sold = [row for row in rows if row.get("sales")]
-    if not sold or not all(column in row for row in sold):
+    sold = [row for row in rows if row.get("sales") and column in row]
+    sales = sum(row["sales"] for row in sold)
+    if not sales or sales < _LEAST_COVERED * sum(row.get("sales", 0) for row in rows):
         return None
-    return round(sum(row[column] * row["sales"] for row in sold) / sum(row["sales"] for row in sold), 1)
+    return round(sum(row[column] * row["sales"] for row in sold) / sales, 1)
 
 
-def _readings(issue: Issue, segment: Segment, area: str) -> list[Reading]:
+def _readings(issue: Issue, segment: Segment, area: str, sound: frozenset[str]) -> list[Reading]:
     rows = _rows(issue, HOME_TYPES[segment], area)
     if not any(rows):
         return []
-    values: dict[str, float | None] = {column: sum(row.get(column, 0) for row in rows) for column in COUNTS}
-    parts = _rows(issue, [name for name in issue.tables if name != "all"], area)
-    for column in _AVERAGE_SLACK:  # the ratio is optional, so one that does not add up costs only itself
-        if _averages_agree(parts, issue.tables["all"].rows[area], column):
-            values[column] = _weighted(rows, column)
+    values: dict[str, float | None] = {c: sum(row.get(c, 0) for row in rows) for c in COUNTS if c in sound}
+    values |= {column: _weighted(rows, column) for column in _AVERAGE_SLACK if column in sound}
     pages = sorted(issue.tables[name].page for name in HOME_TYPES[segment] if name in issue.tables)
     place = f"page{'s' * (len(pages) > 1)} {', '.join(map(str, pages))}"
     period = month_start(issue.month)
     return [Reading(name, segment, area, period, value, place) for name, value in values.items() if value is not None]
 
 
-def _unverified(fault: str, month: str = "YYYY-MM") -> UnverifiedError:
+def _unverified(fault: str) -> UnverifiedError:
     return UnverifiedError(
-        f"this PDF could not be verified as a Market Watch issue: {fault}. Type the month in instead: save a CSV "
-        f"with the header 'date,segment,sales,active_listings,days_on_market,sale_to_list_pct' and a row such as "
-        f"'{month},condo,SALES,ACTIVE,LDOM,SP/LP' with the figures from the top row of the Condo Apartment page, "
-        "and import that."
+        f"this PDF could not be verified as a Market Watch issue: {fault}. Type the month in instead, with "
+        "“Type in figures” on the Data page."
     )

@@ -1,7 +1,7 @@
 """One page of Market Watch: its title, its row for each place, and the checks that a row must pass."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -27,7 +27,8 @@ _HEADINGS = {
     "days_on_market": "(?:average|avg)?l?dom",
 }
 _HEADING = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _HEADINGS.items()))
-NEEDED_COLUMNS = {"sales", "volume", "average", "new_listings", "active_listings", "days_on_market"}
+NEEDED_COLUMNS = {"sales", "volume", "average", "active_listings"}
+_OTHER = "other"  # begins the name of a column whose heading we do not know
 _WITHOUT_SALES = {"sales", "new_listings", "snlr", "active_listings", "inventory"}  # cells that are never blank
 # The first match wins: "semi-detached" and "detached condo" both contain "detached".
 _HOME_TYPES = {
@@ -116,12 +117,36 @@ def _row(line: Line) -> tuple[str, Line] | None:
 
 
 def _header(words: Line) -> list[Column]:
+    """An unknown or repeated heading still takes its place, so that no cell moves under another."""
     letters = [(letter, word) for word in words for letter in word.text.lower() if letter.isalpha()]
-    columns = [
-        Column(str(match.lastgroup), (letters[match.start()][1].left + letters[match.end() - 1][1].right) / 2)
-        for match in _HEADING.finditer("".join(letter for letter, _ in letters))
+    matches = list(_HEADING.finditer("".join(letter for letter, _ in letters)))
+    names = [str(match.lastgroup) for match in matches]
+    if not {name for name in names if names.count(name) == 1} >= NEEDED_COLUMNS:
+        return []
+    headings = [[word for _, word in letters[match.start() : match.end()]] for match in matches]
+    columns = [Column(name, _centre(heading)) for name, heading in zip(names, headings, strict=True)]
+    known = {word for heading in headings for word in heading}
+    runs = _runs([word for word in words if any(map(str.isalpha, word.text))])
+    columns += [Column("", _centre(run)) for run in runs if known.isdisjoint(run) and run[0].left > columns[0].centre]
+    return [
+        column if names.count(column.name) == 1 else column._replace(name=f"{_OTHER} {place}")
+        for place, column in enumerate(sorted(columns, key=lambda column: column.centre))
     ]
-    return columns if {column.name for column in columns} >= NEEDED_COLUMNS else []
+
+
+def _centre(words: Line) -> float:
+    return (words[0].left + words[-1].right) / 2
+
+
+def _runs(words: Line) -> Iterator[Line]:
+    """Words that stand close enough together to be one heading."""
+    run: Line = []
+    for word in words:
+        if run and word.left > max(other.right for other in run) + word.height:
+            yield run
+            run = []
+        run.append(word)
+    yield run
 
 
 def _unwrapped(lines: list[Line]) -> Line:
@@ -149,7 +174,7 @@ def _figures(cells: Line, columns: list[Column]) -> Figures | None:
     for name, cell in zip(names, cells, strict=True):
         if match := _FIGURE.fullmatch(cell.text):
             figures[name] = float(match[1].replace(",", "") + (match[2] or ""))
-        elif name in NEEDED_COLUMNS and any(map(str.isdigit, cell.text)):
+        elif name in {*NEEDED_COLUMNS, *COUNTS} and any(map(str.isdigit, cell.text)):  # it must not pass for a blank
             return None
     return figures
 
@@ -157,15 +182,15 @@ def _figures(cells: Line, columns: list[Column]) -> Figures | None:
 def row_fault(row: Figures) -> str | None:
     if not row.get("sales"):
         return "a row has a dollar volume but no sales" if row.get("volume") else None
-    if not all(column in row for column in ("volume", "average", "days_on_market")):
-        return "a row with sales lacks its dollar volume, average price or days on market"
+    if not all(column in row for column in ("volume", "average")):
+        return "a row with sales lacks its dollar volume or average price"
     if abs(row["volume"] / row["sales"] - row["average"]) > 1:
         return f"${row['volume']:,.0f} over {row['sales']:,.0f} sales is not the average price, ${row['average']:,.0f}"
     return None
 
 
-def sum_fault(parts: Sequence[Figures], total: Figures, stray: int = 0) -> str | None:
-    for column in COUNTS:
+def sum_fault(parts: Sequence[Figures], total: Figures, columns: Iterable[str], stray: int = 0) -> str | None:
+    for column in columns:
         summed, whole = sum(part.get(column, 0) for part in parts), total.get(column, 0)
         if abs(summed - whole) > (column != "sales") * max(stray, _LISTINGS_SLACK * whole):
             return f"sum to {summed:,.0f} {column.replace('_', ' ')}, not {whole:,.0f}"

@@ -1,6 +1,7 @@
 """Market Watch's rows for each municipality and Toronto district, kept only where they add up."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 
 from hdis_services.ingest.checks import LIMITS
 from hdis_services.ingest.readers.market_watch_page import Figures, Table, row_fault, sum_fault
@@ -20,21 +21,25 @@ _TABLES: dict[HomeType, str] = {
 }
 _STRAY_LISTINGS = 2  # in a region but in none of its places
 _COLUMNS = {"median_price": "median", "average_price": "average"}
+_AVERAGES = ("days_on_market", "sale_to_list_pct")
+Columns = frozenset[str]
 
 
 def local_readings(
-    month: int, tables: dict[str, Table], regions: Collection[str], adds_up: Callable[[str], bool]
+    month: int, tables: dict[str, Table], regions: Mapping[str, Columns], check: Callable[[str], Columns]
 ) -> tuple[list[Reading], list[str]]:
-    """The readings, and notes. `regions` are already vouched for; `adds_up` checks a place across home types."""
-    readings, notes = [], []
+    """The readings, and notes. `regions` have their sound columns; `check` finds a place's, across home types."""
+    readings, notes, check = [], [], cache(check)
     for kind, name in _TABLES.items():
         table = tables.get(name, Table(0, {}))
         sound = [PLACES[region] for region in regions if region in table.rows]
+        columns = dict(regions)
         for parent in sound:  # grows as it is walked: the City, then its thirds, then their districts
             children = [child for child in parent.children if child.id in table.rows and parent.id != "gta"]
             fault = _fault(table, parent, children) if children else None
             # A region's total may hold sales that the board placed nowhere, so its places get a second chance.
-            kept = [child for child in children if not fault or adds_up(child.id)]
+            kept = [child for child in children if not fault or check(child.id) >= set(COUNTS)]
+            columns |= {child.id: check(child.id) if fault else columns[parent.id] for child in kept}
             sound += kept
             if lost := [child.name for child in children if child not in kept]:
                 notes.append(f"Left out for {HOME_TYPE_LABELS[kind]}: {listed(lost)}. In {parent.phrase}, {fault}.")
@@ -44,6 +49,7 @@ def local_readings(
             readings += [
                 Reading(figure, kind, place.id, month_start(month), value, f"page {table.page}")
                 for figure, value in _figures(table.rows[place.id])
+                if figure in columns[place.id] or figure not in _AVERAGES
             ]
     return readings, notes
 
@@ -52,7 +58,7 @@ def _fault(table: Table, parent: Place, children: list[Place]) -> str | None:
     for child in children:
         if fault := row_fault(table.rows[child.id]):
             return f"for {child.name}, {fault}"
-    fault = sum_fault([table.rows[child.id] for child in children], table.rows[parent.id], _STRAY_LISTINGS)
+    fault = sum_fault([table.rows[child.id] for child in children], table.rows[parent.id], COUNTS, _STRAY_LISTINGS)
     return fault and f"the places {fault}"
 
 

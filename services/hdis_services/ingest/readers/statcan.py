@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from hdis_services.ingest.income import CONSTANT_INCOME, CPI
 from hdis_services.ingest.readers.lookalikes import STATCAN_DOWNLOAD, STATCAN_IN_FRENCH
+from hdis_services.ingest.readers.valet import CODES
 from hdis_services.ingest.readings import Contents, Reading
 from hdis_shared.data.observations import Ingredient
 from hdis_shared.tables.errors import ForeignError, UnreadableError
@@ -18,7 +19,8 @@ from hdis_shared.tables.periods import When, parse_when, period_of
 # Toronto asking rents: a two-bedroom apartment, a two-bedroom house and a three-bedroom house.
 RENT_VECTORS = {1675425048: ("condo", "all"), 1810299259: ("townhouse",), 1810299260: ("freehold",)}
 INCOME_VECTOR, CPI_VECTOR = 96415771, 41690973
-_VECTORS = (*RENT_VECTORS, INCOME_VECTOR, CPI_VECTOR)
+_RATE_VECTORS = {int(code[1:]): series for code, series in CODES.items()}  # the Bank's series keep their numbers here
+_VECTORS = (*RENT_VECTORS, *_RATE_VECTORS, INCOME_VECTOR, CPI_VECTOR)
 _OURS = re.compile(f"v(?:{'|'.join(map(str, _VECTORS))})\\b".encode())
 _MALFORMED = (ArithmeticError, AttributeError, KeyError, TypeError, ValueError, csv.Error)
 
@@ -85,19 +87,25 @@ def _reply_points(body: Any) -> Iterator[_Point]:
 def _contents(points: Sequence[_Point]) -> Contents:
     if not points:
         raise ForeignError(
-            "this Statistics Canada file has no Toronto rent or income, and no consumer price index. "
-            f"We read tables 46-10-0092, 11-10-0190 and 18-10-0004, with Toronto in them. {STATCAN_DOWNLOAD}"
+            "this Statistics Canada file has none of the series that we read. Those are Toronto's rents (table "
+            "46-10-0092), Toronto's income (11-10-0190), the all-items price index for the whole of Canada, not a "
+            f"province or city (18-10-0004), and the Bank of Canada's interest rates. {STATCAN_DOWNLOAD}"
         )
     readings = [
         Reading("rent", segment, "gta", period_of("rent", When(p.period, "month")), p.value, f"v{p.vector}")
         for p in points
         for segment in RENT_VECTORS.get(p.vector, ())
     ]
+    readings += [
+        Reading(series, "", "gta", period_of(series, When(p.period, "day")), p.value, f"v{p.vector}")
+        for p in points
+        if (series := _RATE_VECTORS.get(p.vector))
+    ]
     return Contents("Statistics Canada data", readings, ingredients=tuple(_ingredients(points)))
 
 
 def _ingredients(points: Iterable[_Point]) -> Iterator[Ingredient]:
-    points = [point for point in points if point.vector not in RENT_VECTORS]
+    points = [point for point in points if point.vector in {INCOME_VECTOR, CPI_VECTOR}]
     # A reply does not name its base year. The table is always in the dollars of its last year.
     last = max((point.period.year for point in points if point.vector == INCOME_VECTOR), default=0)
     for vector, period, value, base_year in points:
