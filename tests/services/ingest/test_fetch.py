@@ -223,7 +223,9 @@ def test_if_no_issue_is_found_the_address_has_moved(world, server):
 
 
 def test_an_issue_we_cannot_verify_is_kept_and_reported_without_tripping_the_breaker(world, server, home):
-    wrong = Issue(date(2019, 3, 1), edits={("Link", ALL_AREAS, "Sales"): "1"}).pdf()
+    wrong = Issue(
+        date(2019, 3, 1), edits={("Link", ALL_AREAS, column): "1" for column in ("Sales", "Active Listings")}
+    ).pdf()
     server.faults = {"mw1903": reply(200, wrong), "mw1902": reply(200, Issue(date(2018, 2, 1)).pdf())}
     error = world.fetch()["trreb"].error
     assert "Type the month in" in error

@@ -75,7 +75,7 @@ def test_status_says_what_is_missing_and_how_to_get_it(hdis, home, folder):
     assert not status["ready"]
     assert status["series"][0]["gaps"] == ["2024-02", "2024-03"]
     assert status["series"][0]["freshness"]["band"] == "stale"
-    assert missing["sales"]["problem"] == "1 of 15 months since the gap at 2024-03"
+    assert missing["active_listings"]["problem"] == "none stored"
     assert "crea.ca" in missing["benchmark_price_sa"]["cure"]
     assert (missing["mortgage_rate"]["needed"], missing["rent"]["needed"]) == (True, False)
 
