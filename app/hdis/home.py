@@ -11,7 +11,7 @@ from typing import Self
 from hdis.pipeline import Pipeline
 from hdis_services.ingest import inbox, local_source, sample
 from hdis_shared.base import clock
-from hdis_shared.base.errors import NotFoundError, UserError, nearest
+from hdis_shared.base.errors import NotFoundError, Remedy, UserError, nearest
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
 from hdis_shared.buyers.files import DEFAULT, ProfileFile, Roster, load_buyers, profile_files
@@ -105,7 +105,8 @@ class Home:
         names = [file.name for file in files]
         if wanted is None and len(files) > 1 and DEFAULT not in names:
             raise UserError(
-                f"{self.settings.buyers} holds several profiles. Choose one with --buyer: {', '.join(names)}."
+                f"{self.settings.buyers} holds several profiles.",
+                Remedy(f"Choose one with --buyer: {', '.join(names)}."),
             )
         if not wanted:
             return files[0]

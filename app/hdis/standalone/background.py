@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from hdis.home import FAULTS, Home
 from hdis_services.ingest import Downloads
+from hdis_shared.base.errors import cause_of
 from hdis_shared.base.locks import is_held
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.topology import SOLE, STANDALONE_LOCK
@@ -97,4 +98,8 @@ class Background:
 def _explained(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename} cannot be used: {error.strerror}."
-    return str(error) if isinstance(error, FAULTS) else f"The program met a fault of its own ({type(error).__name__})."
+    return (
+        cause_of(error)
+        if isinstance(error, FAULTS)
+        else f"The program met a fault of its own ({type(error).__name__})."
+    )

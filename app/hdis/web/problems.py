@@ -28,7 +28,7 @@ def _respond(request: Request, error: Exception) -> Response:
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": "\n".join(map(printable, message.splitlines()))}, status)
     visit = Visit(request, request.query_params.get("buyer"))
-    if isinstance(error, NotEnoughDataError) and request.method == "GET" and (page := _no_data(visit, message)):
+    if isinstance(error, NotEnoughDataError) and request.method == "GET" and (page := _no_data(visit, error)):
         return page
     last = None
     if status == 409:
@@ -38,7 +38,7 @@ def _respond(request: Request, error: Exception) -> Response:
         "problem",
         status,
         title=_TITLES[status],
-        lines=message.splitlines(),
+        lines=[error] if isinstance(error, UserError) and error.remedy else message.splitlines(),
         last=last,
         fixable=status == 409 and request.method == "GET",
     )
@@ -58,12 +58,10 @@ def _explain(error: Exception) -> tuple[int, str]:
     return 404 if isinstance(error, NotFoundError) else 422 if isinstance(error, FieldError) else 409, str(error)
 
 
-def _no_data(visit: Visit, message: str) -> Response | None:
+def _no_data(visit: Visit, error: UserError) -> Response | None:
     """A new home is no failure, so its page is a plain 200 that says what to do."""
     with suppress(*FAULTS):
         asked = visit.request.query_params.get("segment")
         status = visit.results.status(visit.buyer, next((s for s in SEGMENTS if s == asked), None))
-        return visit.render(
-            "first_run", status=status, message=message, last=visit.home.ledger().newest(visit.buyer_id)
-        )
+        return visit.render("first_run", status=status, message=error, last=visit.home.ledger().newest(visit.buyer_id))
     return None

@@ -16,6 +16,7 @@ from hdis.web.messages import for_page
 from hdis.web.posted import MOST_BYTES
 from hdis_shared import wording
 from hdis_shared.base import formats
+from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
 from hdis_shared.charts import Chart, Grid
 from hdis_shared.data import series
@@ -30,7 +31,7 @@ def _drawn(chart: Chart | Grid, width: int, height: int) -> Markup:
 
 
 @pass_context
-def _message(context: Context, message: str) -> Markup:
+def _message(context: Context, message: str | UserError) -> Markup:
     visit = context.get("visit")
     return for_page(message, visit.link, visit.request.url.path) if visit else for_page(message, str)
 

@@ -17,7 +17,7 @@ from hdis.web.feature import Entry, Section
 from hdis.web.headers import document_policy
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
-from hdis_shared.base.errors import NotEnoughDataError, UserError
+from hdis_shared.base.errors import NotEnoughDataError, UserError, cause_of
 from hdis_shared.base.text import digest
 from hdis_shared.buyers.files import ProfileFile, Roster
 from hdis_shared.buyers.profile import Buyer
@@ -132,7 +132,7 @@ class Visit:
                 if self.whose and not (file := self.home.profile_file(self.whose.id)).error:
                     Results(self.home, self.request.app.state.cache).record(file.buyer())
         except FAULTS as error:
-            return f"The call could not be recorded. {error}"
+            return f"The call could not be recorded. {cause_of(error)}"
         return ""
 
     def go(self, path: str, /, **query: object) -> Response:

@@ -26,7 +26,7 @@ def nominal(ingredients: Sequence[Ingredient]) -> tuple[list[Reading], list[str]
     if waiting:
         return readings, [
             f"Income for {len(waiting)} years ({waiting[0]} to {waiting[-1]}) is in constant dollars and waits for "
-            "the consumer price index: run `hdis fetch`, or import table 18-10-0004."
+            "the consumer price index. Fetch it, or import table 18-10-0004."
         ]
     return readings, [] if incomes else ["The price index is kept until there is an income table to convert with it."]
 

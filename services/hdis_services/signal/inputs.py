@@ -14,11 +14,6 @@ from hdis_shared.policy.freshness import freshness
 from hdis_shared.policy.schema import Policy
 
 _UNREAD = "new_listings"  # stored and exported, but no rule uses it
-_HOW = {
-    "CREA": "CREA's MLS HPI zip",
-    "TRREB": "TRREB's Market Watch PDFs",
-    "Bank of Canada": "a Bank of Canada Valet file",
-}
 
 
 @dataclass(frozen=True)
@@ -50,9 +45,7 @@ class Inputs:
 def missing(series: str, segment: str, area: str, problem: str) -> NotEnoughDataError:
     scope = f" for {segment} in {area}" if SERIES[series].by_segment else ""
     name = " or ".join(next((group for group in (PRICES, MORTGAGE_RATES) if series in group), (series,)))
-    return NotEnoughDataError(
-        f"{name}{scope} {problem}. Run `hdis fetch`, or `hdis import` {_HOW[SERIES[series].publisher]} or a CSV."
-    )
+    return NotEnoughDataError(f"{name}{scope} {problem}.")
 
 
 def read_inputs(

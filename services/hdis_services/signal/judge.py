@@ -114,8 +114,7 @@ class Judge:
                     raise NotEnoughDataError(result)
                 return result
         raise NotEnoughDataError(
-            f"No month had both a price and sales figures out by {as_of} for {segment} in {area}. "
-            "Choose a later date, or see what is stored with `hdis status`."
+            f"No month had both a price and sales figures out by {as_of} for {segment} in {area}. Choose a later date."
         )
 
     def earlier(self, segment: str, area: str, month: int, as_of: date, *, thin: bool = False) -> Judgement | None:
@@ -137,7 +136,7 @@ class Judge:
             try:
                 inputs = read_inputs(self.dataset, self.policy, segment, area, month, judged_on, day, as_of)
             except NotEnoughDataError as error:
-                self._judged[key] = str(error)
+                self._judged[key] = error.cause
             else:
                 self._judged[key] = Judgement(summarize(inputs, self.policy), inputs, gaps(inputs, self.policy))
                 self.judgements_made += 1

@@ -12,10 +12,7 @@ from hdis_shared.data.health import FeedHealth
 from hdis_shared.data.series import SEGMENTS, Area, Segment
 from hdis_shared.model.market import Market, SegmentSignals
 
-EMPTY_STORE = (
-    "There is no market data yet. Run `hdis fetch` to download it or `hdis import PATH` to read files you have, "
-    "or add --sample to try a synthetic market."
-)
+EMPTY_STORE = "There is no market data yet."
 
 
 def compute_signals(
@@ -33,7 +30,7 @@ def compute_signals(
         try:
             current = judge.current(segment, area, as_of)
         except NotEnoughDataError as error:
-            unavailable[segment] = str(error) if judge.dataset.keys() else EMPTY_STORE
+            unavailable[segment] = error.cause if judge.dataset.keys() else EMPTY_STORE
             continue
         month, source = current.inputs.month, current.inputs.area
         earlier = range(month - judge.policy.history.judged_months + 1, month)

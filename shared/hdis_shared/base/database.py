@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hdis_shared.base.atomic import drafting
-from hdis_shared.base.errors import StoreError, UserError
+from hdis_shared.base.errors import RESTORE, StoreError, UserError
 
 BUSY_SECONDS = 30
 BEFORE_UPGRADE = "before-upgrade"  # the folder for a copy of each file as it was before a migration
@@ -18,9 +18,9 @@ RESTORING = ".restoring.tmp"  # in a home whose files are being replaced
 SIDE_FILES = ("-wal", "-shm", "-journal")
 Migration = Sequence[str]
 _PAGE_BYTES = 4096
-_RESTORE = "Put back a backup with `hdis restore FILE --force`"
+_DAMAGE = ("NOTADB", "CORRUPT")
 _TROUBLES = {
-    **dict.fromkeys(("NOTADB", "CORRUPT"), f"is damaged. {_RESTORE}"),
+    **dict.fromkeys(_DAMAGE, "is damaged"),
     **dict.fromkeys(("READONLY", "PERM"), "cannot be written. Check who owns it and its folder"),
     "CANTOPEN": "cannot be opened. Check that it is still there, and who owns it and its folder",
     **dict.fromkeys(("FULL", "IOERR"), "cannot be written. Check that the disk is sound and has room"),
@@ -43,14 +43,16 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
         address = f"{path.absolute().as_uri()}?mode=rw"
         with closing(sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)) as db:
             if not path.stat().st_size:
-                raise StoreError(f"{path} is empty. {_RESTORE}, or delete it to start again without what it held.")
+                raise StoreError(f"{path} is empty. Deleting it starts again without what it held.", RESTORE)
             if path.stat().st_size % _PAGE_BYTES and not Path(f"{path}-wal").exists():
-                raise StoreError(f"{path} is damaged: it has been cut short. {_RESTORE}.")
+                raise StoreError(f"{path} is damaged: it has been cut short.", RESTORE)
             yield db
     except sqlite3.DatabaseError as error:
         kind = getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1]
         if kind in _TROUBLES:
-            raise StoreError(f"{path} {_TROUBLES[kind]} (SQLite: {error}).") from error
+            raise StoreError(
+                f"{path} {_TROUBLES[kind]} (SQLite: {error}).", RESTORE if kind in _DAMAGE else None
+            ) from error
         raise
 
 
@@ -59,7 +61,7 @@ def copy_database(source: Path, target: Path) -> None:
     with connect(source) as old, closing(sqlite3.connect(target, timeout=BUSY_SECONDS)) as new:
         old.backup(new)
         if (verdict := new.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise StoreError(f"{source} is damaged. {_RESTORE} (SQLite: {verdict.splitlines()[-1]}).")
+            raise StoreError(f"{source} is damaged (SQLite: {verdict.splitlines()[-1]}).", RESTORE)
 
 
 class Database:

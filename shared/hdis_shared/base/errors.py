@@ -2,14 +2,48 @@
 
 from collections.abc import Container, Iterable, Mapping
 from difflib import get_close_matches
+from typing import NamedTuple
+
+
+class Remedy(NamedTuple):
+    """What to do about an error, where that differs between a terminal and the page."""
+
+    in_terminal: str
+    on_page: str = ""
+    path: str = ""  # where `on_page` leads
+
+
+GET_DATA = Remedy(
+    "Run `hdis fetch`, or `hdis import` files that you have. To try a synthetic market, add --sample.",
+    "See the Data page.",
+    "/data",
+)
+RESTORE = Remedy(
+    "Put back a backup with `hdis restore FILE --force`.", "Whoever set this page up can restore a backup."
+)
 
 
 class UserError(Exception):
-    """A mistake in what the user gave us. The message names the cause and the cure; commands exit 2."""
+    """A mistake in what the user gave us; commands exit 2. The message names the cause and what to do.
+
+    A page shows `cause`, so a command or a flag goes in `remedy`.
+    """
+
+    def __init__(self, cause: str, remedy: Remedy | None = None) -> None:
+        super().__init__(f"{cause} {remedy.in_terminal}" if remedy else cause)
+        self.cause, self.remedy = cause, remedy
 
 
 class NotEnoughDataError(UserError):
     """A needed series is absent or too short, so there is no decision."""
+
+    def __init__(self, cause: str, remedy: Remedy | None = GET_DATA) -> None:
+        super().__init__(cause, remedy)
+
+
+def cause_of(error: Exception) -> str:
+    """For a page that has no room for a link."""
+    return error.cause if isinstance(error, UserError) else str(error)
 
 
 class StoreError(UserError):
@@ -30,7 +64,7 @@ class FieldError(UserError):
 
 def by_field(error: UserError, shown: Container[str]) -> dict[str, str]:
     """For a form: each mistake under its field, and under "all" whatever has no field there."""
-    mistakes = error.by_field if isinstance(error, FieldError) else {"all": str(error)}
+    mistakes = error.by_field if isinstance(error, FieldError) else {"all": error.cause}
     placed = {field: why for field, why in mistakes.items() if field in shown}
     rest = " ".join(why for field, why in mistakes.items() if field not in placed)
     return placed | ({"all": rest} if rest else {})

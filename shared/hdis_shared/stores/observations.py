@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hdis_shared.base.database import Database
-from hdis_shared.base.errors import NotFoundError, UserError
+from hdis_shared.base.errors import NotFoundError, Remedy, UserError
 from hdis_shared.data.boards import Board
 from hdis_shared.data.health import SnapshotRef
 from hdis_shared.data.imports import ImportEntry
@@ -196,7 +196,7 @@ class ObservationStore:
             if number not in filed:
                 if 0 < number <= db.execute("SELECT count(*) FROM files").fetchone()[0]:
                     raise UserError(f"Import {number} is already undone. To bring it back, import the file again.")
-                raise NotFoundError(f"There is no import {number}. `hdis imports` lists them.")
+                raise NotFoundError(f"There is no import {number}.", Remedy("`hdis imports` lists them."))
             restated = restate(filed[number], list(filed.values()))
             withdrawal = db.execute("INSERT INTO withdrawals VALUES (NULL, ?, ?)", (number, day.isoformat())).lastrowid
             db.execute(

@@ -87,7 +87,7 @@ def assumed_price(local: Local) -> str:
 def none_stored(place: str, home_type: HomeType) -> str:
     return (
         f"No figures are stored for {homes_in(place, [home_type])}. They come from Market Watch. "
-        "Run `hdis fetch`, or `hdis import` its PDFs, even those that you imported before."
+        "Fetch or import its PDFs, even those that you imported before."
     )
 
 

@@ -14,6 +14,7 @@ import pytest
 from hdis.web.messages import for_page
 from hdis_services.ingest import sample
 from hdis_shared.base import clock
+from hdis_shared.base.errors import RESTORE, NotEnoughDataError, UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.stores.feeds import FeedBook
 from hdis_shared.stores.observations import ObservationStore
@@ -83,16 +84,15 @@ def test_the_call_gives_one_month_for_how_long_the_turn_lasts(web):
 @pytest.mark.parametrize(
     ("message", "shown"),
     [
-        ("No sales are stored. Run `hdis fetch`, or `hdis import` a CSV.", 'No sales are stored. <a href="/data">'),
-        ("It needs an index: run `hdis fetch --all. x`, or import it.", 'It needs an index. <a href="/data">'),
-        ("It is damaged. Put back a backup with `hdis restore FILE --force`.", "It is damaged. Whoever set"),
-        ("That is unlikely. Correct it, or import with --force.", "That is unlikely."),
+        (NotEnoughDataError("No sales are stored."), 'No sales are stored. <a href="/data">'),
+        (UserError("It is damaged.", RESTORE), "It is damaged. Whoever set"),
+        ("The leak is at --unit 4.", "The leak is at --unit 4."),
         ("Write `key = <value>`; one a line.", "Write <code>key = &lt;value&gt;</code>; one a line."),
     ],
 )
 def test_a_message_keeps_its_cause_and_loses_its_command(message, shown):
     assert for_page(message, str).startswith(shown)
-    assert not COMMAND.search(for_page(message, str))
+    assert "hdis" not in for_page(message, str)
 
 
 def test_a_bad_profile_shows_its_error_and_spares_other_buyers(stocked, web):

@@ -9,7 +9,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from pydantic import Field, ValidationError
 
 from hdis_shared.base.atomic import write_whole
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import Remedy, UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
@@ -45,7 +45,7 @@ def read_credentials(settings: Settings) -> Credentials | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValidationError) as error:
-        raise UserError(f"{path} cannot be read. Set the password again with `hdis password`.") from error
+        raise UserError(f"{path} cannot be read.", Remedy("Set the password again with `hdis password`.")) from error
 
 
 def set_password(settings: Settings, password: str) -> None:

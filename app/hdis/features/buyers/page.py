@@ -9,7 +9,7 @@ from hdis.home import FAULTS
 from hdis.web.feature import Entry, page_router
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
-from hdis_shared.base.errors import FieldError, NotEnoughDataError, UserError
+from hdis_shared.base.errors import FieldError, NotEnoughDataError, UserError, cause_of
 from hdis_shared.buyers.files import ProfileFile
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.memo import MemoRecord
@@ -68,6 +68,6 @@ def _line(visit: Visit, who: ProfileFile) -> Line:
     except NotEnoughDataError:
         problem = "There is not enough market data yet."
     except FAULTS as error:
-        problem = "Their numbers need correcting." if who.error else str(error)
+        problem = "Their numbers need correcting." if who.error else cause_of(error)
     changes = [entry for entry in visit.home.ledger().entries(who.id) if entry.changed]
     return Line(who, state, problem, changes, next(iter(list_memos(visit.home.settings, who.id)), None))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from hdis.home import Home
 from hdis_services.ingest import export, local_source
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import GET_DATA, UserError
 from hdis_shared.data.place_months import EVERY_MONTH
 from hdis_shared.data.places import HOME_TYPES, PLACES
 
@@ -21,7 +21,7 @@ def export_records(home: Home, what: What = "newest") -> list[dict[str, str | fl
         records = (export.everything if what == "all" else export.newest)(home.observations())
     if not records:
         nothing = "No local figures are" if what == "local" else "Nothing is"
-        raise UserError(f"{nothing} stored in {home.settings.home}. Run `hdis fetch` or `hdis import` first.")
+        raise UserError(f"{nothing} stored in {home.settings.home}.", GET_DATA)
     return records
 
 

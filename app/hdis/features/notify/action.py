@@ -9,7 +9,7 @@ from hdis.home import Home
 from hdis_services.notify import ChannelBook, Courier, NotificationStore, check_url
 from hdis_services.notify.models import TOPICS, Channel, Failure, Health, SecretChannel, Sender, Topic
 from hdis_shared.base import clock
-from hdis_shared.base.errors import NotFoundError, UserError, nearest
+from hdis_shared.base.errors import NotFoundError, Remedy, UserError, nearest
 from hdis_shared.base.frozen import Frozen
 
 USUAL: tuple[Topic, ...] = ("call", "alerts", "deadlines", "stale")
@@ -96,7 +96,7 @@ def send_test(home: Home, channel_id: str | None = None, buyer: str | None = Non
     if channel_id:
         channels = [_find(channels, channel_id)]
     if not channels:
-        raise UserError("There is no channel to test. Add one with `hdis notify add URL`.")
+        raise UserError("There is no channel to test.", Remedy("Add one with `hdis notify add URL`."))
     with ThreadPoolExecutor(16) as pool:
         failures = list(pool.map(Courier(home.settings).test, channels))
     return [
@@ -131,7 +131,7 @@ def _find(channels: Sequence[SecretChannel], typed: str) -> SecretChannel:
     """By id, or by its address. What was typed is not quoted, in case it is an address."""
     found = [channel for channel in channels if typed.strip() in (channel.id, channel.url)]
     if not found:
-        raise NotFoundError("There is no such channel. `hdis notify list` gives each one's id.")
+        raise NotFoundError("There is no such channel.", Remedy("`hdis notify list` gives each one's id."))
     if len(found) > 1:
         raise UserError(f"Several channels have that address. Name one: {', '.join(each.id for each in found)}.")
     return found[0]

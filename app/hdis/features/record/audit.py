@@ -127,7 +127,7 @@ def _days(pipeline: Pipeline, buyer: Buyer, until: date) -> list[date]:
     while days and not any(unknown_on(rows, days[-1])):
         days.pop()
     if not days:
-        raise NotEnoughDataError("Nothing came out after any decision, so there is nothing to audit. Import more data.")
+        raise NotEnoughDataError("Nothing came out after any decision, so there is nothing to audit.")
     return days
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from hdis_services.ingest.feeds.outcome import Fetched, Progress
 from hdis_shared.base import clock
-from hdis_shared.base.errors import UserError
+from hdis_shared.base.errors import Remedy, UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.policy.schema import Policy
 from hdis_shared.stores.feeds import PUBLISHERS
@@ -48,7 +48,7 @@ def fetch_attended(
 ) -> list[Fetched]:
     """For a person: waits for another fetch to finish, and reports every feed, a paused one included."""
     if settings.offline:
-        raise UserError("HDIS_OFFLINE is set, so nothing was fetched. Unset it, or use `hdis import`.")
+        raise UserError("HDIS_OFFLINE is set, so nothing was fetched.", Remedy("Unset it, or use `hdis import`."))
     from hdis_services.ingest.feeds.fetcher import Fetcher
 
     fetcher = Fetcher(

@@ -40,7 +40,7 @@ def walk(pipeline: Pipeline, buyer: Buyer, until: date) -> Walk:
             done.refused[month] = f"{state.month} was already out on {day}, so this was never the current month."
     if not done.states:
         pipeline.assess(buyer, until, brief=True)  # its error says what is missing
-        raise NotEnoughDataError(f"No month up to {until} could be judged on the day it came out. See `hdis status`.")
+        raise NotEnoughDataError(f"No month up to {until} could be judged on the day it came out.")
     return done
 
 
