@@ -108,7 +108,7 @@ class Number(Field):
         raise UserError(" ".join(said).strip())
 
     def number(self, value: object) -> float:
-        return grammar.number(value, self.unit, self.period)
+        return grammar.number(value, self.unit, self.period, large=self.most >= 1_000)
 
     def slip(self, number: float) -> str:
         """What a number in the wrong unit probably meant."""

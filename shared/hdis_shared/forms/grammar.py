@@ -24,11 +24,11 @@ _PERIOD = re.compile(rf" ?(?:/|per |a |each |-)? ?{_PERIOD_WORD}$")
 _MOST_WORDS = 7  # in one value of a list
 
 
-def number(value: object, unit: numbers.Unit = "", period: Period | None = None) -> float:
+def number(value: object, unit: numbers.Unit = "", period: Period | None = None, *, large: bool = False) -> float:
     """650000, $ 650,000, 1,2m, 4,25%, $2,400/month or 5 years.
 
     With a unit, `period` is what the amount is for; with none, it is what the number counts. A value typed in the
-    other period is converted.
+    other period is converted. 1,250 is in the thousands for dollars or if `large`, and is otherwise a decimal.
     """
     if isinstance(value, int | float) and not isinstance(value, bool):
         if not abs(value) < 1e15:
@@ -40,7 +40,7 @@ def number(value: object, unit: numbers.Unit = "", period: Period | None = None)
     if len(str(value)) > LONGEST_NUMBER or run_together or numbers.unit_in(text) not in {"", unit}:
         raise UserError(f"{quoted(value)} is not a number that fits here.")
     try:
-        read = numbers.parse_number(text, None, large=unit == "$")
+        read = numbers.parse_number(text, None, large=large or unit == "$")
     except numbers.TwoMeaningsError as error:
         raise UserError(f"{quoted(value)} {error}.") from None
     except ValueError:

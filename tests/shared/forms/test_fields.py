@@ -63,6 +63,10 @@ def test_digits_that_could_be_one_amount_or_several_are_questioned(typed):
         Several("", each=common.PRICE).read(typed)
 
 
+def test_a_comma_marks_thousands_wherever_there_can_be_thousands():
+    assert (Whole("Sales").read("5,000"), common.RATE.read("4,125")) == (5_000, 4.125)
+
+
 homes = st.builds(
     Home,
     price=st.integers(10**6, 10**11).map(lambda cents: cents / 100),

@@ -51,7 +51,7 @@ def market(visit: Visitor, segment: Segment | None = None) -> Response:
     try:
         shown, problem = visit.results.market(visit.buyer, segment), None
     except NotEnoughDataError as error:
-        shown, problem = own, str(error)
+        shown, problem = own, error
     return visit.render(
         "market",
         state=shown,
