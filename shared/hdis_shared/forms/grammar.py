@@ -90,7 +90,7 @@ def day(value: object, *, or_month: bool = False) -> date:
         when = None
     # Only a spreadsheet writes a day as five digits.
     if when is None or re.fullmatch(r"\d{5}", str(value)) or when.step not in {"day", "month" if or_month else "day"}:
-        raise UserError(f"{quoted(value)} is not a date. Write it like {'March 2027' if or_month else '2027-03-15'}.")
+        raise UserError(f"{quoted(value)} is not a date. Write it like {'March 2027' if or_month else '2026-04-20'}.")
     return when.start
 
 

@@ -40,7 +40,7 @@ def test_units_and_periods(typed, unit, period, number):
 @pytest.mark.parametrize(
     ("typed", "unit"),
     [
-        *((typed, "$") for typed in ("650.000", "12,34,567", "1900,2600", "500k-600k", "20%", "$5/month", "US$5", "$")),
+        *((typed, "$") for typed in ("650.000", "1,23,4", "1900,2600", "500k-600k", "20%", "$5/month", "US$5", "$")),
         *((typed, "%") for typed in ("$4", "4k", float("nan"), 10**400, True)),
     ],
 )
