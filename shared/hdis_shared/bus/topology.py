@@ -13,7 +13,7 @@ TALLIES = "HDIS_TALLIES"  # how each event that came more than once has fared
 
 DAY = 86_400
 INTERNAL_AGE = 14 * DAY
-MAX_EVENT_BYTES = 256 * 1024
+MAX_EVENT_BYTES = 512 * 1024  # half of what NATS allows by default
 # Replies to the services stay off _INBOX, which a client without a login may read.
 SERVICE_INBOX = "_HDIS"
 
