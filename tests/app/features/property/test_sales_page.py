@@ -42,6 +42,11 @@ def test_nothing_is_saved_until_what_was_asked_is_answered_and_the_sales_are_add
     assert (round(valuation["estimate"], -3), valuation["against_asking"]["median_pct"]) == (600_000, 120)
 
 
+def test_pasted_rows_come_back_in_their_box_with_their_tabs(page):
+    pasted = DOUBTFUL.replace(",", "\t")
+    assert pasted in html.unescape(send(page, {"sales-pasted": pasted}).text)
+
+
 def test_a_long_file_travels_with_the_form(page):
     shown = send(page, {}, {"sales-file": ("sold.csv", as_csv(invented_sales(1500)).encode("utf-16"))})
     pieces = re.findall(r'name="sales-piece" value="([^"]+)"', shown.text)
