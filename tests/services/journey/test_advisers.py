@@ -60,7 +60,7 @@ def test_a_status_certificate_names_its_risks_and_what_is_unanswered():
 
 def test_the_insurance_and_inspection_advisers_work_alone_and_store_nothing(hdis, tmp_path, home):
     (quotes := tmp_path / "cover.toml").write_text(
-        '[[quote]]\ninsurer = "A"\npremium = "$40/month"\nsewer backup = no\n'
+        '[[quote]]\ninsurer = "A"\npremium = "$40/month"\n"sewer backup" = "no"\n'
     )
     assert json.loads(hdis("insurance", quotes, "--condo", "--json").out)["in_use"]["premium"] == 480
     assert "sewer back-up" in hdis("insurance", quotes).out
@@ -77,6 +77,8 @@ def test_the_insurance_and_inspection_advisers_work_alone_and_store_nothing(hdis
         ('what = "Roof"', "outside any finding"),
         ('[[finding]]\nwhat = "Roof"', "finding 1: severity"),
         ('[[finding]]\nwhat = "Roof"\nseverity = "major"\nlow = 900\nhigh = 100', "Swap"),
+        ('[[finding]]\nwhat = Leak above unit #304 ceiling\nseverity = "major"', "quot"),
+        ('[[finding]]\nwhat = "Leak"\nseverity = "major"\nlow = 1.500\nhigh = 4.000', "could be 4 or 4000"),
         ("[certificate]\nlawsuit = true", "lawsuits"),
     ],
 )

@@ -12,7 +12,7 @@ from hdis.terminal.flags import Commands, add_command, add_fields, add_json, add
 from hdis_services.journey.words import fields
 from hdis_shared.base.errors import UserError
 from hdis_shared.forms.merging import Submission
-from hdis_shared.mortgage.quote_parsing import parse_quote, read_quotes
+from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS, parse_quote, read_quotes
 
 if TYPE_CHECKING:
     from hdis.features.property.action import Properties, Saved, edits
@@ -23,7 +23,7 @@ _DETAILS = {
     "the mortgage": fields.BORROWING,
     "the agreement's own dates": fields.OWN_DATES,
 }
-_FLAGS = {**fields.SALE, **fields.COVER, **fields.FINDING, **fields.CERTIFICATE, **fields.QUOTE, **fields.DETAILS}
+_FLAGS = {**fields.SALE, **fields.COVER, **fields.FINDING, **fields.CERTIFICATE, **QUOTE_FIELDS, **fields.DETAILS}
 Run = Callable[[argparse.Namespace], None]
 
 
@@ -79,7 +79,7 @@ def _register_entries(verb: Callable[[str, str, Run], argparse.ArgumentParser]) 
     )
     parser.add_argument("--drop", metavar="LENDER", help="remove this lender's quotes")
     parser.add_argument("--prime", metavar="PCT", help="today's prime rate, for a variable quote")
-    add_fields(parser.add_argument_group("one quote; the first three are needed"), fields.QUOTE)
+    add_fields(parser.add_argument_group("one quote; the first three are needed"), QUOTE_FIELDS)
 
     parser = entry("insurance", "add a home insurance quote", _insurance, "quotes as `hdis insurance` reads them")
     parser.add_argument("--drop", metavar="INSURER", help="remove this insurer's quotes")
@@ -175,7 +175,7 @@ def _comparables(args: argparse.Namespace) -> None:
 
 
 def _loan(args: argparse.Namespace) -> None:
-    _only_one(args.file, args.drop, typed := typed_fields(args, fields.QUOTE))
+    _only_one(args.file, args.drop, typed := typed_fields(args, QUOTE_FIELDS))
     if args.drop is not None:
         return _write(args, lambda properties, token: properties.drop_lender(token, args.drop))
     filed = args.file and read_quotes(*flags.read_file(args.file))

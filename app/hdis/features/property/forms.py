@@ -12,19 +12,19 @@ from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.forms.common import PRIME
 from hdis_shared.forms.merging import Submission
 from hdis_shared.forms.reading import Fields, show_values
-from hdis_shared.mortgage.quote_parsing import parse_quote
+from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS, parse_quote
 from hdis_shared.property.field_kinds import DayAndHour
 from hdis_shared.property.state import Details, Property
 
 sale_key = edits.sale_key
 _FIRST = ("lender", "rate", "term_years", "cash_back", "fees", "expires")
-LOAN = {key: fields.QUOTE[key] for key in _FIRST} | {"prime": PRIME.but(hint="Only a variable rate needs it.")}
-SMALL_PRINT = {key: field for key, field in fields.QUOTE.items() if key not in LOAN}
+LOAN = {key: QUOTE_FIELDS[key] for key in _FIRST} | {"prime": PRIME.but(hint="Only a variable rate needs it.")}
+SMALL_PRINT = {key: field for key, field in QUOTE_FIELDS.items() if key not in LOAN}
 # The other forms are single buttons, which have no place to show a mistake.
 WITH_FIELDS: dict[str, Fields] = {
     **dict.fromkeys(("new", "details", "borrowing", "home"), fields.NAMED),
     "sale": fields.SALE,
-    "loan": fields.QUOTE,
+    "loan": QUOTE_FIELDS,
     "cover": fields.COVER,
     "finding": fields.FINDING,
     "certificate": fields.CERTIFICATE,

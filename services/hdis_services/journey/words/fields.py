@@ -7,9 +7,8 @@ from hdis_services.journey.value import cells
 from hdis_shared.base.errors import UserError, quoted
 from hdis_shared.data.places import PLACES, Locality, find_locality
 from hdis_shared.forms import common
-from hdis_shared.forms.fields import Choice, Day, Field, Number, Text, Whole
+from hdis_shared.forms.fields import Choice, Day, Number, Text, Whole
 from hdis_shared.forms.reading import Fields, fields_of
-from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS
 from hdis_shared.property.state import Certificate, Details, Finding, InsuranceQuote
 
 HOME_KINDS = {
@@ -119,6 +118,3 @@ _CONDO_ONLY = {"improvements", "loss_assessment", "deductible_assessment"}
 HOUSE_COVER = {key: field for key, field in COVER.items() if key not in _CONDO_ONLY}
 CONDO_COVER = {key: field for key, field in COVER.items() if key not in {"rebuild_limit", "guaranteed_replacement"}}
 LABELS = {key: field.label.partition(",")[0] for key, field in {**CERTIFICATE, **COVER, **DETAILS}.items()}
-QUOTE: Fields = {
-    key: each if isinstance(each, Field) else Text(each.label, each.help) for key, each in QUOTE_FIELDS.items()
-}

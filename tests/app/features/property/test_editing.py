@@ -89,7 +89,7 @@ def test_a_share_follows_the_price_until_it_is_paid(run):
     assert (cut["down_payment"], cut["deposit"]) == (156_000, 40_000)
 
 
-@pytest.mark.parametrize(("fee", "code"), [("60,000", 2), ("1.2 thousand", 0)])
+@pytest.mark.parametrize(("fee", "code"), [("7,200", 0), ("60,000", 2), ("1.2 thousand", 0)])
 def test_a_field_has_the_same_limits_as_in_a_profile(run, hdis, fee, code):
     assert run.run("add", "a", price="1.2 million", condo_fee=fee).code == hdis("init", "--condo-fee", fee).code == code
 
