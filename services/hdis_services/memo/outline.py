@@ -38,7 +38,7 @@ def compose(
     whole = Memo(
         notices=(*call.notices(state), *reissue),
         title=title(state.as_of),
-        subject=subject(state.buyer, state.area, state.as_of),
+        subject=subject(state.buyer, state.figures_area, state.as_of),
         week_ending=week_ending(state.as_of),
         action=decision.action,
         call=call.title(state),

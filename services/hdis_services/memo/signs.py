@@ -4,6 +4,7 @@ from hdis_services.memo.chart import price_chart
 from hdis_services.memo.content import Item, Need, Section, in_order, section
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.wording import briefing, turn
+from hdis_shared.wording.notices import too_old
 
 
 def the_signs(state: Assessment) -> Section:
@@ -11,7 +12,7 @@ def the_signs(state: Assessment) -> Section:
     items = [Item(lead=s.title or ("Met:" if s.holds else "Not met:"), text=s.text, holds=s.holds) for s in signs]
     if state.turn and state.turn.state != "no_correction":  # which the opening explains
         items.append(Item(text=turn.headline(state.turn), need=Need.IMPORTANT))
-    when = ", when last known" if state.data.stale else ""
+    when = ", when last known" if too_old(state.data) else ""
     return Section(title=title + when, items=tuple(items), chart=price_chart(state), wide=True)
 
 

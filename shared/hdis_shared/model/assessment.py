@@ -62,6 +62,7 @@ class SegmentSummary(Frozen):
     status: Status
     leverage: float
     turn: TurnState | None = None
+    supply_known: bool = True
 
 
 class Assessment(Frozen):

@@ -43,6 +43,7 @@ def _summary(market: Market, segment: Segment) -> SegmentSummary:
         **dict(need(market.plateau).segments[segment].current),
         leverage=need(market.leverage)[segment].current.score,
         turn=turn.state if turn else None,
+        supply_known=market.signals[segment].data.supply_known,
     )
 
 

@@ -118,7 +118,7 @@ def what_would_change(state: Assessment, *, signs_shown: bool = False) -> list[s
     cures = list(reach.cures(state))
     if state.turn and not state.data.supply_known:
         data = data if too_old(state.data) else []
-        return [*data, "The missing sales and listings are added.", *turn.needs(state.turn), *cures]
+        return [*data, *turn.needs(state.turn), *cures]
     if state.turn and state.turn.state in {"waiting", "first_month"} and _risk_must_ease(state):
         cures.insert(0, _NEEDS["p25"])
     if state.turn and state.turn.state == "waiting" and state.turn.earliest_month and signs_shown:

@@ -24,6 +24,7 @@ STATE_WORDS: dict[TurnState, str] = {
 NO_CORRECTION = (
     "prices are near their peak, so there is no bottom to wait for: your own numbers matter more than timing"
 )
+NOT_KNOWN = "Supply not known"  # in place of the turn's state
 SUPPLY_UNKNOWN = "supply is not known, and there is no call to buy until it is"
 
 
@@ -106,6 +107,8 @@ def distance(turn: Turn) -> tuple[str, str]:
 
 def needs(turn: Turn) -> list[str]:
     """What has to happen for a turn that is not open to open, with the figure that each failing sign must reach."""
+    if turn.state in {"no_correction", "open"} and not turn.signs.supply.known:
+        return ["The missing sales and listings are added."]
     if turn.state == "no_correction":
         return ["A buy call comes only after prices have fallen and then turned."]
     if turn.state == "first_month":
@@ -115,12 +118,14 @@ def needs(turn: Turn) -> list[str]:
     steps = [step for step, due in (("stop falling", prices.slope < 0), (regained, prices.change < 0)) if due]
     wanted = {
         "prices": f"Prices {listed(steps) or 'rise'}.",
-        "supply": "The missing figures show no more homes for sale than a year ago."
+        "supply": "The missing sales and listings are added, and show no more homes for sale than a year ago."
         if supply.change is None
         else f"Homes for sale come down to last year's level (now {_gap(supply.change, 'more', 'fewer')}).",
         "rates": f"The Bank of Canada's rate is no higher than {months(rates.months)} before.",
     }
-    return [*(wanted[name] for name, holds in turn.signs.held.items() if not holds), *next_month(turn)]
+    failing = [name for name, holds in turn.signs.held.items() if not holds]
+    failing.sort(key=lambda name: name != "supply" or supply.known)  # what the reader can mend comes first
+    return [*(wanted[name] for name in failing), *next_month(turn)]
 
 
 def next_month(turn: Turn) -> list[str]:

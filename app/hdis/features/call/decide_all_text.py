@@ -45,7 +45,7 @@ def problems(outcomes: Sequence[Outcome]) -> str:
 def _row(outcome: Outcome) -> tuple[str, str, str]:
     if (state := outcome.assessment) is None:
         return outcome.who.name, "No decision", ""
-    return outcome.who.name, call.title(state), capital(market_of(state.segment, state.area))
+    return outcome.who.name, call.title(state), capital(market_of(state.segment, state.figures_area))
 
 
 def _some(names: list[str]) -> str:

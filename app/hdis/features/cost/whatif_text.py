@@ -16,7 +16,7 @@ from hdis_shared.wording.notices import SYNTHETIC, data_warnings, stale_warning
 
 def as_text(grid: Grid) -> str:
     top = [stale_warning(grid.data), SYNTHETIC if grid.data.sample else None]
-    place = f"{SEGMENT_LABELS[grid.segment]} in {AREA_LABELS[grid.area]}"
+    place = f"{SEGMENT_LABELS[grid.segment]} in {AREA_LABELS[grid.data.stand_in_area or grid.area]}"
     reasons = list(dict.fromkeys(reason for cell in grid.cells for reason in cell.obstacles))
     varied = [LABELS[axis] for axis in grid.axes] if grid.crossed else ["Changing only", "To"]
     head = [*varied, "Down", "A month", "To close", "Can you afford it?", "The call"]

@@ -77,7 +77,7 @@ def gather(home: Home, segment: Segment, area: Area) -> Status:
     try:
         judged = Judge(dataset, policy).current(segment, area, day)
     except NotEnoughDataError as error:
-        problem = str(error)
+        problem = error.cause
     source = judged.inputs.area if judged else area
     held = coverage(dataset, segment, source, day, policy)
     lacking = [item for item in missing(held, policy) if not (judged and item.needed) or item.series in ACTIVITY]

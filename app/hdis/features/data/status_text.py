@@ -53,7 +53,7 @@ def _remarks(status: Status) -> Iterator[str]:
     if status.stand_in:
         yield f"Too few figures are stored for {AREA_LABELS[status.area]}, so the GTA's stand in."
     if status.month:
-        yield f"The call judges {month_name(status.month)}, the newest month with both a price and sales."
+        yield f"The call judges {month_name(status.month)}, the newest month whose figures are out."
     if status.local_through:
         yield f"Figures by place run to {month_name(status.local_through)}: see `hdis local`."
 

@@ -10,7 +10,7 @@ from hdis.features.data.wanted import Wanted
 from hdis.home import Home
 from hdis_services.ingest import Contents, Reading, ValueRefusedError, newest_rows
 from hdis_shared.base.dates import month_end, month_label, month_of, month_start
-from hdis_shared.base.errors import FieldError, UserError, quoted
+from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.base.formats import capital, dollars, month_name
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import digest
@@ -19,7 +19,6 @@ from hdis_shared.data.imports import Imported
 from hdis_shared.data.series import AREA_LABELS, PRICES, SEGMENT_LABELS, SERIES, Area, Segment
 from hdis_shared.forms.fields import Choice, Dollars, Field, Lines, Month, Number, Percent, Whole
 from hdis_shared.forms.reading import Fields, fields_of, read_model, read_values
-from hdis_shared.tables.numbers import parse_number
 from hdis_shared.wording.clauses import month_spans, period_name
 
 KIND = "figures typed in"
@@ -27,16 +26,6 @@ _MOST_REVISED = 0.02  # CREA moves last month's price by less; a wider gap means
 _PRICE = Dollars("Benchmark price", "Seasonally adjusted.", example="585000")
 _SEGMENT = Choice("Kind of home", choices={key: capital(text) for key, text in SEGMENT_LABELS.items()})
 _AREA = Choice("Area", choices={key: capital(text) for key, text in AREA_LABELS.items()})
-
-
-class Count(Whole):
-    """Of homes, so 5,000 is thousands and never a decimal."""
-
-    def number(self, value: object) -> float:
-        try:
-            return parse_number(str(value), None, large=True)
-        except ValueError:
-            raise UserError(f"{quoted(value)} is not a number.") from None
 
 
 class Whose(Frozen):
@@ -48,8 +37,8 @@ class TypedMonth(Whose):
     """The limits here catch only the impossible. The import's own checks question the unlikely."""
 
     month: Annotated[date, Month("Month", "The month that the figures are for.")]
-    sales: Annotated[int | None, Count("Sales", "The first column, “Sales”.")] = None
-    active_listings: Annotated[int | None, Count("Active listings", "Not “New Listings”.")] = None
+    sales: Annotated[int | None, Whole("Sales", "The first column, “Sales”.")] = None
+    active_listings: Annotated[int | None, Whole("Active listings", "Not “New Listings”.")] = None
     days_on_market: Annotated[float | None, Number("Days on market", "“Avg. LDOM”, not “Avg. PDOM”.")] = None
     sale_to_list_pct: Annotated[float | None, Percent("Sale price against asking", "“Avg. SP/LP”.", most=1000)] = None
     benchmark_price_sa: Annotated[float | None, _PRICE] = None

@@ -37,6 +37,7 @@ class Line(Frozen):
     probability: float
     leverage: float
     stale: tuple[str, ...]
+    supply_known: bool
     policy_hash: str
     rules: Rules
     turn: TurnState | None  # None under policy 1
@@ -49,6 +50,7 @@ def history(entries: Sequence[Entry], departures: Sequence[Departure]) -> list[L
             dict(entry.week)
             | dict(entry.call)
             | {"entry": entry.id, "changed": entry.changed, "turn": entry.week.turn and entry.week.turn.state}
+            | {"supply_known": entry.week.signals.supply_known}
             | {"departures": [departure._asdict() for departure in departures if departure.entry == entry.id]}
         )
         for entry in entries

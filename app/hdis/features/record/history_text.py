@@ -9,7 +9,7 @@ from hdis_shared.base.formats import day_name
 from hdis_shared.model.decision import is_buy
 from hdis_shared.wording import call
 from hdis_shared.wording.notices import SYNTHETIC
-from hdis_shared.wording.turn import STATE_WORDS
+from hdis_shared.wording.turn import NOT_KNOWN, STATE_WORDS
 
 _HEADER = ("Entry", "Date", "Buyer", "Market", "Figures", "Call", "Because")
 
@@ -50,6 +50,8 @@ def _cells(line: Line) -> list[str]:
 
 
 def _because(line: Line) -> str:
+    if not line.supply_known:
+        return NOT_KNOWN
     if line.stale:
         return "Stale data"
     if line.turn is None:

@@ -8,6 +8,7 @@ from hdis.features.record import backtest_action as backtesting
 from hdis.features.record.backtest import figures, findings, tables
 from hdis.features.record.backtest.html import render_html
 from hdis.features.record.backtest.model import Backtest
+from hdis.features.record.backtest.walk import NoRecordError
 from hdis.features.record.evidence import NoBoardsError, stored_evidence
 from hdis.features.record.markets import figures as market_figures
 from hdis.features.record.markets import findings as market_findings
@@ -46,12 +47,15 @@ def evidence(visit: Visitor) -> Evidence:
 
 @router.get("/backtest")
 def record_page(visit: Visitor, segment: Segment | None = None) -> Response:
-    test = backtest(visit, segment)
+    try:
+        test, why_none = backtest(visit, segment), None
+    except NoRecordError as error:
+        test, why_none = None, error
     try:
         others = evidence(visit)
     except NoBoardsError:
         others = None
-    own = {"figures": figures, "findings": findings, "tables": tables}
+    own = {"figures": figures, "findings": findings, "tables": tables, "why_none": why_none}
     return visit.render("backtest", test=test, calls=calls_table(calls(visit)), evidence=others, **own, **_MARKETS)
 
 

@@ -106,7 +106,7 @@ def test_with_no_listings_every_page_and_command_says_why_the_call_is_to_wait(hd
         hdis(name).out for name in ("decide", "explain", "memo", "whatif")
     ]
     for text in (" ".join(each.split()) for each in said):
-        assert "Supply is not known" in text
+        assert ("Supply is not known" in text, "No decision" in text) == (True, False)
         assert not re.search(r"(?<![Nn]o )[Mm]ore homes are for sale|too old|\bnan\b|None\b(?! of)", text), text
     assert "Supply is not known" in hdis("status").out
     assert web.get("/memos/today.pdf").status_code == 200
@@ -166,3 +166,16 @@ def test_asking_for_a_fetch_asks_again_for_what_is_missing_and_nothing_else(hdis
     server.unpublished, server.requests = set(), []
     hdis("fetch", "trreb")
     assert server.requests == ["/trreb/mw1912.pdf"]
+
+
+def test_a_region_whose_figures_end_sooner_is_never_named_over_the_gtas(hdis, empty, tmp_path):
+    empty.store(lambda row: row.released <= empty.today)
+    rows = (f"{month:%Y-%m},condo,peel,200,900" for month in files.months(date(2021, 1, 1), date(2023, 1, 1)))
+    (table := tmp_path / "peel.csv").write_text("\n".join(["date,segment,area,sales,active_listings", *rows]))
+    assert hdis("import", table).code == 0
+    empty.profile(place="Brampton")
+    web = Client()
+    said = [web.text(path) for path in ("/", "/market", "/why", "/regret", "/backtest")]
+    for text in (*said, *(" ".join(hdis(name).out.split()) for name in ("decide", "explain", "memo"))):
+        assert re.findall(r"ondo apartments in (the GTA|Peel)", text)[0] == "the GTA"
+        assert "too old" not in text

@@ -106,9 +106,9 @@ def _not_judged(done: Walk) -> dict[str, str]:
 def _notes(months: Sequence[Month], done: Walk, policy: Policy) -> Iterator[str]:
     first = months[0].month
     why = ""
-    if any(month < first for month in done.refused):
+    if policy.least_compared_months or any(month < first for month in done.refused):
         history = f"{policy.history.price_months} months of prices and {policy.history.activity_months} of sales"
-        why = f" A decision needs {history} and listings."
+        why = f" It needs {history} and listings."
     yield f"The record starts in {month_name(first)}, the first month that can be judged.{why}"
     if early := sum(month.judged_on < first_day() for month in months):
         yield f"The mortgage rules on record start on {first_day()}; they stand in for the first {early} months."

@@ -13,6 +13,10 @@ from hdis_shared.model.decision import Action
 from hdis_shared.model.market import Market
 
 
+class NoRecordError(NotEnoughDataError):
+    """There is a call, but too little history to say what it would have been before."""
+
+
 class Walk(NamedTuple):
     markets: list[Market]
     states: list[Assessment]
@@ -40,7 +44,11 @@ def walk(pipeline: Pipeline, buyer: Buyer, until: date) -> Walk:
             done.refused[month] = f"{state.month} was already out on {day}, so this was never the current month."
     if not done.states:
         pipeline.assess(buyer, until, brief=True)  # its error says what is missing
-        raise NotEnoughDataError(f"No month up to {until} could be judged on the day it came out.")
+        months = pipeline.policy.needed_activity_months
+        raise NoRecordError(
+            f"No month up to {until} could be judged on the day it came out. "
+            f"The record needs {months} months or more of sales and listings."
+        )
     return done
 
 
