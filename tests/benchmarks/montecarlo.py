@@ -10,13 +10,16 @@ import resource
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 
-from hdis_services.montecarlo.outcomes import outcome, sweep
+from hdis_services.montecarlo.outcomes import chance_of_fall, followed, outcome, sweep
+from hdis_services.montecarlo.precedent_paths import paths_of, trend
 from hdis_services.montecarlo.scenario import Scenario, dice_for
 from hdis_shared.policy.loading import default_policy
 from tests.support import numpy_montecarlo
+from tests.support.markets import sample_pipeline
 
 ROUNDS = 20
 FRESH_TARGET, SHARED_TARGET, SCALING_LIMIT, MEMORY_LIMIT_MB = 5, 20, 1.25, 1000
@@ -70,6 +73,35 @@ def race(model):
     return all(met)
 
 
+def race_precedents():
+    """From each month's 150 precedents in the sample. Making the draws is timed too."""
+    policy, pipeline = default_policy(), sample_pipeline()
+    days = list(pipeline.judge.calendar("condo", "gta").values())[-100:]
+    found = [[*pipeline.market("gta", day, ["condo"]).signals["condo"].precedents.values()][-1] for day in days]
+
+    def on(seed, precedents):
+        paths = paths_of(precedents, policy)
+        return paths._replace(dice=paths.dice._replace(seed=seed))
+
+    def in_numpy(each):
+        return [numpy_montecarlo.followed(trend(paths, 60), paths, next(SEEDS)) for paths in each]
+
+    def in_jax(each):
+        return [(followed(paths), chance_of_fall(paths, -0.05, 24)) for paths in each]
+
+    makers = {
+        "100 markets, shared draws, as decisions make them": lambda: list(map(partial(on, next(SEEDS)), found)),
+        "fresh draws for each market": lambda: [on(next(SEEDS), each) for each in found[:10]],
+    }
+    met = []
+    for label, make in makers.items():
+        rounds = [[seconds(run, each := make()) / len(each) for run in (in_numpy, in_jax)] for _ in range(ROUNDS // 2)]
+        slow, fast = (1000 * min(column) for column in zip(*rounds, strict=True))
+        line = f"precedents, {label}: NumPy {slow:.2f} ms, JAX {fast:.2f} ms, {slow / fast:.1f}x"
+        met.append(verdict(line, slow / fast >= FRESH_TARGET, f"{FRESH_TARGET}x"))
+    return all(met)
+
+
 def scaling():
     """Equal work on each side, or the shorter run's best round would be the one that met a quiet moment."""
     sizes = ((100_000, 10), (1_000_000, 1))
@@ -101,7 +133,7 @@ def main():
         f"Load average {os.getloadavg()[0]:.1f}. Other work slows JAX more than NumPy, so run this on an idle machine."
     )
     outcome(market("baseline"))
-    return 0 if all([*met, race("baseline"), race("stress"), scaling()]) else 1
+    return 0 if all([*met, race_precedents(), race("baseline"), race("stress"), scaling()]) else 1
 
 
 if __name__ == "__main__":

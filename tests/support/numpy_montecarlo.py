@@ -59,3 +59,32 @@ def outcome(scenario, seed):
         "chance_of_loss": np.count_nonzero(price < 1) / paths,
         "worst_tenth_shock": scenario.dice.shocks[among_worst.argmax()].name if among_worst.any() else None,
     }
+
+
+def followed(trend, paths, seed):
+    """`trend` is precedents x months of log prices, and each is used equally."""
+    rng = np.random.Generator(np.random.SFC64(seed))
+    count, months = trend.shape
+    steps = rng.standard_normal((months, paths.blocks * 16 // count, count), np.float32)
+    steps *= paths.walk
+    walked, price, peak, low, trough = np.zeros((5, *steps.shape[1:]), np.float32)
+    for month, (step, level) in enumerate(zip(steps, np.ascontiguousarray(trend.T), strict=True), 1):
+        walked += step
+        np.add(walked, level, out=price)
+        np.minimum(low, price, out=low)
+        np.maximum(peak, price, out=peak)
+        np.minimum(trough, np.subtract(price, peak, out=step), out=trough)
+        if month == 24:
+            further_fall = np.count_nonzero(low < np.log(0.95)) / low.size
+    ends, lows, troughs = (np.exp(np.sort(each, axis=None)) - 1 for each in (price, low, trough))
+    return {
+        "p10": ends[ends.size // 10],
+        "p25": ends[ends.size // 4],
+        "median": ends[ends.size // 2],
+        "mean_deepest_fall": troughs.mean(),
+        "p95_deepest_fall": troughs[ends.size // 20],
+        "chance_of_loss": np.count_nonzero(ends < 0) / ends.size,
+        "low_p10": lows[ends.size // 10],
+        "low_p25": lows[ends.size // 4],
+        "further_fall": further_fall,
+    }

@@ -27,7 +27,9 @@ def _items(state: Assessment, weeks: Sequence[Week]) -> Iterator[Item]:
     if state.local:
         yield Item(text=local_line(state.local), need=Need.CENTRAL)
     if need(state.purchase).exposure:
-        yield Item(text=risk.summary(state), need=Need.CENTRAL)
+        simulated = need(state.montecarlo)
+        mild = simulated.worst_fall_on_record < simulated.downside  # alone, a small figure would read as a promise
+        yield Item(text=risk.summary(state) + (f" {risk.worst_here(state)}" if mild else ""), need=Need.CENTRAL)
     yield Item(text=_regret(state, weeks), need=Need.CENTRAL)
     yield Item(text=market.negotiation(state), need=Need.USEFUL)
     if state.regime.source == "model":

@@ -79,7 +79,7 @@ def _logs(history: CountryHistory, inflation: float) -> Floats:
     return adjusted
 
 
-@lru_cache(8)
+@lru_cache(16)
 def _pool(library: Library, inflation: float) -> _Pool | None:
     codes = tuple(sorted({history.country for history in library.histories}))
     country, month, traits, changes = [], [], [], []

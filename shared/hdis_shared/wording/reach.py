@@ -31,7 +31,9 @@ def summary(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> str:
     if state.turn is None:
         return _leverage_needed(reach, reach.leverage)
     if reach.slack_tolerance_pct is None:
-        return "Nothing in the numbers you gave stands in the way of a BUY while the turn is open."
+        later = need(state.montecarlo).followed and not state.turn.open
+        proviso = ", if the risk of a fall is then within your limit" if later else ""
+        return f"Nothing in the numbers you gave stands in the way of a BUY while the turn is open{proviso}."
     return (
         "An open turn would give you a BUY, except while buyers still have the upper hand. Then the risk of a fall "
         f"counts, and you would have to be able to bear one of {reach.slack_tolerance_pct:g}%."

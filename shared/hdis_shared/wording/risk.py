@@ -114,10 +114,14 @@ def what_followed(precedent: Precedent) -> str:
     return f"Fell {-precedent.low:.0%} in {took}, and was {ended} after five years."
 
 
+def worst_here(state: Assessment) -> str:
+    return f"Prices here have fallen as much as {size(-need(state.montecarlo).worst_fall_on_record)}."
+
+
 def basis(state: Assessment) -> list[str]:
     """What the figures rest on, and what they cannot do."""
     risk = need(state.montecarlo)
-    worst = f"The worst fall in this market's own record is {size(-risk.worst_fall_on_record)}."
+    worst = worst_here(state)
     if not (found := risk.followed):
         harsher = " Yours is the harsher one, with more shocks and today's trend carried on."
         test = "The test adds made-up shocks to prices with next to no growth, so it gives no odds."

@@ -26,6 +26,7 @@ NO_CORRECTION = (
 )
 NOT_KNOWN = "Supply not known"  # in place of the turn's state
 SUPPLY_UNKNOWN = "supply is not known, and there is no call to buy until it is"
+_SUPPLY_TOO_FAR = "Supply cannot get there in one month."
 
 
 class SignWords(NamedTuple):
@@ -125,23 +126,32 @@ def needs(turn: Turn) -> list[str]:
     }
     failing = [name for name, holds in turn.signs.held.items() if not holds]
     failing.sort(key=lambda name: name != "supply" or supply.known)  # what the reader can mend comes first
-    return [*(wanted[name] for name in failing), *next_month(turn)]
+    figures = {name: f" Next month, that takes {figure}." for name, figure in _to_reach(turn).items()}
+    if supply.next_at_most == 0:
+        figures["supply"] = f" {_SUPPLY_TOO_FAR}"
+    return [wanted[name] + figures.get(name, "") for name in failing]
 
 
 def next_month(turn: Turn) -> list[str]:
-    """The figure at which each failing sign would hold."""
+    """The failing signs' figures alone."""
+    figures = _to_reach(turn).values()
+    said = [f"Next month, that takes {listed(figures)}."] if figures else []
+    return [*said, _SUPPLY_TOO_FAR] if turn.signs.supply.next_at_most == 0 else said
+
+
+def _to_reach(turn: Turn) -> dict[SignName, str]:
+    """The figure at which each failing sign would hold next month, where there is one."""
     prices, listings, rate = turn.signs.prices, turn.signs.supply.next_at_most, turn.signs.rates.next_at_most
-    figures = []
+    figures: dict[SignName, str] = {}
     if least := prices.next_at_least:
         move = least / prices.price - 1
         rise = f" (up {_size(move)})" if round(move, 4) > 0 else ""
-        figures.append(f"a price of at least {dollars(math.ceil(least / 100) * 100)}{rise}")
+        figures["prices"] = f"a price of at least {dollars(math.ceil(least / 100) * 100)}{rise}"
     if listings:
-        figures.append(f"at most {listings:,} homes for sale")
+        figures["supply"] = f"at most {listings:,} homes for sale"
     if rate is not None:
-        figures.append(f"a rate of at most {rate:.2f}%")
-    said = [f"Next month, that takes {listed(figures)}."] if figures else []
-    return [*said, "Supply cannot get there in one month."] if listings == 0 else said
+        figures["rates"] = f"a rate of at most {rate:.2f}%"
+    return figures
 
 
 def _lack(name: SignName, turn: Turn) -> str:

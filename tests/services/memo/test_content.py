@@ -7,7 +7,9 @@ from hdis.features.call.decide import Request, situation
 from hdis.features.memo.action import todays_memo
 from hdis.home import Home
 from hdis_services.memo import MOST_WORDS, compose, render
+from hdis_services.memo.market import the_market
 from hdis_shared.buyers.profile import Profile
+from hdis_shared.model.week import Week
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.wording import call, turn
 from hdis_shared.wording.notices import SYNTHETIC
@@ -143,17 +145,25 @@ def test_a_buyer_with_no_loan_is_not_sent_to_a_lender():
     assert not re.search("pre-approval|financing", said(changed(assess(BUY), purchase__loan=0), title="To do"))
 
 
-def test_the_simulation_is_only_ever_a_test_and_an_owner_risks_only_the_step_up():
+def test_the_bad_outcome_is_the_one_that_the_call_used_and_an_owner_risks_only_the_step_up():
     def outcome(profile):
-        return said(changed(assess(WAIT, profile), montecarlo__baseline__p25=-0.1), title="The market")
+        return said(changed(assess(WAIT, profile), montecarlo__precedents__low_p25=-0.1), title="The market")
 
-    assert "no forecast, one run in four lost 10.0% ($65,000)" in outcome(SAVERS)
-    assert "($30,000 on the step up)" in outcome(OWNER)
+    assert "like this one fell 10.0% or more within five years: $65,000 on your price" in outcome(SAVERS)
+    assert "$30,000 on the step up" in outcome(OWNER)
     assert said(changed(assess(WAIT), montecarlo__rent_vs_buy__gap__median=1e6)) == said(assess(WAIT))
 
 
-def test_a_test_that_shows_no_loss_is_not_offered_as_comfort():
-    assert "one run in four" not in said(changed(assess(CALM), montecarlo__baseline__p25=-0.001))
+def test_a_mild_figure_stands_beside_the_worst_fall_on_record():
+    mild = changed(assess(CALM), montecarlo__precedents__low_p25=-0.001, montecarlo__worst_fall_on_record=-0.2)
+    assert "Prices here have fallen as much as 20.0%" in said(mild)
+
+
+def test_the_regret_balance_has_its_trend_and_no_dollars():
+    state = changed(assess(WAIT), regret__rms=-0.3, regret__position="late_decline")
+    earlier = changed(Week.of(state), regret__rms=-0.45, as_of=date(2023, 6, 23))
+    [line] = [item.text for item in the_market(state, [earlier]).items if "regret" in item.text]
+    assert line == "Buying early is the greater regret: -0.30 on a scale of -1 to +1. Up from -0.45 on 23 June 2023."
 
 
 def test_without_sale_to_list_buyers_are_not_said_to_have_room():

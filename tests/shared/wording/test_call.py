@@ -49,8 +49,8 @@ def test_every_call_is_said_in_a_few_plain_sentences_and_none_twice(who, rules):
             re.fullmatch(r"[A-Z][^_]*[^.]\.", line) and not re.search(r"\b([Rr]ow \d|None)", line) for line in said
         ), said
         assert not re.search(r"[$\d]", " ".join(state.decision.reasons))  # they are public
-        for side, total in zip(regret.sides(state), (state.regret.buy, state.regret.wait), strict=True):
-            assert side.total == pytest.approx(total, abs=2)
+        buying, waiting = regret.sides(state)
+        assert (waiting.share - buying.share) / 100 == pytest.approx(state.regret.rms, abs=0.011)
         if who == "owner":
             assert not re.search(r"\brent", " ".join([*said, call.title(state), *regret.part_labels(state).values()]))
 
@@ -75,7 +75,8 @@ def test_a_price_under_the_buyers_limit_says_why():
 def test_the_words_of_each_state_of_the_turn():
     said = [(call.why(state := state_of("silent", day)), turn.outlook(state.turn, day)) for day in DAYS[:5]]
     assert "no bottom to wait for" in said[0][0] and said[0][1] is None
-    assert said[2][1] == "The earliest a buy could come is with the figures for February 2023, out about 18 March 2023."
+    assert said[2][1].endswith("would open with the figures for February 2023, out about 18 March 2023.")
+    assert "It is Prepare because" in said[2][0] and "Prepare" not in said[1][0]
     assert "December 2024" in said[3][1] and "April 2026" in said[4][1]
     assert [sign.figure for sign in turn.signs(state_of("silent", DAYS[2]).turn)] == [
         "Up 0.1% a month over the last three months, but 0.9% lower than six months ago.",

@@ -83,7 +83,7 @@ def test_the_sample_walks_through_wait_prepare_and_buy(hdis, day, action):
 
 def test_the_demo_fits_one_screen_and_gives_no_hint_that_would_change_nothing(hdis):
     lines = hdis("decide", "--sample").out.splitlines()
-    assert (len(lines) <= 20, max(map(len, lines)) <= 80) == (True, True)
+    assert (len(lines) <= 24, max(map(len, lines)) <= 80) == (True, True)
     assert lines[-1].endswith("hdis memo --sample") and "hdis init" not in "".join(lines)
 
 

@@ -5,14 +5,16 @@ from datetime import timedelta
 import pytest
 
 from hdis.features.call.price_history import price_history
+from hdis.features.call.thresholds import thresholds
 from hdis.home import Home
 from hdis_shared.base import clock
-from hdis_shared.base.formats import dollars
+from hdis_shared.base.formats import dollars, month_name
+from hdis_shared.data.series import LIBRARY
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.stores.feeds import FAILURES_TO_OPEN, FeedBook
 from hdis_shared.stores.ledger import Ledger
-from hdis_shared.wording import call, market, notices, turn
+from hdis_shared.wording import call, market, notices, risk, turn
 from tests.support.web_home import DAYS, text_of
 
 MINE = ["/", "/market", "/why", "/regret"]
@@ -37,10 +39,49 @@ def test_the_first_screen_is_the_decision_that_the_command_gives(stocked, web, h
     assert standing["assessment"] == json.loads(hdis("decide", "--json").out)
     assert (standing["action_today"].startswith(scene), standing["recorded"]) == (True, False)
     assert headline(web) == call.title(state)
-    for said in (call.why(state), *(sign.figure for sign in turn.signs(state.turn)), "Can you afford it?", "Odds"):
+    for said in (call.why(state), *(sign.figure for sign in turn.signs(state.turn)), "Can you afford it?"):
         assert said in first
-    if state.turn.earliest_day:
-        assert f"Earliest call to buy {state.turn.earliest_day:%B %Y}" in first
+    if state.turn.if_flat_month:
+        assert f"The turn, if prices go flat {month_name(state.turn.if_flat_month)}" in first
+
+
+def test_every_page_the_memo_and_the_terminal_give_one_loss(stocked, web, hdis):
+    stocked.profile(price=600_000, down_payment=120_000)
+    state, page = decided(web), web.text("/")
+    found = state.montecarlo.precedents
+    loss = dollars(round(-found.low_p25 * 600_000, -2))
+    assert state.regret.parts["downside"] == pytest.approx(-found.low_p25 * 600_000, abs=0.01)
+    assert f"Down payment $120,000 Loss, one time in four {loss}" in page
+    assert all(risk.precedent_name(each) in page for each in found.nearest) and len(found.nearest) == 5
+    for text in (page, web.text("/why"), web.text("/regret"), *(hdis(c).out for c in ("decide", "explain", "memo"))):
+        assert f"fell {-found.low_p25:.1%} or more within five years: {loss}" in " ".join(text.split())
+
+
+def test_with_no_library_a_fixed_test_has_no_odds_and_the_download_is_offered(empty, web):
+    empty.store(lambda row: row.series != LIBRARY)
+    state, page = decided(web), web.text("/")
+    assert (state.montecarlo.risk_model, state.montecarlo.precedents, state.montecarlo.binding) == (
+        "baseline",
+        None,
+        True,
+    )
+    assert f"Loss in a fixed test {dollars(round(-state.montecarlo.baseline.p25 * state.purchase.price, -2))}" in page
+    assert "Download" in page and not re.search("in four|in ten|markets fell", page + web.text("/why"))
+
+
+def test_an_owners_two_percentages_are_told_apart(stocked, web):
+    stocked.profile(current_home_value=500_000, current_mortgage=100_000, price=700_000)
+    fall, why = -decided(web).montecarlo.downside, web.text("/why")
+    assert f"fell {fall:.1%}" in why and "the $200,000 gap between the two homes" in why
+    assert f"is {fall * 2 / 7:.1%} of the next home's price" in why
+
+
+def test_the_pages_agree_on_supply_and_list_each_threshold_once(stocked, web):
+    state = decided(web)
+    assert turn.signs(state.turn)[1].title in web.text("/market")
+    rows = thresholds(state)
+    assert len({label for label, *_ in rows}) == len(rows) < len(state.decision.what_would_change)
+    assert rows[0] == ("Plateau score, out of 100", f"{100 * state.plateau.probability:.0f}", "at least 55")
 
 
 def test_the_price_chart_agrees_with_the_call_and_the_backtest(stocked, web):
@@ -103,13 +144,11 @@ def test_after_a_change_of_segment_no_page_shows_the_old_one(stocked, web):
         assert ("freehold houses" in page, "condo apartments" in page) == (True, False), path
 
 
-def test_each_regret_is_the_sum_of_its_rows(stocked, web):
+def test_regret_is_shares_of_one_whole_with_no_dollar_totals(stocked, web):
     stocked.profile(loss_aversion=2.3, fomo_sensitivity=1.7, income=70_000)
-    tables = re.findall(r"What it could cost.*?</table>", web.get("/regret").text, re.DOTALL)
-    assert len(tables) == 2
-    for table in tables:
-        *rows, total = (int(re.sub("[$,]", "", cell)) for cell in re.findall(r'class="n">(-?\$[\d,]+)</td>', table))
-        assert sum(rows) == total
+    page = web.get("/regret").text
+    assert sum(map(int, re.findall(r'class="n">(\d+)%</td>', page))) == 100
+    assert not re.search(r"<h2>[^<]*\$", page)
 
 
 def test_stale_data_comes_first_and_overrules_an_old_buy(stocked, web):
