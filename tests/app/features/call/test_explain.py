@@ -43,7 +43,7 @@ def test_the_rows_it_lists_are_enough_to_give_the_same_signals():
 
 
 def test_the_text_goes_from_the_action_down_to_the_rows(hdis):
-    text = flat(hdis("explain", "--sample", "--as-of", "2023-01-20").out)
+    text = flat(hdis("explain", "--sample", "--as-of", "2023-03-20").out)
     assert text.startswith(f"{SYNTHETIC} Prepare")
     landmarks = ["The three signs", "is the first to match", "lower that to", *(f"[{guard}]: " for guard in GUARDS)]
     landmarks += ["30 of 30 points", "a stand-in for price cuts", "Waiting too long", "Released Vintage File"]
