@@ -102,4 +102,4 @@ def _compare(row: Observation, other: Observation) -> None:
 
 
 def _doubt(row: Observation | Reading, problem: str) -> ValueRefusedError:
-    return ValueRefusedError(row, problem, "Correct it, or import with --force if it is right", forceable=True)
+    return ValueRefusedError(row, problem, "Check it against its source", forceable=True)

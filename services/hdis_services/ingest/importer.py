@@ -121,4 +121,6 @@ class Importer:
 
 
 def _refused(name: str, error: UnreadableError) -> Imported:
-    return Imported(name, error=str(error.naming(name)))
+    return Imported(
+        name, error=str(error.naming(name)), forceable=isinstance(error, ValueRefusedError) and error.forceable
+    )

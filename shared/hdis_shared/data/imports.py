@@ -25,6 +25,7 @@ class Imported(NamedTuple):
     error: str | None = None
     local: int = 0  # rows of local figures that are new or changed
     boards: int = 0  # other markets kept for the evidence
+    forceable: bool = False  # the refused figure is only unlikely
 
 
 class ImportEntry(NamedTuple):

@@ -34,7 +34,9 @@ def save(visit: Visitor, form: Posted) -> Response:
             raise FieldError({"current_home_value": "Give a rough figure, or answer no to having a home to sell."})
         replaced = buyers.save_numbers(visit.home, visit.buyer_id, sent)
     except UserError as error:
-        return _form(visit, 422, sent.changes, error.by_field if isinstance(error, FieldError) else {"all": str(error)})
+        return _form(
+            visit, 422, sent.changes, error.by_field if isinstance(error, FieldError) else {"all": error.cause}
+        )
     gone = f" These no longer apply, and were removed. {described(replaced)}." if replaced else ""
     return visit.done(f"Your numbers are saved.{gone} {visit.record()}", "/")
 

@@ -25,11 +25,13 @@ def run(args: argparse.Namespace) -> int:
 
     home = Home.from_env()
     results = []
+    importing = imports.import_paths(home, args.paths, args.force)  # it may refuse, before the batch makes a home
     with batch(home.settings):
-        for result in imports.import_paths(home, args.paths, args.force):
+        for result in importing:
             results.append(result)
             if result.error:
-                print("hdis:", printable(result.error), file=sys.stderr)
+                force = " If it is right, import with --force." if result.forceable else ""
+                print("hdis:", printable(result.error) + force, file=sys.stderr)
             elif not args.json:
                 line = imported_line(result) + " (--force applies it again)" * result.known
                 print(*map(printable, [line, *(f"  {note}" for note in result.notes)]), sep="\n", flush=True)

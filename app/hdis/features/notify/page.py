@@ -45,7 +45,7 @@ def add(visit: Visitor, form: Posted) -> Response:
     except StoreError:
         raise
     except UserError as error:
-        mistakes = {error.name if isinstance(error, FieldError) else "all": str(error)}
+        mistakes = {error.name if isinstance(error, FieldError) else "all": error.cause}
         typed = {name: form[name] for name in _SHOWN_AGAIN}
         return _page(visit, form["way"], 422, typed=typed, mistakes=mistakes, ticked=form.all("topics"))
     return visit.done(f"{words.channel_name(channel)} is added. Send a test to be sure that it reaches you.", PATH)
@@ -56,7 +56,7 @@ def choose(visit: Visitor, channel: str, form: Posted) -> Response:
     try:
         chosen = notify.choose(visit.home, channel, form.all("topics"))
     except UserError as error:
-        return visit.done(f"Nothing was saved. {error}", PATH, failed=True)
+        return visit.done(f"Nothing was saved. {error.cause}", PATH, failed=True)
     return visit.done(f"{words.channel_name(chosen)} will be told of {words.topics(chosen)}.", PATH)
 
 
