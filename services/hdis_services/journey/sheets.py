@@ -40,9 +40,10 @@ def _cut(text: str, most: int) -> str:
 def _print(review: Review, title: str, figures: Sequence[tuple[str, str, str]], parts: Iterable[Part]) -> bytes:
     risks = [_cut(risk.text, _LONGEST_RISK) for risk in review.open_risks[:_MOST_RISKS]]
     more = len(review.open_risks) - len(risks)
-    risks += [f"And {more} more, on the property's page."] * bool(more)
+    if more:
+        risks.append(f"And {more} more, on the property's page.")
     sheet = Sheet(
-        warning=SYNTHETIC * review.sample,
+        warning=SYNTHETIC if review.sample else "",
         title=title,
         subtitle=f"{_cut(words.title(review), 60)}. {words.summary(review)}.",
         figures=figures,
@@ -120,5 +121,8 @@ def closing_statement(review: Review) -> bytes:
         lines=list(words.money_notes(money, closing_only=True)),
     )
     return _print(
-        review, "Closing statement", figures, [statement, *[Part(title="Still to do", rows=to_do)] * bool(to_do)]
+        review,
+        "Closing statement",
+        figures,
+        [statement, Part(title="Still to do", rows=to_do)] if to_do else [statement],
     )

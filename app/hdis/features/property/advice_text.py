@@ -19,7 +19,12 @@ def loan_lines(advice: LoanAdvice) -> Iterator[str]:
     ranking = advice.ranking
     yield paragraph(quotes.why(ranking))
     rows = [
-        (q.label + " (in use)" * (q == advice.in_use), quotes.kind(q), dollars(q.payment), dollars(q.horizon_cost))
+        (
+            f"{q.label} (in use)" if q == advice.in_use else q.label,
+            quotes.kind(q),
+            dollars(q.payment),
+            dollars(q.horizon_cost),
+        )
         for q in ranking.in_order
     ]
     yield from columns([("Lender", "Rate", "Payment", f"Cost {quotes.horizon(ranking)}"), *rows], "<<>>")

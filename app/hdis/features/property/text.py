@@ -17,6 +17,10 @@ from hdis_shared.wording.notices import SYNTHETIC
 _MARKS = {"done": "[x]", "ready": "[ ]", "waiting": "[ ]", "passed": "[-]"}
 
 
+def _if_sample(sample: bool) -> list[str]:
+    return [SYNTHETIC] if sample else []
+
+
 def _section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", title, *body] if (body := list(lines)) else []
 
@@ -25,7 +29,7 @@ def _next(review: Glance) -> str:
     if review.next is None:
         return words.ALL_DONE
     due = words.due(review.next, review.as_of)
-    return f"Next: {words.TASKS[review.next.name]}{f', by {due}' * bool(due)}."
+    return f"Next: {words.TASKS[review.next.name]}{f', by {due}' if due else ''}."
 
 
 def _risks(review: Review) -> list[str]:
@@ -35,7 +39,7 @@ def _risks(review: Review) -> list[str]:
 
 def _money(money: Money) -> Iterator[str]:
     lines = [*words.statement_lines(money), ("", "", True), *words.monthly_lines(money)]
-    yield from columns([("  " * (not total) + label, amount) for label, amount, total in lines], "<>", "")
+    yield from columns([(label if total else f"  {label}", amount) for label, amount, total in lines], "<>", "")
     yield paragraph(words.loan_line(money))
 
 
@@ -45,23 +49,25 @@ def review_text(review: Review, *, everything: bool = False) -> str:
         for each in review.schedule
     ]
     lines = [
-        *[SYNTHETIC] * review.sample,
+        *_if_sample(review.sample),
         paragraph(f"{words.title(review)}. {words.summary(review)}. Stage: {review.stage}."),
         *map(paragraph, filter(None, (_next(review), words.planning(review)))),
         *(["", *_money(review.money)] if review.money else []),
         *_risks(review),
-        *_section("Deadlines", [*columns(due, "<<<"), *[f"  {deadlines.AGREEMENT_RULES}"] * bool(due)]),
+        *_section("Deadlines", [*columns(due, "<<<"), f"  {deadlines.AGREEMENT_RULES}"] if due else []),
         *(_everything(review) if everything else []),
         "",
         *map(paragraph, words.money_notes(review.money) if review.money else ()),
-        *["`show --all` adds the checklist, the value, the quotes and the findings."] * (not everything),
+        *([] if everything else ["`show --all` adds the checklist, the value, the quotes and the findings."]),
         paragraph(words.NOT_ADVICE),
     ]
     return "\n".join(lines)
 
 
 def _everything(review: Review) -> Iterator[str]:
-    tasks = [(_MARKS[t.state], capital(t.stage), words.TASKS[t.name], t.name * t.ticked) for t in review.checklist]
+    tasks = [
+        (_MARKS[t.state], capital(t.stage), words.TASKS[t.name], t.name if t.ticked else "") for t in review.checklist
+    ]
     yield from _section("Checklist, with the names that `hdis property done` takes", columns(tasks, "<<<<"))
     if review.value:
         yield from _section("Value", value_lines(review.value.valuation, review.value.offer))
@@ -79,7 +85,7 @@ def _everything(review: Review) -> Iterator[str]:
 def changed_text(review: Review, change: Change | None, notes: Iterable[str]) -> str:
     said, *moved = words.saved(change)
     lines = [
-        *[SYNTHETIC] * review.sample,
+        *_if_sample(review.sample),
         said,
         *bullets(moved),
         *map(paragraph, notes),
@@ -90,7 +96,7 @@ def changed_text(review: Review, change: Change | None, notes: Iterable[str]) ->
 
 
 def list_text(glances: Sequence[Glance]) -> str:
-    lines = [SYNTHETIC] if any(each.sample for each in glances) else []
+    lines = _if_sample(any(each.sample for each in glances))
     for each in glances:
         lines += [paragraph(f"{each.id}: {dollars(each.price)}, at the stage of {each.stage}")]
         lines += [paragraph(_next(each), "  ")]
@@ -102,4 +108,4 @@ def comparison_text(overview: Overview) -> str:
     table = columns(
         [("", *(review.id for review in overview.properties)), *rows], "<" + ">" * len(overview.properties), ""
     )
-    return "\n".join([*[SYNTHETIC] * overview.sample, *table])
+    return "\n".join([*_if_sample(overview.sample), *table])

@@ -71,7 +71,7 @@ def repair_cost(finding: CostedFinding) -> str:
         return "settled"
     if finding.high is None:
         return "not costed"
-    return _between(finding.low or 0, finding.high) + " (rough)" * finding.rough
+    return _between(finding.low or 0, finding.high) + (" (rough)" if finding.rough else "")
 
 
 def inspection_lines(advice: InspectionAdvice) -> Iterator[str]:

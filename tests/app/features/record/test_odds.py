@@ -2,8 +2,8 @@ from datetime import date
 
 import numpy as np
 import pytest
-
 from hdis.features.call.odds import odds
+
 from hdis.features.record import odds_words as words
 from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets.course import Course
