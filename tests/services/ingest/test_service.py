@@ -3,6 +3,7 @@
 from datetime import date
 
 import pytest
+from structlog.testing import capture_logs
 
 from hdis_services.ingest import service
 from hdis_services.ingest.feeds import sources
@@ -140,3 +141,14 @@ def test_after_an_older_store_is_put_back_the_command_still_records(home, hdis, 
     write_profile(Settings.from_env(), heat=104)
     assert hdis("decide").code == 0
     assert Ledger(home / "ledger.sqlite").newest("default").assessment.buyer.profile.heat == 104
+
+
+async def test_the_log_says_once_that_two_feeds_wait_for_their_terms(bus, monkeypatch):
+    with serving(clock.today()) as server, capture_logs() as logged:
+        for name, value in (server.env | {"HDIS_ACCEPT_TERMS": "0"}).items():
+            monkeypatch.setenv(name, value)
+        fetch = start(bus)[1]
+        await fetch()
+        await fetch()
+    assert [line["feeds"] for line in logged if "HDIS_ACCEPT_TERMS" in line["event"]] == [["trreb", "crea"]]
+    assert (server.asked("trreb|crea"), bool(server.asked("valet"))) == ([], True)
