@@ -14,7 +14,6 @@ from hdis_shared.buyers.profile import Profile
 from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.pricing import Going, Pricer
 from hdis_shared.mortgage.quotes import RankedQuote
-from hdis_shared.mortgage.readiness import RESERVE_MONTHS
 from hdis_shared.mortgage.rules import first_day, rules_on
 from hdis_shared.mortgage.schedule import PER_YEAR
 from hdis_shared.mortgage.statement import cost_of
@@ -75,6 +74,7 @@ class Purchase:
         )
         statement = Statement(
             **cost.model_dump(include={"down_payment", "premium_tax", "ontario_tax", "toronto_tax"}),
+            **cost.model_dump(include={"toronto_fee", "non_canadian_tax"}),
             **self._extras(quote),
             ontario_rebate=0 - cost.ontario_rebate,
             toronto_rebate=0 - cost.toronto_rebate,
@@ -128,7 +128,7 @@ class Purchase:
             yield risk("money", "cash_short", amount=float(short))
         elif repairs > money.cash_left:
             yield risk("money", "repairs_beyond_cash", amount=repairs - money.cash_left)
-        elif self.profile.cash_reserve is None and money.cash_left < RESERVE_MONTHS * (money.monthly_cost or 0):
+        elif money.cash_left < (cost.readiness.reserve_advised or 0):
             yield risk("money", "thin_reserve", amount=money.cash_left)
 
 

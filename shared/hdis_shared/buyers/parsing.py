@@ -53,6 +53,9 @@ def _contradictions(profile: Profile) -> Iterator[tuple[str, str, str]]:
     if (term := profile.term_years) and (years := profile.amortization_years) and term > years:
         why = f"A term of {term} years is longer than the loan, which is repaid in {years}. Shorten the term."
         yield "term_years", why, "amortization_years"
+    if profile.leave_months and profile.income is None and not profile.incomes:
+        why = "A leave is paid by what you earn. Give your income too, or leave this out."
+        yield "leave_months", why, "income"
     if profile.owns and profile.rebate_share == 1:
         why = "Someone with a home to sell is not a first-time buyer. Give only the share bought by any who are."
         yield "first_time_buyer" if profile.first_time_share is None else "first_time_share", why, "current_home_value"

@@ -82,7 +82,7 @@ class Profile(Frozen):
     in_toronto: Annotated[bool | None, YesNo(
         "Is it in the City of Toronto?", "The City charges a second land transfer tax.", flag="--toronto")] = None
     new_home: Annotated[bool, YesNo(
-        "Is it newly built?", "A new home allows a 30-year insured loan. Its HST is not included here.")] = False
+        "Is it newly built?", "Then give the builder's price with its HST, after the rebates.")] = False
     risk_tolerance_pct: Annotated[float | None, Percent(
         "A fall in value you could live with", "Over five years, in percent. Left out, it is 8%.",
         example="8", smallest=1, flag="--tolerance")] = None
@@ -159,7 +159,7 @@ class Profile(Frozen):
         "Each buyer's RRSP", "The Home Buyers' Plan's limit is for each person, from their own RRSP.",
         example="60k, 15k", each=_SHELTERED)] = None
     living_costs: Annotated[float | None, Dollars(
-        "Living costs, a month", "Apart from housing and debts. Left out, it is what you do not save or pay out.",
+        "Living costs, a month", "All but housing and debts. Left out, it follows from your rent and saving.",
         example="3000", period="month", smallest=100, most=100_000)] = None
     leave_months: Annotated[int | None, Whole(
         "Months of parental leave", "Only if one is planned.", example="12", period="month", most=18)] = None
@@ -168,18 +168,20 @@ class Profile(Frozen):
         example="900", period="month", smallest=10, most=20_000)] = None
     move_by: Annotated[date | None, Day("Day you must move by", "When your lease ends, say.")] = None
     leave_earner: Annotated[Literal["higher", "lower"] | None, Choice(
-        "Who would take the leave?", choices={"higher": "the higher earner", "lower": "the lower earner"})] = None
+        "Who would take the leave?", "Left out, it is the higher earner, which is the harder test.",
+        choices={"higher": "the higher earner", "lower": "the lower earner"})] = None
     home_insurance: Annotated[float | None, Dollars(
         "Home insurance, a month", "Left out, it is a usual premium.",
         example="60", period="month", smallest=5, most=2_000)] = None
     job_loss_months: Annotated[int | None, Whole(
-        "Months out of work", "How long a lost job might last.", example="6", period="month", least=1, most=24)] = None
+        "Months out of work", "Left out, it is 6.", example="6", period="month", least=1, most=24)] = None
     renewal_points: Annotated[float | None, Percent(
-        "Rise in the rate at renewal", "In points.", example="2", smallest=0.1, most=15)] = None
+        "Rise in the rate at renewal", "In points. Left out, it is 2.", example="2", smallest=0.1, most=15)] = None
     repair_cost: Annotated[float | None, Dollars(
-        "A large repair", "Or a condo's special assessment.", example="15000", smallest=100)] = None
+        "A large repair", "Or a condo's special assessment. Left out, it is $15,000.",
+        example="15000", smallest=100)] = None
     forced_sale_years: Annotated[int | None, Whole(
-        "Years until you had to sell", example="2", period="year", least=1, most=10)] = None
+        "Years until you had to sell", "Left out, it is 3.", example="2", period="year", least=1, most=10)] = None
     non_canadian: Annotated[bool | None, YesNo(
         "Is any buyer neither a citizen nor a permanent resident?", "Special rules and taxes then apply.")] = None
     # fmt: on
@@ -187,6 +189,10 @@ class Profile(Frozen):
     @property
     def owns(self) -> bool:
         return self.current_home_value is not None
+
+    @property
+    def people(self) -> int:
+        return self.buyers or max(len(self.incomes or ()), len(self.rrsps or ()), 1)
 
     @property
     def pays_toronto_tax(self) -> bool:

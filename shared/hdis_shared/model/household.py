@@ -1,8 +1,11 @@
 """A household's money: what it can spend, the home it would sell, and how ready it is. In dollars, to the cent."""
 
 from datetime import date
+from typing import Literal
 
 from hdis_shared.base.frozen import Frozen
+
+ReserveSpent = Literal["minimum", "uninsured", "qualifying"]
 
 
 class Funds(Frozen):
@@ -61,6 +64,11 @@ class SavingsPlan(Frozen):
     fhsa_room: float  # a year's, for all who may have an FHSA
 
     @property
+    def aim(self) -> float:
+        """The down payment to go for: one that works today, if there is one."""
+        return self.down_payment if self.smaller_down is None else self.smaller_down
+
+    @property
     def possible_today(self) -> bool:
         return not self.lacking or self.smaller_down is not None
 
@@ -91,6 +99,25 @@ class BridgeLoan(Frozen):
     high: float
 
 
+class Uninsured(Frozen):
+    """What it would take to reach 20% down, from the purchase or from the end of its savings plan."""
+
+    down_payment: float
+    more: float  # cash to close
+    lacking: float | None  # of the cash to close with it; None if the cash is not known
+    premium: float  # avoided
+    premium_tax: float
+
+
+class Relief(Frozen):
+    """From HST on a builder's home."""
+
+    before_tax: float  # the price on which HST and land transfer tax are charged
+    amount: float
+    last_day: date | None  # to sign on, for this amount
+    afterwards: float
+
+
 class Readiness(Frozen):
     highest: Ceiling | None  # None without an income, or if no price passes
     plan: SavingsPlan | None  # None if financing passes, the cash is not known, or no down payment would help
@@ -101,3 +128,8 @@ class Readiness(Frozen):
     bridge: BridgeLoan | None
     tax_credit: float  # the Home Buyers' Amount
     rules_day: date
+    uninsured: Uninsured | None = None  # None if no premium is due
+    relief: Relief | None = None
+    reserve_spent_on: ReserveSpent | None = None  # why a down payment that was left to us keeps back less than advised
+    non_canadian: bool = False
+    rrsp_unsplit: bool = False  # several buyers, whose RRSP money is taken to be in one name

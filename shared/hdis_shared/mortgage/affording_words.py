@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from hdis_shared.base.formats import counted, dollars, listed
+from hdis_shared.base.formats import counted, day_name, dollars, listed
 from hdis_shared.base.money import dollars_up, show
 from hdis_shared.model.condition import Condition
-from hdis_shared.model.household import Ceiling, Funds, SavingsPlan
+from hdis_shared.model.household import Ceiling, Funds, Readiness, ReserveSpent, SavingsPlan
 from hdis_shared.model.purchase import Purchase, Standing
 from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.rules import rules_on
 
+Tone = Literal["good", "bad", "caution", "unknown"]
 NOT_COVERED = (
-    "Not covered: HST on a new home, the taxes on buyers who are not citizens or permanent residents, "
-    "home insurance, moving, and a lender's own limits."
+    "Not covered: home insurance, moving, a builder's own charges, and a lender's own limits. It takes you to be a "
+    "citizen or permanent resident unless you say otherwise: most others are banned from buying, or pay more tax."
 )
 STANDING_WORDS: dict[Standing, str] = {
     "passed": "Yes",
@@ -29,16 +30,39 @@ _LIMITS = {
     "gds": "your income",
     "tds": "your income and debts",
 }
+_RESERVE_SPENT: dict[ReserveSpent, str] = {
+    "minimum": "break the legal minimum",
+    "uninsured": "fall under 20% and add mortgage insurance",
+    "qualifying": "fail the lender's stress test",
+}
 
 
 class Verdict(NamedTuple):
-    tone: Literal["good", "bad", "caution", "unknown"]
+    tone: Tone
     title: str
     detail: str
 
 
 def verdict(purchase: Purchase | Cost, *, ceiling: bool = True) -> Verdict:
-    """Can they afford it, which check fails, and up to what price."""
+    """Would a lender say yes, which check fails, and up to what price."""
+    found = _lenders_verdict(purchase, ceiling)
+    if ban := ban_on_buying(purchase):
+        return Verdict("bad", "You may not be allowed to buy", f"{ban} If you may: {found.title}. {found.detail}")
+    return found
+
+
+def ban_on_buying(purchase: Purchase | Cost) -> str | None:
+    ready = purchase.readiness
+    until = rules_on(ready.rules_day).non_canadians.banned_until if ready and ready.non_canadian else None
+    if ready is None or until is None or ready.rules_day >= until:
+        return None
+    return (
+        f"Most people who are not citizens or permanent residents are banned from buying until {day_name(until)}, and "
+        "the ban may be extended. Ask a lawyer if an exception covers you."
+    )
+
+
+def _lenders_verdict(purchase: Purchase | Cost, ceiling: bool) -> Verdict:
     financing, ready, price = purchase.financing, purchase.readiness, dollars(purchase.price)
     most, to_close = [], f"the {dollars(purchase.cash_to_close)} to close"
     if ready and ready.highest and ceiling:
@@ -47,9 +71,10 @@ def verdict(purchase: Purchase | Cost, *, ceiling: bool = True) -> Verdict:
         most = ["No price passes: the bills, debts or closing costs alone are beyond these means."]
     match financing.standing:
         case "failed":
-            detail = " ".join([*obstacles(purchase), *most])
             if ready and ready.plan and ready.plan.possible_today:
-                return Verdict("caution", f"{price} needs a different down payment", detail)
+                title = f"You cannot buy at {price} with {dollars_up(purchase.down_payment)} down"
+                return Verdict("bad", title, " ".join([*obstacles(purchase), _other_down(ready.plan, purchase)]))
+            detail = " ".join([*obstacles(purchase), *most])
             if financing.terms == "failed" and "failed" not in {financing.cash, financing.stress_test}:
                 return Verdict("bad", f"No lender can make this loan on {price}", detail)
             return Verdict("bad", f"You cannot yet afford {price}", detail)
@@ -63,13 +88,14 @@ def verdict(purchase: Purchase | Cost, *, ceiling: bool = True) -> Verdict:
             return Verdict("unknown", f"Your income qualifies for {price}", detail)
     lender = "you pass the lender's stress test" if purchase.loan else "nothing is borrowed"
     detail = " ".join([f"Your cash covers {to_close}, and {lender}.", *most])
-    return Verdict("caution" if ready and ready.reserve_advised else "good", f"You can afford {price}", detail)
+    title = f"A lender would say yes to {price}" if purchase.loan else f"You can pay {price} in cash"
+    return Verdict("caution" if ready and ready.reserve_advised else "good", title, detail)
 
 
 def up_to(ceiling: Ceiling, *, checked_cash: bool = True) -> str:
     limit = f", set by {limits(ceiling)}" if ceiling.limited_by else ""
-    all_in = " with all your cash put in" * (checked_cash and "cash" not in ceiling.limited_by)
-    return f"Your limit is about {dollars(ceiling.round_price)}{all_in}{limit}."
+    all_in = " with all your cash put in" if checked_cash and "cash" not in ceiling.limited_by else ""
+    return f"A lender's limit for you is about {dollars(ceiling.round_price)}{all_in}{limit}."
 
 
 def limits(ceiling: Ceiling) -> str:
@@ -103,19 +129,49 @@ def _obstacle(condition: Condition, purchase: Purchase | Cost) -> str:
 
 def steps(purchase: Purchase | Cost) -> list[str]:
     """What to do about money, the most pressing first. Empty when nothing needs doing."""
-    return [*savings_plan(purchase), *filter(None, [reserve_warning(purchase)]), *programmes(purchase)]
+    single = (near_twenty(purchase), reserve_warning(purchase), new_home_relief(purchase))
+    return [*savings_plan(purchase), *filter(None, single), *programmes(purchase)]
 
 
 def savings_plan(purchase: Purchase | Cost) -> list[str]:
     plan = purchase.readiness and purchase.readiness.plan
-    return list(_plan(plan, purchase)) if plan else []
+    return list(_plan(plan, purchase)) if plan and not plan.possible_today else []  # the verdict has that cure
+
+
+def _other_down(plan: SavingsPlan, purchase: Purchase | Cost) -> str:
+    down = dollars_up(plan.down_payment) if plan.smaller_down is None else show(plan.smaller_down)
+    lender = "" if purchase.financing.stress_test == "not checked" else ", and you would qualify"
+    insured = purchase.readiness and purchase.readiness.uninsured
+    premium = f" Mortgage insurance then adds {dollars(insured.premium)} to the loan." if insured else ""
+    return f"Put {down} down instead: your cash covers that{lender}.{premium}"
+
+
+def near_twenty(purchase: Purchase | Cost) -> str | None:
+    """Said when reaching 20% down takes less cash than the premium that it avoids."""
+    whole = purchase.readiness and purchase.readiness.uninsured
+    if not whole or whole.more > whole.premium:
+        return None
+    more = f"{dollars_up(whole.more)} more" if whole.more else "no more cash"
+    return (
+        f"It takes {more} at closing to reach 20% down, {dollars_up(whole.down_payment)}, which avoids "
+        f"{dollars(whole.premium)} of mortgage insurance."
+    )
+
+
+def new_home_relief(purchase: Purchase | Cost) -> str | None:
+    if not (relief := purchase.readiness and purchase.readiness.relief):
+        return None
+    falls = ""
+    if relief.last_day:
+        falls = f" Sign by {day_name(relief.last_day)}, after which it is {dollars(relief.afterwards)}."
+    return (
+        f"A new home to live in earns you {dollars(relief.amount)} of relief from HST.{falls} Have the builder confirm "
+        "that the price is after this relief: any that is not credited is cash at closing."
+    )
 
 
 def _plan(plan: SavingsPlan, purchase: Purchase | Cost) -> Iterator[str]:
     down = f"{dollars_up(plan.down_payment)} down"
-    if not plan.lacking:
-        yield f"Put {down} instead of {dollars(purchase.down_payment)}. You have the cash, and would then qualify."
-        return
     aim = "close" if plan.down_payment == purchase.down_payment else "qualify and close"
     goal = f"Save {dollars_up(plan.lacking)} more, to {aim} with {down}."
     if not plan.monthly_saving or plan.months is None:
@@ -125,8 +181,6 @@ def _plan(plan: SavingsPlan, purchase: Purchase | Cost) -> Iterator[str]:
     else:
         when = f"{plan.ready_on:%B %Y}, in {counted(plan.months, 'month')}"
         yield f"{goal} At {dollars(plan.monthly_saving)} a month you get there by {when}, at today's price."
-    if plan.smaller_down is not None:
-        yield f"Or put {show(plan.smaller_down)} down, which your cash covers today."
     if plan.fhsa_room:
         opened = "" if purchase.funds and purchase.funds.fhsa else " Open one now, since room starts only then."
         yield (
@@ -139,11 +193,12 @@ def reserve_warning(purchase: Purchase | Cost) -> str | None:
     ready = purchase.readiness
     if not ready or ready.reserve_advised is None:
         return None
-    left = ready.left_after_closing or 0
-    return (
-        f"Closing would leave you {f'only {dollars(left)}' if left >= 1 else 'with nothing'}. "
-        f"Keep back about {dollars(round(ready.reserve_advised, -2))}, which is three months of owning costs."
-    )
+    left, advised = ready.left_after_closing or 0, dollars(round(ready.reserve_advised, -2))
+    leaves = f"Closing would leave you {f'only {dollars(left)}' if left >= 1 else 'with nothing'}"
+    if ready.reserve_spent_on:
+        why = _RESERVE_SPENT[ready.reserve_spent_on]
+        return f"{leaves}, since putting less down would {why}. Save until it leaves {advised}, three months' costs."
+    return f"{leaves}. Keep back about {advised}, which is three months of owning costs."
 
 
 def programmes(purchase: Purchase | Cost) -> list[str]:
@@ -151,8 +206,8 @@ def programmes(purchase: Purchase | Cost) -> list[str]:
     ready, funds = purchase.readiness, purchase.funds
     if not ready or not funds:
         return []
-    rules, lines = rules_on(ready.rules_day), list(_locked(funds, owns=purchase.sale is not None))
-    if funds.fhsa:
+    rules, lines = rules_on(ready.rules_day), list(_locked(funds, ready, owns=purchase.sale is not None))
+    if funds.fhsa and rules.fhsa.yearly:  # before there was such an account, it counts as savings
         lines.append(
             f"Take out your FHSA's {dollars(funds.fhsa)} once you have a signed agreement, in time for closing. "
             f"It is tax-free until {rules.fhsa.days_after_closing} days after, and is never repaid."
@@ -166,11 +221,15 @@ def programmes(purchase: Purchase | Cost) -> list[str]:
     return lines
 
 
-def _locked(funds: Funds, *, owns: bool) -> Iterator[str]:
+def _locked(funds: Funds, ready: Readiness, *, owns: bool) -> Iterator[str]:
     if funds.locked and owns and not (funds.fhsa or funds.rrsp):
         yield f"The {dollars(funds.locked)} in your FHSA and RRSP is not counted: an owner cannot take it out tax-free."
     elif funds.locked:
-        yield f"{dollars(funds.locked)} of your RRSP is over the Home Buyers' Plan's limit, and is not counted."
+        ask = " If some is in another buyer's name, say how it is split." if ready.rrsp_unsplit else ""
+        yield (
+            f"{dollars(funds.locked)} of your RRSP is over the Home Buyers' Plan's limit for one person, and is not "
+            f"counted.{ask}"
+        )
 
 
 def tax_credit(purchase: Purchase | Cost) -> str | None:

@@ -28,8 +28,10 @@ def assumed_for_purchase(profile: Profile, going: Going, priced: Priced) -> dict
         words["first_time_buyer"] = "no first-time buyer's rebate"
     if profile.income is not None:
         words["monthly_debts"] = "no other debts"
-    if profile.rrsp:
-        words["buyers"] = "one buyer, for the Home Buyers' Plan's limit"
+    if profile.rrsp and not profile.rrsps:
+        words["rrsps"] = "one person's RRSP, for the Home Buyers' Plan's limit"
+    if priced.sale and priced.sale.mortgage and priced.closing.insurance_premium:
+        words["current_insured"] = "no insurance on your present mortgage to take with you"
     return _silent(profile, words | (_of_a_sale(priced.sale) if priced.sale else {}))
 
 
@@ -43,6 +45,8 @@ def _of_a_sale(sale: Sale) -> dict[str, str]:
     if sale.mortgage:
         words["current_rate"] = f"a rate of {sale.rate:.2f}% on your present mortgage"
         words["current_months_left"] = "three months' interest to break your present mortgage"
+        if sale.months_left:
+            words["current_variable"] = "a fixed rate on your present mortgage"
     return words
 
 

@@ -31,6 +31,8 @@ class Cost(Frozen):
     toronto_rebate: float
     rebate_share: float  # of the home, bought by people who qualify for the rebates
     land_transfer_tax: float
+    toronto_fee: float
+    non_canadian_tax: float
     closing_costs: float
     cash_to_close: float
     financing: Financing

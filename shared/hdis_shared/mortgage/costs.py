@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from hdis_shared.base.money import CENT, ZERO, cents
+from hdis_shared.mortgage.new_home import price_before_tax
 from hdis_shared.mortgage.rules import Rules, Steps, TransferTax
 
 
@@ -17,6 +18,8 @@ class Deal:
     first_time: bool = False  # any of the buyers, which allows a longer insured loan
     new_home: bool = False
     rebate_share: Decimal = ZERO  # of the home, bought by people who qualify for the transfer tax rebates
+    non_canadian: bool = False
+    ported: Decimal = ZERO  # the balance of an insured mortgage, whose insurance moves with its owner
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Closing:
     toronto_tax: Decimal
     toronto_rebate: Decimal
     land_transfer_tax: Decimal  # both, net of rebates
+    toronto_fee: Decimal
+    non_canadian_tax: Decimal
     cash_to_close: Decimal
 
 
@@ -42,6 +47,11 @@ def minimum_down(price: Decimal, rules: Rules) -> Decimal:
     rule = rules.down_payment
     least = _marginal(price, rule.brackets) if price < rule.insurable_below else price * rule.uninsured_share
     return cents(least, ROUND_CEILING)
+
+
+def uninsured_down(price: Decimal, rules: Rules) -> Decimal:
+    """The least that needs no insurance."""
+    return cents(price * rules.down_payment.uninsured_share, ROUND_CEILING)
 
 
 def is_insured(deal: Deal, rules: Rules) -> bool:
@@ -66,22 +76,47 @@ def _surcharge(deal: Deal, rules: Rules) -> Decimal:
 def _premium(deal: Deal, rules: Rules) -> Decimal:
     if not is_insured(deal, rules):
         return ZERO
-    borrowed, tiers = deal.price - deal.down, rules.premium.tiers
-    # No insurer takes a loan past the last tier. It is priced there, and fails the minimum down payment.
-    share = next((share for limit, share in tiers if borrowed <= limit * deal.price), tiers[-1][1])
-    return cents(borrowed * (share + _surcharge(deal, rules)))
+    borrowed = deal.price - deal.down
+
+    def charge(covered: Decimal, tiers: Steps) -> Decimal:
+        # No insurer takes a loan past the last tier. It is priced there, and fails the minimum down payment.
+        share = next((share for limit, share in tiers if borrowed <= limit * deal.price), tiers[-1][1])
+        return cents(max(ZERO, borrowed - covered) * (share + _surcharge(deal, rules)))
+
+    return min(charge(*scale) for scale in _premium_scales(deal, rules))
 
 
-def _transfer_tax(deal: Deal, rule: TransferTax) -> tuple[Decimal, Decimal]:
-    tax = cents(_marginal(deal.price, rule.brackets))
-    return tax, cents(min(tax, rule.rebate) * deal.rebate_share)
+def _premium_scales(deal: Deal, rules: Rules) -> list[tuple[Decimal, Steps]]:
+    """The ways to be charged, each with the part of the loan that it leaves out. The cheapest applies."""
+    whole = (ZERO, rules.premium.tiers)
+    return [whole, (deal.ported, rules.premium.ported_tiers)] if deal.ported else [whole]
+
+
+def _taxed_price(deal: Deal, rules: Rules) -> Decimal:
+    if deal.new_home and rules.new_home.hst:
+        return price_before_tax(deal.price, rules.new_home, first_time=deal.first_time)
+    return deal.price
+
+
+def _transfer_tax(price: Decimal, rebate_share: Decimal, rule: TransferTax) -> tuple[Decimal, Decimal]:
+    tax = cents(_marginal(price, rule.brackets))
+    return tax, cents(min(tax, rule.rebate) * rebate_share)
+
+
+def _non_canadian_tax(price: Decimal, deal: Deal, rules: Rules) -> Decimal:
+    if not deal.non_canadian:
+        return ZERO
+    rule = rules.non_canadians
+    return cents(price * (rule.ontario_share + (rule.toronto_share if deal.in_toronto else 0)))
 
 
 def close(deal: Deal, rules: Rules) -> Closing:
     premium = _premium(deal, rules)
     premium_tax = cents(premium * rules.premium_tax.share)
-    ontario, ontario_rebate = _transfer_tax(deal, rules.ontario_tax)
-    toronto, toronto_rebate = _transfer_tax(deal, rules.toronto_tax) if deal.in_toronto else (ZERO, ZERO)
+    price, share = _taxed_price(deal, rules), ZERO if deal.non_canadian else deal.rebate_share
+    ontario, ontario_rebate = _transfer_tax(price, share, rules.ontario_tax)
+    toronto, toronto_rebate = _transfer_tax(price, share, rules.toronto_tax) if deal.in_toronto else (ZERO, ZERO)
+    fee, foreign = rules.toronto_fee.amount if deal.in_toronto else ZERO, _non_canadian_tax(price, deal, rules)
     transfer = ontario - ontario_rebate + toronto - toronto_rebate
     return Closing(
         insurance_premium=premium,
@@ -92,7 +127,9 @@ def close(deal: Deal, rules: Rules) -> Closing:
         toronto_tax=toronto,
         toronto_rebate=toronto_rebate,
         land_transfer_tax=transfer,
-        cash_to_close=deal.down + premium_tax + transfer + deal.other_costs,
+        toronto_fee=fee,
+        non_canadian_tax=foreign,
+        cash_to_close=deal.down + premium_tax + transfer + fee + foreign + deal.other_costs,
     )
 
 
@@ -101,10 +138,14 @@ def largest_down(deal: Deal, cash: Decimal, rules: Rules) -> Decimal:
     closing = close(deal, rules)
     if closing.cash_to_close <= cash:
         return deal.down
-    spare = cash - closing.land_transfer_tax - deal.other_costs
+    spare = cash - (closing.cash_to_close - deal.down - closing.premium_tax)
     # The premium's tax depends on the down payment, so solve for each tier and keep the best that fits.
-    taxes = [(share + _surcharge(deal, rules)) * rules.premium_tax.share for _, share in rules.premium.tiers]
-    solved = [cents((spare - tax * deal.price) / (1 - tax), ROUND_FLOOR) for tax in [ZERO, *taxes]]
+    taxes = [
+        ((share + _surcharge(deal, rules)) * rules.premium_tax.share, deal.price - covered)
+        for covered, tiers in _premium_scales(deal, rules)
+        for _, share in tiers
+    ]
+    solved = [cents((spare - tax * base) / (1 - tax), ROUND_FLOOR) for tax, base in [(ZERO, ZERO), *taxes]]
     least = minimum_down(deal.price, rules)
     near = [down + step for down in solved for step in (-CENT, ZERO, CENT) if least <= down + step <= deal.down]
     fits = (down for down in sorted(near, reverse=True) if close(replace(deal, down=down), rules).cash_to_close <= cash)

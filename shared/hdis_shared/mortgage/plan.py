@@ -53,7 +53,7 @@ def purchase_at(profile: Profile, going: Going, day: date, policy: Policy, *, br
         financing=priced.financing,
         funds=priced.funds,
         sale=priced.sale,
-        readiness=None if brief else readiness(pricer, priced, rules_day),
+        readiness=None if brief else readiness(pricer, priced, day),
         horizon_years=given(profile.horizon_years, defaults.horizon_years),
         risk_tolerance_pct=given(profile.risk_tolerance_pct, defaults.risk_tolerance_pct),
         risk_model=profile.risk_model if policy.precedents or profile.risk_model == "stress" else "baseline",

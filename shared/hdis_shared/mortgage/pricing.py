@@ -1,20 +1,24 @@
 """A profile's purchase, priced: its own numbers, and the market's and the policy's where it is silent."""
 
+import math
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
 from typing import NamedTuple
 
-from hdis_shared.base.money import cents, exact, given
+from hdis_shared.base.money import ZERO, cents, exact, given
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.place_figures import Local
-from hdis_shared.model.household import Funds, Sale
+from hdis_shared.model.household import Funds, ReserveSpent, Sale
 from hdis_shared.model.purchase import Financing
-from hdis_shared.mortgage.costs import Closing, Deal, close, largest_down, minimum_down
+from hdis_shared.mortgage.costs import Closing, Deal, close, is_insured, largest_down, minimum_down, uninsured_down
 from hdis_shared.mortgage.financing import Bills, Means, check_financing, monthly_payment
 from hdis_shared.mortgage.funds import funds_of
 from hdis_shared.mortgage.rules import Rules
 from hdis_shared.mortgage.selling import sale_of
 from hdis_shared.policy.schema import BuyerDefaults
+
+RESERVE_MONTHS = 3  # of owning costs
 
 
 class Going(NamedTuple):
@@ -36,6 +40,12 @@ class Priced:
     financing: Financing
     funds: Funds | None
     sale: Sale | None
+    reserve_spent_on: ReserveSpent | None = None
+
+    @property
+    def left(self) -> Decimal | None:
+        """The cash after closing, with any reserve that the buyer named. Below zero if it falls short."""
+        return self.funds and cents(self.funds.usable) + cents(self.funds.reserve) - self.closing.cash_to_close
 
     @property
     def payment(self) -> Decimal:
@@ -50,10 +60,12 @@ class Pricer:
     """One household on one day, at any price. What it cannot afford, or the rules forbid, is a failed condition."""
 
     def __init__(self, profile: Profile, going: Going, rules: Rules, defaults: BuyerDefaults) -> None:
-        self.profile, self.going, self.rules, self.defaults = profile, going, rules, defaults
+        self.profile, self.going, self.defaults = profile, going, defaults
+        self.rules = rules = rules.of_edition(defaults.edition)
         self.rate = given(profile.mortgage_rate, going.rate)
         self.sale = sale_of(profile, self.rate, rules, defaults)
         self.funds = funds_of(profile, self.sale, rules)
+        self.keeps_reserve = profile.cash_reserve is None and defaults.edition > 1
 
     def as_planned(self) -> Priced:
         price = given(self.profile.price, self.going.price)
@@ -65,13 +77,33 @@ class Pricer:
             return self._priced(self._deal(cents(price), cents(down)))
         usual = cents(cents(price) * exact(self.defaults.down_share), ROUND_CEILING)
         proceeds = cents(self.sale.proceeds if self.sale else 0)
-        return self._within_funds(cents(price), max(usual, minimum_down(cents(price), self.rules), proceeds))
+        most = max(usual, minimum_down(cents(price), self.rules), proceeds)
+        return self._keeping_reserve(self._within_funds(cents(price), most))
 
     def all_in(self, price: float) -> Priced:
         """With all the cash put down. If the cash is not known, as planned."""
         if self.funds is None:
             return self.at(price, self.profile.down_at(price))
         return self._within_funds(cents(price), cents(price))
+
+    def _keeping_reserve(self, spending: Priced) -> Priced:
+        """Put less down, to keep some months' costs back. Never at the price of insurance, or of the lender's yes."""
+        if not self.keeps_reserve or spending.financing.cash != "passed":
+            return spending
+        deal, priced = spending.deal, spending
+        insured = is_insured(deal, self.rules)
+        least = (minimum_down if insured else uninsured_down)(deal.price, self.rules)
+        while (short := RESERVE_MONTHS * priced.monthly_cost - (priced.left or ZERO)) > 0:
+            if priced.deal.down <= least:
+                priced = replace(priced, reserve_spent_on="minimum" if insured else "uninsured")
+                break
+            priced = self._priced(replace(deal, down=max(least, cents(math.floor(priced.deal.down - short)))))
+        if spending.financing.passed and not priced.financing.passed:
+            downs = range(math.ceil(priced.deal.down), math.ceil(deal.down))
+            place = bisect_left(downs, True, key=lambda down: self.at(float(deal.price), down).financing.passed)
+            priced = self.at(float(deal.price), downs[place]) if place < len(downs) else spending
+            return replace(priced, reserve_spent_on="qualifying")
+        return priced
 
     def _within_funds(self, price: Decimal, most: Decimal) -> Priced:
         deal = self._deal(price, most)
@@ -90,6 +122,8 @@ class Pricer:
             first_time=profile.any_first_time,
             new_home=profile.new_home,
             rebate_share=exact(profile.rebate_share),
+            non_canadian=bool(profile.non_canadian),
+            ported=cents(profile.current_mortgage or 0) if profile.current_insured else ZERO,
         )
 
     def _priced(self, deal: Deal) -> Priced:

@@ -7,21 +7,23 @@ from datetime import date
 from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.base.money import ZERO, cents
 from hdis_shared.forms.fields import MOST_DOLLARS
-from hdis_shared.model.household import Ceiling, Readiness, SavingsPlan
-from hdis_shared.mortgage.costs import minimum_down
+from hdis_shared.model.household import Ceiling, Readiness, SavingsPlan, Uninsured
+from hdis_shared.mortgage.costs import minimum_down, uninsured_down
 from hdis_shared.mortgage.funds import fhsa_room, repayment
 from hdis_shared.mortgage.moving import Overlap, bridge_loan, porting
-from hdis_shared.mortgage.pricing import Priced, Pricer
+from hdis_shared.mortgage.new_home import relief_for
+from hdis_shared.mortgage.pricing import RESERVE_MONTHS, Priced, Pricer
+from hdis_shared.mortgage.rules import first_day
 
-RESERVE_MONTHS = 3  # of owning costs
 LONGEST_PLAN_MONTHS = 600
 
 
 def readiness(pricer: Pricer, priced: Priced, day: date, overlap: Overlap | None = None) -> Readiness:
-    funds, left, advised = priced.funds, None, None
-    if funds and priced.financing.cash == "passed":
-        left = cents(funds.usable) + cents(funds.reserve) - priced.closing.cash_to_close
-        if pricer.profile.cash_reserve is None and left < RESERVE_MONTHS * priced.monthly_cost:
+    funds, profile, left, advised = priced.funds, pricer.profile, None, None
+    rules_day, deal = max(day, first_day()), priced.deal
+    if priced.left is not None and priced.financing.cash == "passed":
+        left = priced.left
+        if profile.cash_reserve is None and left < RESERVE_MONTHS * priced.monthly_cost:
             advised = float(RESERVE_MONTHS * priced.monthly_cost)
     plan = savings_plan(pricer, priced, day)
     buying_on = plan.ready_on if plan and plan.ready_on else day
@@ -33,8 +35,27 @@ def readiness(pricer: Pricer, priced: Priced, day: date, overlap: Overlap | None
         repayment=repayment(funds.rrsp, buying_on) if funds and funds.rrsp else None,
         porting=porting(priced.sale, priced) if priced.sale else None,
         bridge=bridge_loan(priced, overlap or Overlap(), pricer.rules),
-        tax_credit=float(pricer.rules.home_buyers_amount.credit) if pricer.profile.rebate_share == 1 else 0.0,
-        rules_day=day,
+        tax_credit=float(pricer.rules.home_buyers_amount.credit) if profile.rebate_share == 1 else 0.0,
+        rules_day=rules_day,
+        uninsured=uninsured(pricer, pricer.at(float(deal.price), plan.aim) if plan else priced),
+        relief=relief_for(deal.price, rules_day, first_time=deal.first_time) if deal.new_home else None,
+        reserve_spent_on=priced.reserve_spent_on,
+        non_canadian=deal.non_canadian,
+        rrsp_unsplit=profile.people > 1 and not profile.rrsps,
+    )
+
+
+def uninsured(pricer: Pricer, priced: Priced) -> Uninsured | None:
+    if not priced.closing.insurance_premium:
+        return None
+    price = priced.deal.price
+    whole = pricer.at(float(price), float(uninsured_down(price, pricer.rules)))
+    return Uninsured(
+        down_payment=float(whole.deal.down),
+        more=float(max(ZERO, whole.closing.cash_to_close - priced.closing.cash_to_close)),
+        lacking=priced.funds and float(max(ZERO, whole.closing.cash_to_close - cents(priced.funds.usable))),
+        premium=float(priced.closing.insurance_premium),
+        premium_tax=float(priced.closing.premium_tax),
     )
 
 
@@ -68,6 +89,8 @@ def savings_plan(pricer: Pricer, priced: Priced, day: date) -> SavingsPlan | Non
     target = pricer.at(price, down)
     lacking = max(ZERO, target.closing.cash_to_close - cents(priced.funds.usable))
     all_in = pricer.all_in(price)
+    if pricer.keeps_reserve and (usual := pricer.at(price, None)).financing.passed:
+        all_in = usual  # it keeps some cash back
     saving = cents(profile.monthly_saving or 0)
     months = math.ceil(lacking / saving) if saving else None
     return SavingsPlan(

@@ -5,12 +5,14 @@ from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.base.money import ZERO
 
 Steps = tuple[tuple[Decimal, Decimal], ...]
+Versions = dict[str, list[dict[str, Any]]]  # each rule's, oldest first
 
 
 class Dated(Frozen):
@@ -27,6 +29,7 @@ class DownPayment(Dated):
 
 class Premium(Dated):
     tiers: Steps
+    ported_tiers: Steps
 
 
 class PremiumTax(Dated):
@@ -53,6 +56,22 @@ class TransferTax(Dated):
     rebate: Decimal
 
 
+class Fee(Dated):
+    amount: Decimal
+
+
+class NonCanadians(Dated):
+    banned_until: date | None = None
+    ontario_share: Decimal
+    toronto_share: Decimal
+
+
+class NewHome(Dated):
+    hst: Decimal
+    anyone: Steps
+    first_time: Steps = ()
+
+
 class Fhsa(Dated):
     yearly: Decimal
     lifetime: Decimal
@@ -64,6 +83,7 @@ class HomeBuyersPlan(Dated):
     repay_years: int
     first_repayment_after: int
     seasoning_days: int
+    pooled: bool = False  # the buyers' limits add up, whoever holds the money
 
 
 class HomeBuyersAmount(Dated):
@@ -96,6 +116,9 @@ class Rules(Frozen):
     stress_test: StressTest
     ontario_tax: TransferTax
     toronto_tax: TransferTax
+    toronto_fee: Fee
+    non_canadians: NonCanadians
+    new_home: NewHome
     rebate_share: Dated
     fhsa: Fhsa
     home_buyers_plan: HomeBuyersPlan
@@ -104,9 +127,24 @@ class Rules(Frozen):
     selling: Selling
     bridge: Bridge
 
+    def of_edition(self, edition: int) -> Self:
+        """The first edition lacked three rules, and the decisions made under it replay without them."""
+        if edition > 1:
+            return self
+        lacking = {
+            "toronto_fee": self.toronto_fee.model_copy(update={"amount": ZERO}),
+            "new_home": self.new_home.model_copy(update={"hst": ZERO}),
+            "home_buyers_plan": self.home_buyers_plan.model_copy(update={"pooled": True}),
+        }
+        return self.model_copy(update=lacking)
+
+
+def in_force(versions: Versions, day: date) -> dict[str, dict[str, Any]]:
+    return {name: [each for each in dated if each["since"] <= day][-1] for name, dated in versions.items()}
+
 
 @cache
-def _versions() -> dict[str, list[dict[str, Any]]]:
+def _versions() -> Versions:
     return tomllib.loads(Path(__file__).with_name("rules.toml").read_text("utf-8"), parse_float=Decimal)
 
 
@@ -121,6 +159,8 @@ def first_day() -> date:
 def rules_on(day: date) -> Rules:
     if day < first_day():
         raise UserError(f"There are no mortgage rules on record for {day}. Use {first_day()} or a later date.")
-    return Rules.model_validate(
-        {name: [v for v in versions if v["since"] <= day][-1] for name, versions in _versions().items()}
-    )
+    return Rules.model_validate(in_force(_versions(), day))
+
+
+def changes_after(day: date, rule: str) -> list[date]:
+    return [version["since"] for version in _versions()[rule] if version["since"] > day]

@@ -26,7 +26,7 @@ def sale_of(profile: Profile, new_rate: float, rules: Rules, defaults: BuyerDefa
     rate, months_left = given(profile.current_rate, new_rate), profile.current_months_left
     penalty = (
         months_of_interest(owed, rate, rules)
-        if months_left is None
+        if months_left is None or (profile.current_variable and months_left)
         else fixed_penalty(owed, rate, new_rate, months_left, rules)
     )
     years = given(profile.amortization_years, defaults.amortization_years)

@@ -29,7 +29,7 @@ def purchase(**profile):
 
 def test_rebates_go_by_share():
     half = cost(in_toronto=True, buyers=2, first_time_share=0.5)
-    assert (half.ontario_rebate, half.toronto_rebate, half.cash_to_close) == (2_000, 2_237.5, 158_712.5)
+    assert (half.ontario_rebate, half.toronto_rebate, half.cash_to_close) == (2_000, 2_237.5, 158_828.39)
     assert cost(first_time_buyer=True).ontario_rebate == cost(first_time_share=1).ontario_rebate == 4_000
     assert cost(price=200_000, first_time_share=0.5).ontario_rebate == 1_725 / 2
 
@@ -46,7 +46,7 @@ def test_one_first_time_buyer_earns_thirty_years_even_with_no_rebate():
     [
         ({"rrsp": 60_000, "fhsa": 45_000}, 200_000),
         ({"rrsp": 90_000}, 170_000),
-        ({"rrsp": 130_000, "buyers": 2}, 190_000),
+        ({"rrsp": 130_000, "rrsps": (65_000, 65_000)}, 190_000),
         ({"rrsp": 60_000, "day": date(2024, 4, 1)}, 175_000),
         ({"cash_reserve": 15_000}, 185_000),
         ({"rrsp": 50_000, "current_home_value": 100_000}, 150_000 + 92_350),
@@ -65,7 +65,7 @@ def test_the_published_repayment_and_its_start(year, first):
 
 
 def test_the_last_dollar_is_not_spent_without_a_warning_unless_a_reserve_is_named():
-    bare = cost(cash=100_000)
+    bare = cost(cash=100_000, down_payment=85_000)
     assert bare.readiness.reserve_advised == pytest.approx(3 * bare.monthly_cost)
     assert affording.reserve_warning(bare) in affording.steps(bare)
     kept = cost(cash=100_000, cash_reserve=5_000)
@@ -110,12 +110,13 @@ def test_following_the_plan_passes_and_saving_less_does_not(price, cash, income)
             assert less is None or less.price < price
 
 
-def test_a_price_within_the_limit_is_never_called_unaffordable():
+def test_a_price_within_the_limit_is_given_the_down_payment_that_works():
     too_much_down = cost(cash=150_000, down_payment=140_000, income=170_000)
     too_little = cost(cash=400_000, income=120_000)
     for found in (too_much_down, too_little):
         assert not found.financing.passed and found.highest.price > found.price
-        assert found.readiness.plan.possible_today and affording.verdict(found).tone == "caution"
+        assert found.readiness.plan.possible_today and affording.verdict(found).tone == "bad"
+        assert "instead" in affording.verdict(found).detail
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,7 @@ def test_a_price_within_the_limit_is_never_called_unaffordable():
         ({}, "unknown", "income and your cash"),
         ({"cash": 200_000}, "unknown", "Add your income"),
         ({"income": 200_000}, "unknown", "Add your cash"),
-        ({"income": 200_000, "cash": 200_000}, "good", "Your limit"),
+        ({"income": 200_000, "cash": 200_000}, "good", "limit for you"),
         ({"income": 200_000, "cash": 50_000}, "bad", "$9,571 short"),
         ({"income": 100_000, "cash": 160_000}, "bad", "would not qualify"),
         ({"down_payment": 35_000}, "bad", "is $45,000"),
@@ -137,11 +138,11 @@ def test_the_verdict_tells_a_pass_from_no_check_and_says_what_fails(profile, ton
 
 
 def test_the_published_commission_and_what_the_sale_leaves():
-    found = cost(price=1_300_000, cash=30_000, **OWNER)
+    found = cost(price=1_300_000, cash=50_000, **OWNER)
     sale = found.sale
     assert (sale.commission, sale.commission_tax, sale.penalty) == (45_000, 5_850, 2_900)
     assert sale.proceeds == found.down_payment == 900_000 - 50_850 - 2_300 - 400_000 - 2_900
-    assert found.funds.usable == sale.proceeds + 30_000
+    assert found.funds.usable == sale.proceeds + 50_000
     assert cost(selling_cost_pct=4.52, **OWNER).sale.commission == 36_000
 
 

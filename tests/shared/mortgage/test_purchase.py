@@ -51,7 +51,7 @@ def test_the_area_implies_torontos_tax_unless_the_profile_says_otherwise():
 
 def test_short_cash_lowers_the_down_payment_before_it_fails():
     assert plan(price=600_000, cash=500_000).down_payment == 120_000
-    short = plan(price=600_000, cash=80_000)
+    short = plan(price=600_000, cash=80_000, cash_reserve=0)
     assert (short.cash_to_close, short.financing.cash) == (pytest.approx(80_000, abs=0.011), "passed")
     broke = plan(price=600_000, cash=20_000)
     assert (broke.down_payment, unmet(broke)) == (35_000, ["cash"])

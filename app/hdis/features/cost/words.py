@@ -5,6 +5,7 @@ from typing import NamedTuple
 from hdis_shared.base.formats import counted, day_name, listed
 from hdis_shared.base.money import show
 from hdis_shared.mortgage.cost_report import Cost
+from hdis_shared.mortgage.rules import rules_on
 
 RULE_NAMES = {
     "down_payment": "the minimum down payment",
@@ -14,6 +15,9 @@ RULE_NAMES = {
     "stress_test": "the stress test",
     "ontario_tax": "Ontario's land transfer tax",
     "toronto_tax": "Toronto's land transfer tax",
+    "toronto_fee": "Toronto's administration fee",
+    "non_canadians": "the ban and taxes on non-Canadians",
+    "new_home": "HST on a new home",
     "rebate_share": "the sharing of rebates",
     "fhsa": "the FHSA's deadline",
     "home_buyers_plan": "Home Buyers' Plan repayments",
@@ -63,6 +67,8 @@ def closing(cost: Cost) -> Sum:
         "Ontario first-time refund": -cost.ontario_rebate,
         "Toronto land transfer tax": cost.toronto_tax,
         "Toronto first-time rebate": -cost.toronto_rebate,
+        "Toronto administration fee": cost.toronto_fee,
+        "Tax on non-Canadians": cost.non_canadian_tax,
         "Lawyer and other costs": cost.closing_costs,
     }
     return _sum("Cash to close", cost.cash_to_close, lines)
@@ -114,16 +120,18 @@ def stress_test(cost: Cost) -> str | None:
     limits = {condition.name: condition.threshold for condition in financing.conditions}
     if "gds" not in limits:
         return None if financing.gds is None else "There is no stress test, since nothing is borrowed."
-    debts = f", and {financing.tds:.1%} with your debts (their limit is {limits['tds']:.0%})"
+    debts = ""
+    if financing.tds != financing.gds:
+        debts = f", and {financing.tds:.1%} with your debts (their limit is {limits['tds']:.0%})"
     return (
         f"Lenders test you at {financing.qualifying_rate:g}%. Housing would take {financing.gds:.1%} of your income "
-        f"(their limit is {limits['gds']:.0%}){debts * (financing.tds != financing.gds)}."
+        f"(their limit is {limits['gds']:.0%}){debts}."
     )
 
 
 def duration(months: int) -> str:
     years, over = divmod(months, 12)
-    return " ".join([counted(years, "year")] * bool(years) + [counted(over, "month")] * bool(over))
+    return " ".join(counted(number, unit) for number, unit in ((years, "year"), (over, "month")) if number)
 
 
 def assumed(words: dict[str, str]) -> str | None:
@@ -139,8 +147,11 @@ def rules_used(cost: Cost) -> list[str]:
         "insured_amortization": cost.insurance_premium and cost.amortization_years > 25,
         "stress_test": cost.financing.gds,
         "toronto_tax": cost.toronto_tax,
+        "toronto_fee": cost.toronto_fee,
+        "non_canadians": cost.non_canadian_tax,
+        "new_home": ready.relief,
         "rebate_share": cost.ontario_rebate and cost.rebate_share < 1,
-        "fhsa": held and held.fhsa,
+        "fhsa": held and held.fhsa and rules_on(cost.as_of).fhsa.yearly,
         "home_buyers_plan": held and held.rrsp,
         "home_buyers_amount": ready.tax_credit,
         "penalty": cost.sale and cost.sale.penalty,

@@ -53,6 +53,8 @@ class Statement(Frozen):
     ontario_rebate: float
     toronto_tax: float
     toronto_rebate: float
+    toronto_fee: float
+    non_canadian_tax: float
     closing_costs: float
     lender_fees: float
     tax_adjustment: float

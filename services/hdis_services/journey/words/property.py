@@ -41,6 +41,8 @@ _STATEMENT = {
     "ontario_rebate": "Ontario first-time refund",
     "toronto_tax": "Toronto land transfer tax",
     "toronto_rebate": "Toronto first-time rebate",
+    "toronto_fee": "Toronto administration fee",
+    "non_canadian_tax": "Tax on non-Canadians",
     "closing_costs": "Lawyer, title insurance and other costs",
     "lender_fees": "Lender's fees",
     "tax_adjustment": "Property tax, shared with the seller by the day",

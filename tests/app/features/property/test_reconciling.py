@@ -146,7 +146,7 @@ def test_an_adviser_that_fails_shows_as_failed_and_stops_no_other(run, monkeypat
 
 def test_a_down_payment_fitted_to_the_cash_leaves_room_for_the_adjustments(hdis, monkeypatch):
     set_day(monkeypatch)
-    write_profile(Settings.from_env(), cash=90_000)
+    write_profile(Settings.from_env(), cash=90_000, cash_reserve=0)
     review = Terminal(hdis)("add", "a", **{key: value for key, value in TERMS.items() if key != "down"})
     assert review["cash_to_close"] == pytest.approx(90_000, abs=0.02) and "cash_short" not in kinds(review)
 
