@@ -1,0 +1,66 @@
+"""What can be tried on a plan, and the plan that comes of it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from hdis.features.call.decide import Situation
+from hdis.features.plan.action import Planning, make_plan
+from hdis.features.plan.fields import EXTRAS, Extras
+from hdis.features.plan.waiting import PricesAfter
+from hdis_services.journey.models.review import Review
+from hdis_services.montecarlo import precedent_prices
+from hdis_shared.base.errors import FieldError
+from hdis_shared.budget.household import Household
+from hdis_shared.buyers.parsing import own_values, parse_profile
+from hdis_shared.buyers.profile import Profile
+from hdis_shared.forms.reading import read_model, try_values
+from hdis_shared.model.assessment import Assessment
+from hdis_shared.mortgage.plan import going_of
+from hdis_shared.property.buyer import profile_for
+
+
+def planned(
+    case: Situation,
+    state: Assessment,
+    typed: Mapping[str, object],
+    home: Review | None = None,
+    saved: Mapping[str, object] | None = None,
+) -> Planning:
+    """`typed` holds profile keys and `EXTRAS`, and nothing is saved. `saved` is the profile as its file has it."""
+    extras = {key: value for key, value in typed.items() if key in EXTRAS}
+    changes = {key: value for key, value in typed.items() if key not in EXTRAS}
+    profile, mistakes = state.buyer.profile, try_values(EXTRAS, extras)[1]
+    try:
+        profile = parse_profile({**(saved or own_values(profile)), **changes}) if changes else profile
+    except FieldError as error:
+        mistakes = error.by_field | mistakes
+    if mistakes:
+        raise FieldError(mistakes)
+    household = Household(_at(home, profile) if home else profile, going_of(state), case.as_of, case.policy)
+    planning = make_plan(household, state, _prices_after(case, state), read_model(Extras, extras))
+    return replace(planning, home=home.id) if home else planning
+
+
+def _at(home: Review, profile: Profile) -> Profile:
+    """With the loan, the cash to close and the insurance that the property's own pages show."""
+    profile = profile_for(home.details, profile)
+    if not (money := home.money):
+        return profile
+    bill = money.statement
+    taxes = bill.premium_tax + money.land_transfer_tax + bill.toronto_fee + bill.non_canadian_tax
+    own = {
+        "closing_costs": round(money.cash_to_close - bill.down_payment - taxes, 2),
+        "mortgage_rate": money.mortgage_rate,
+        "amortization_years": money.amortization_years,
+        "home_insurance": money.monthly.insurance,
+    }
+    known = {key: value for key, value in own.items() if value is not None}
+    return profile.with_down(bill.down_payment).model_copy(update=known)
+
+
+def _prices_after(case: Situation, state: Assessment) -> PricesAfter | None:
+    signals = case.pipeline.market(state.area, case.as_of).signals[state.segment]
+    if (precedents := signals.precedents.get(state.month)) is None:
+        return None
+    return partial(precedent_prices, precedents, case.policy)
