@@ -7,15 +7,18 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.week import Week
 from hdis_shared.wording import market, regret, risk
 from hdis_shared.wording.labels import REGIME_WORDS
+from hdis_shared.wording.notices import too_old
 from hdis_shared.wording.places import local_line
 
 
 def narration_by_rules(state: Assessment) -> Narration:
-    if state.turn and state.turn.state == "no_correction" and not state.data.stale:  # the call's own sentence says it
+    if (
+        state.turn and state.turn.state == "no_correction" and not state.data.blocks_buy
+    ):  # the call's own sentence says it
         return Narration(lines=(), source="rules")
     fall = -state.signals.momentum.fall_from_peak
     level = f"{fall:.1%} below their peak" if round(fall, 3) else "at their peak"
-    line = f"Prices were {level} when last known." if state.data.stale else f"Prices are {level}."
+    line = f"Prices were {level} when last known." if too_old(state.data) else f"Prices are {level}."
     return Narration(lines=(line,), source="rules")
 
 
