@@ -36,8 +36,10 @@ def parse_toml(data: bytes, name: str, decimal: Callable[[str], object] = str) -
         return tomllib.loads("\n".join([*lines, ""]), parse_float=decimal)
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
-        line = f" It reads: {printable(lines[int(found[1]) - 1]).strip()[:100]}" if found else ""
-        raise UserError(f"{name} is not valid TOML: {error}. {_CURE}{line}") from error
+        line = lines[int(found[1]) - 1].expandtabs().strip(" ")[:100] if found else ""
+        cure = _CURE if line.isprintable() else "That line holds an invisible character, from pasting. Type it again."
+        reads = f" It reads: {printable(line)}" if line else ""
+        raise UserError(f"{name} is not valid TOML: {error}. {cure}{reads}") from error
     except RecursionError:
         raise UserError(f"{name} has brackets nested too deeply. Write one `key = value` a line.") from None
 

@@ -72,7 +72,9 @@ class Text(Field):
 
     def parse(self, value: object) -> str | None:
         lines = str(value).splitlines() if self.box == "lines" else [str(value)]
-        text = "\n".join(" ".join(printable(line).split()) for line in lines).strip()
+        joiner = "\N{ZERO WIDTH JOINER}"  # part of some emoji and names
+        kept = (joiner.join(map(printable, line.split(joiner))) for line in lines)
+        text = "\n".join(" ".join(line.split()) for line in kept).strip(f"\n {joiner}")
         if len(text) > self.longest:
             raise UserError(f"That is too long. Use at most {self.longest:,} characters.")
         return text or None

@@ -72,6 +72,7 @@ def test_however_it_was_typed(tmp_path, tidy, typed):
         ("rent = 2000\nrent = 2100", "line 2"),
         ("rent = 2000\nRent = 2100", "given twice"),
         ("[buyer]\nrent = 2000", "Remove the line [buyer]"),
+        ("rent\u00a0= 2000", "an invisible character"),
         ("just some words", "key = value"),
     ],
 )

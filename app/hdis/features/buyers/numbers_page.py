@@ -52,6 +52,8 @@ def _form(visit: Visit, code: int, changes: Mapping[str, str], mistakes: Mapping
         for key, concern in CONCERNS.items()
         if key not in mistakes and (not typed.get(key) or (selling and concern == "owner"))
     }
+    if typed.get("place") == KEYS["place"].show("gta"):  # it lies on both sides of the City's border
+        hidden_from.pop("in_toronto", None)
     return visit.render(
         "numbers",
         code,
