@@ -1,11 +1,15 @@
 """How often the call is BUY in synthetic markets of known shape: python -m tests.benchmarks.seeded_markets [N] [RULES]
 
 docs/record.md describes the set-up. It was fixed before the first run: do not adjust it to reach a count.
+The precedents are the BIS's if HDIS_REAL_DATA is set, and otherwise the sample's.
 Exits 1 if a target is missed.
 """
 
+import os
 import sys
 from datetime import date
+from functools import cache
+from pathlib import Path
 from random import Random
 from statistics import fmean, median
 from typing import NamedTuple
@@ -14,6 +18,9 @@ from hdis.features.record.backtest.stability import revise, spells
 from hdis.features.record.backtest.walk import judging_days
 from hdis.pipeline import Pipeline
 from hdis.terminal.layout import columns
+from hdis_services.ingest.admit import admit
+from hdis_services.ingest.readers.detect import read
+from hdis_services.ingest.sample_library import synthetic_library
 from hdis_services.ingest.synthetic import Phase, generate
 from hdis_shared.base.progress import progress
 from hdis_shared.buyers.profile import Buyer
@@ -59,13 +66,28 @@ class Result(NamedTuple):
         return found and self.median_months >= LEAST_MONTHS and self.survival >= LEAST_SURVIVAL
 
 
+@cache
+def library():
+    if real := os.environ.get("HDIS_REAL_DATA"):
+        [file] = Path(real, "publishers", "bis").glob("*.csv")
+        return Dataset(admit(read(file.read_bytes()).readings, [], file.name, END, default_policy()))
+    return Dataset(synthetic_library(END))
+
+
+class WithLibrary(Dataset):
+    """Every market shares one, which is then prepared once."""
+
+    def library(self, day):
+        return library().library(day)
+
+
 def market(scenario, seed, rules=2):
     phases, elapsed = list(LEAD_IN), 0
     for months, drift in scenario.legs:
         elapsed += months
         phases.append(Phase(months, drift, GLUT + (EASED - GLUT) * elapsed / MONTHS, RATE))
     rows = generate(phases, START, seed, noise=NOISE, segments=["condo"])
-    return Pipeline(Dataset(rows), default_policy(rules), sample=True)
+    return Pipeline(WithLibrary(rows), default_policy(rules), sample=True)
 
 
 def buys(pipeline, days):
@@ -81,7 +103,7 @@ def measure(scenario, seeds, rules=2):
         bought += bool(months)
         at_the_bottom += not set(months).isdisjoint(list(days)[scenario.bottom])
         lengths += spells(months)
-        revised = pipeline.varied(Dataset(revise(pipeline.dataset.observations, Random(seed))))
+        revised = pipeline.varied(WithLibrary(revise(pipeline.dataset.observations, Random(seed))))
         again = buys(revised, {month: days[month] for month in months})
         survived += [month in again for month in months]
     found = (median(lengths), fmean(survived)) if bought else (None, None)

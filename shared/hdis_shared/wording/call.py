@@ -74,9 +74,7 @@ def why_prepare(state: Assessment) -> str | None:
     """The signs do not tell a Prepare from a Wait: the wider checks and the room to negotiate do."""
     if need(state.decision).action != "PREPARE" or state.turn is None or state.turn.open:
         return None
-    return (
-        "It is Prepare because the wider market looks steady, buyers can negotiate, and the risk is within your limit."
-    )
+    return "It is Prepare because enough other checks pass, buyers can negotiate, and the risk is within your limit."
 
 
 def blocks(state: Assessment) -> list[str]:
