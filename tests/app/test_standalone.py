@@ -17,6 +17,7 @@ from hdis_services.memo import archive
 from hdis_shared.base import clock
 from hdis_shared.base.locks import is_held
 from hdis_shared.bus.topology import SOLE, STANDALONE_LOCK
+from hdis_shared.buyers.comparing import numbers_hash
 from hdis_shared.property.state import Details, Property
 from hdis_shared.property.store import Dossier, PropertyStore
 from hdis_shared.stores.feeds import FeedBook
@@ -132,7 +133,7 @@ def test_a_new_buyers_first_memo_waits_for_their_numbers(stocked, web):
     tend()
     for buyer, issues in ((ana.id, 1), ("default", 2)):
         filed = list_memos(stocked.settings, buyer)
-        assert (len(filed), filed[0].profile_hash) == (issues, Home.from_env().buyer(buyer).profile.hash)
+        assert (len(filed), filed[0].profile_hash) == (issues, numbers_hash(Home.from_env().buyer(buyer).profile))
 
 
 def test_half_of_a_batch_is_not_decided_on(empty, page):

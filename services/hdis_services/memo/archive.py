@@ -19,6 +19,7 @@ from hdis_shared.base.atomic import sync_folder, write_whole
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.comparing import numbers_hash
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.events import DecisionMade, MemoPublished, follow
 from hdis_shared.model.assessment import need
@@ -68,7 +69,7 @@ class _Week:
         """A memo gives way to another call or to the buyer's first numbers, and always if the clock was ahead."""
         if standing.action != need(self.state.decision).action:
             return True
-        if standing.profile_hash == Profile().hash != self.state.buyer.profile.hash:
+        if standing.profile_hash == Profile().hash != numbers_hash(self.state.buyer.profile):
             return True
         since = (
             m for m in list_memos(self.settings, standing.buyer) if m.store == standing.store and m.run > standing.run
@@ -95,7 +96,7 @@ class _Week:
             issue=issue,
             action=need(memo.action),
             as_of=self.state.as_of,
-            profile_hash=self.state.buyer.profile.hash,
+            profile_hash=numbers_hash(self.state.buyer.profile),
             policy_hash=self.state.policy_hash,
             changes=tuple(item.text for item in what_changed(self.state, weeks, policy).items),
             paths={kind: f"{self.folder.name}/{place.name}/memo.{kind}" for kind in FORMATS},

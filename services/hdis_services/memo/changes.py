@@ -6,6 +6,7 @@ from hdis_services.memo.content import Item, Need, Section, in_order, section
 from hdis_services.memo.fine_print import data_for
 from hdis_shared.base.formats import day_name, listed, month_name
 from hdis_shared.base.frozen import settle
+from hdis_shared.buyers.comparing import has_other_numbers
 from hdis_shared.data.series import SERIES
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.signals import Signals
@@ -36,7 +37,7 @@ def _changes(state: Assessment, last: Week, policy: Policy) -> Iterator[str]:
     if (now.segment, now.area) != (last.segment, last.area):
         yield "You chose another kind of home or area, so the figures do not compare."
         return
-    if now.profile_hash != last.profile_hash:
+    if has_other_numbers(state.buyer.profile, last.numbers_hash or last.profile_hash):
         yield "You changed your numbers."
     yield from _figures(state, now, last)
     yield from _staleness(state, now, last)

@@ -34,7 +34,7 @@ def compose(
 ) -> Memo:
     """`weeks` are the earlier ones on record, oldest first."""
     decision, narration = need(state.decision), narration or narration_by_rules(state)
-    reissue = [memos.replaces(replaces, state.buyer.profile.hash, state.policy_hash)] if replaces else []
+    reissue = [memos.replaces(replaces, state.buyer.profile, state.policy_hash)] if replaces else []
     whole = Memo(
         notices=(*call.notices(state), *reissue),
         title=title(state.as_of),

@@ -4,6 +4,7 @@ from datetime import date
 
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.buyers.comparing import numbers_hash
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action, GuardName, Regret
@@ -35,6 +36,7 @@ class Week(Frozen):
     confidence: Level
     rules: Rules = 1
     monthly_cost: float | None = None
+    numbers_hash: str | None = None
 
     @property
     def turn(self) -> Turn | None:
@@ -50,6 +52,7 @@ class Week(Frozen):
             area=state.area,
             policy_hash=state.policy_hash,
             profile_hash=state.buyer.profile.hash,
+            numbers_hash=numbers_hash(state.buyer.profile),
             signals=state.signals,
             stale=state.data.stale,
             components=state.plateau.components,

@@ -80,6 +80,13 @@ def test_figures_filled_in_with_old_release_dates_are_a_revision_too():
     assert changes(quiet(), last).startswith("Figures up to July 2023 were added or corrected.")
 
 
+@pytest.mark.parametrize("earlier_release", [False, True])
+def test_a_name_is_not_one_of_the_numbers(earlier_release):
+    named = changed(quiet(), buyer__profile__name="Ana")
+    last = changed(week(WAIT), numbers_hash=None, profile_hash=named.buyer.profile.hash)
+    assert changes(named, last if earlier_release else week(WAIT)) == SAME
+
+
 def test_a_new_profile_is_not_a_revision():
     text = changes(quiet(), week(WAIT, Profile()))
     assert text.startswith("You changed your numbers.")

@@ -10,6 +10,7 @@ from hdis.web.templating import TEMPLATES
 from hdis.web.visit import Visit, Visitor
 from hdis_services.memo import words
 from hdis_services.memo.words import replaced
+from hdis_shared.buyers.comparing import has_other_numbers
 from hdis_shared.model.memo import Format, MemoRecord
 from hdis_shared.stores.memos import Shelved, find_memo, list_memos, read_memo
 
@@ -28,7 +29,7 @@ def listed(visit: Visitor) -> list[MemoRecord]:
 @router.get("/memos")
 def memos(visit: Visitor) -> Response:
     filed = listed(visit)
-    edited = bool(filed) and filed[0].profile_hash not in (None, visit.buyer_or_default().profile.hash)
+    edited = bool(filed) and has_other_numbers(visit.buyer_or_default().profile, filed[0].profile_hash)
     return visit.render("memos", recent=filed[:RECENT], older=filed[RECENT:], edited=edited)
 
 
