@@ -37,6 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that this terminal's encoding lacks
     args = build_parser().parse_args(argv)
+    if getattr(args, "json", False) and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Python's escapes are not JSON's
     try:
         from hdis.operate.opening import open_home  # `--help` need not wait for these
         from hdis_shared.base.settings import Settings

@@ -59,6 +59,14 @@ def test_the_trial_values_a_sale_as_a_buyer_would_have():
     assert value_home(home, sales, scored.date, USUAL).estimate == pytest.approx(scored.estimate, abs=5)
 
 
+def test_the_trial_values_from_ten_as_a_buyer_with_that_list_would_have():
+    *listed, last = sorted(invented_sales(11), key=lambda each: each.date)
+    scored = try_out([*listed, last], last.date, USUAL).ten_comparables
+    found = value_home(Dwelling(**dict(last) | {"latitude": None}), listed, last.date, USUAL)
+    assert scored.median_error == pytest.approx(abs(found.estimate / last.price - 1), abs=1e-4)
+    assert scored.range_width == pytest.approx((found.high - found.low) / found.estimate, abs=0.003)
+
+
 def test_only_earlier_recent_sales_of_other_homes_of_the_class_are_comparables():
     good = [sale(1, id="a"), sale(540, id="b"), sale(30, id="c", segment=None)]
     itself = sale(90, 1e6, address="12 sample st #5")

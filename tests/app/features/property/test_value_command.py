@@ -1,6 +1,9 @@
 """Made-up sales, in the shapes that real exports have."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -74,3 +77,10 @@ def test_sales_that_are_not_known_to_be_near_the_home_give_no_offer(value, name,
 def test_a_question_names_the_flag_that_answers_it(value, name, words, cure):
     done = value(name, words)
     assert done.code == 2 and cure in " ".join(done.err.split())
+
+
+def test_json_is_whole_in_a_terminal_that_knows_only_ascii(tmp_path):
+    (path := tmp_path / "sold.csv").write_text((SALES / "co-op.csv").read_text().replace("Dogwood", "Émile"), "utf-8")
+    words = [sys.executable, "-m", "hdis", "value", "--sales", path, "--as-of", "2026-12-20", "--json"]
+    done = subprocess.run(words, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True)
+    assert "Émile" in json.loads(done.stdout)["comparables"][0]["address"]
