@@ -11,7 +11,7 @@ from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets.histories import Histories, histories
 from hdis.features.record.markets.model import Evidence, Source
 from hdis.features.record.markets.score import score_markets
-from hdis.features.record.markets.stored import LATE_START, board_markets, stored_boards
+from hdis.features.record.markets.stored import board_markets, stored_boards
 from hdis.features.record.markets.table import MOST_MARKETS, read_table
 from hdis.home import Home
 from hdis.pipeline import Pipeline
@@ -23,6 +23,8 @@ from hdis_shared.base.text import digest, valid_text
 from hdis_shared.policy.loading import load_policy
 from hdis_shared.tables.errors import UnreadableError
 from hdis_shared.tables.files import load
+
+LATE_START = 12  # months after the first price; a series that begins later hides whole falls
 
 
 class NoBoardsError(NotEnoughDataError):

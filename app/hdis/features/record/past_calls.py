@@ -63,23 +63,23 @@ def calls_table(calls: Sequence[PastCall]) -> Table:
 
     def row(call: PastCall) -> list[str]:
         market = f" ({SEGMENT_LABELS[call.segment]})" if mixed else ""
-        price = f"{dollars(call.price)} in {month_name(call.month)}" if call.price else "No longer stored"
-        return [day_name(call.as_of), ACTION_WORDS[call.action] + market, price, " ".join(_since(call))]
+        return [f"{day_name(call.as_of)}: {ACTION_WORDS[call.action]}{market}", " ".join(_since(call))]
 
     note = (
         "Prices are the typical home's, adjusted for season and as last revised, so they can differ from those shown "
         f"on the day. A buy is a false bottom if prices fall more than {MOVE:.0%} within two years."
     )
-    return Table("Your calls", note, ("Day", "The call", "Price then", "Since"), "<<<<", list(map(row, calls)))
+    return Table("Your calls", note, ("The call", "Since then"), "<<", list(map(row, calls)))
 
 
 def _since(call: PastCall) -> Iterator[str]:
     if not (call.price and call.latest_price and call.latest_month and call.change is not None):
-        yield "No later price is out yet." if call.price else "Not known."
+        yield "No later price is out yet." if call.price else "That month's price is no longer stored."
         return
     months = counted(parse_month(call.latest_month) - parse_month(call.month), "month")
     moved = f"{'Up' if call.change > 0 else 'Down'} {dollars(abs(call.latest_price - call.price))}"
-    yield f"{moved} ({abs(call.change):.1%}) in {months}." if call.change else f"Unchanged after {months}."
+    moved = f"{moved} ({abs(call.change):.1%})" if call.change else "Unchanged"
+    yield f"{moved} in {months}, from {dollars(call.price)} in {month_name(call.month)}."
     if call.fell_in:
         fall = f"over {MOVE:.0%} by {month_name(call.fell_in)}"
         yield f"A false bottom: prices fell {fall}." if is_buy(call.action) else f"Waiting avoided a fall of {fall}."

@@ -12,7 +12,6 @@ from hdis.features.record.markets.course import Course
 from hdis.features.record.markets.html import render_html
 from hdis.features.record.markets.sample import TOWNS
 from hdis.features.record.markets.score import score_markets
-from hdis.features.record.markets.stored import own_market
 from hdis.pipeline import Pipeline
 from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.buyers.profile import Buyer
@@ -26,6 +25,13 @@ from tests.support.record import LAST_DAY, small_market
 POLICY = default_policy(2)
 V = path((12, 0.01), (12, -0.01), (60, 0.01))
 CREA = "publishers/crea/Seasonally Adjusted (M).xlsx"
+
+
+def own_market(pipeline, day):
+    """What a decision for condos reads on that day."""
+    inputs = pipeline.judge.current("condo", "gta", day).inputs
+    listings, rate = (inputs.views[name].carried(inputs.price.months) for name in ("active_listings", "policy_rate"))
+    return MarketHistory("", int(inputs.price.months[0]), inputs.price.values, listings=listings, policy_rate=rate)
 
 
 def scored(*prices, policy=POLICY, **series):
@@ -166,7 +172,7 @@ def test_scores_agree_with_a_plain_walk_from_each_start(legs):
 
 def test_the_turn_here_is_the_one_that_decisions_see():
     pipeline = seeded_markets.market(seeded_markets.SCENARIOS["flat bottom"], 2)
-    course = Course(own_market(pipeline, "condo", "gta", seeded_markets.END), POLICY.turn)
+    course = Course(own_market(pipeline, seeded_markets.END), POLICY.turn)
     judged = pipeline.market("gta", seeded_markets.END, ["condo"]).signals["condo"].months
     states = [course.turns.state(parse_month(month.month) - course.history.first) for month in judged]
     assert states == [month.turn.state for month in judged]
@@ -175,7 +181,7 @@ def test_the_turn_here_is_the_one_that_decisions_see():
 
 def test_policy_1_here_passes_where_its_own_market_guards_do():
     pipeline = Pipeline(Dataset(small_market()), first := default_policy(1))
-    course = Course(own_market(pipeline, "condo", "gta", LAST_DAY), POLICY.turn)
+    course = Course(own_market(pipeline, LAST_DAY), POLICY.turn)
     passes, calendar = policy_1.passes(course, first), pipeline.judge.calendar("condo", "gta")
     days = {month: day for month, day in calendar.items() if day > date(2022, 2, 1)}
     own = [not pipeline.assess(Buyer(), day, brief=True).decision.failed_guards for day in days.values()]

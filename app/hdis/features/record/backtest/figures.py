@@ -107,9 +107,10 @@ def costs(test: Backtest) -> Chart:
     each = [starts.get(month.month) for month in test.months]
     at_once = Line("Against buying at once", [s.followed - s.at_once if s else None for s in each], charts.AMBER)
     never = Line("Against never buying", [s.followed - s.never if s else None for s in each], charts.PURPLE)
+    rival = "the other way" if test.mistakes.ever_bought else "buying at once"
     return Chart(
         title="What following the call cost, by starting month",
-        description="Above zero, following the call cost more than the other way. Below zero, it saved.",
+        description=f"Above zero, following the call cost more than {rival}. Below zero, it saved.",
         periods=_periods(test.months),
         series=[at_once, never] if test.mistakes.ever_bought else [at_once],
         include=(0,),

@@ -43,7 +43,8 @@ class Course:
         """A quarter's price is an average that is past by the time it is known, so its turn buys at the next one's."""
         if (step := self.history.step) == 1:
             return self.turns.open
-        return self.priced & np.append(np.zeros(step, np.bool_), self.turns.open[:-step])
+        was_open: Flags = np.append(np.zeros(step, np.bool_), self.turns.open[:-step])
+        return self.priced & was_open
 
     @property
     def skipped(self) -> tuple[SignName, ...]:

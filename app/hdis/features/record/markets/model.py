@@ -10,7 +10,7 @@ from hdis_shared.model.turn import SignName
 Rule = Literal["turn", "at_once", "never", "policy_1"]
 RULES: tuple[Rule, ...] = get_args(Rule)
 ScoredModel = Literal["precedents", "baseline"]
-Source = Literal["boards", "files", "own", "sample"]
+Source = Literal["boards", "files", "sample"]
 Likeness = Literal["falling", "open", "no_correction"]  # falling: a correction, with no turn open
 ByHorizon = dict[str, float | None]  # by the months ahead; None if no month has that many after it
 

@@ -10,15 +10,11 @@ from hdis.features.record.yardstick import HORIZON, MOVE
 from hdis_shared.base.dates import month_label
 from hdis_shared.base.frozen import settle
 from hdis_shared.data.dataset import Ints
-from hdis_shared.model.turn import SIGNS, TurnState
+from hdis_shared.model.turn import SIGNS
 
 LEAST_MONTHS = 12
 LEAST_SPELLS = 2  # the months of one fall nearly all share one future
 LEAST_MARKETS = 4  # for a middle half
-
-
-def likeness(state: TurnState) -> Likeness:
-    return "falling" if state in ("waiting", "first_month") else state
 
 
 def count_odds(courses: Sequence[Course], like: Likeness, source: Source) -> Odds:

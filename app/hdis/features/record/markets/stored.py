@@ -1,4 +1,4 @@
-"""The markets that a home holds: CREA's boards, and the buyer's own."""
+"""The markets that a home holds: CREA's boards."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -12,32 +12,7 @@ from hdis.pipeline import Pipeline
 from hdis_shared.base.dates import month_of
 from hdis_shared.data.boards import Board
 from hdis_shared.data.dataset import Dataset, Floats
-from hdis_shared.data.series import PRICES, SEGMENT_LABELS, Area, Segment
 from hdis_shared.policy.schema import SEASON_MONTHS
-
-LATE_START = 12  # months after the first price; a series that begins later hides whole falls
-
-
-def own_market(pipeline: Pipeline, segment: Segment, area: Area, day: date) -> MarketHistory:
-    """From what a decision on that day reads. Raises NotEnoughDataError if there would be none.
-
-    One market has no falls to spare, so a series that begins late is left out, and its sign skipped.
-    """
-    inputs = pipeline.judge.current(segment, area, day).inputs
-    months = inputs.price.months
-
-    def monthly(series: str) -> Floats | None:
-        view = inputs.views.get(series)
-        return view.carried(months) if view and view.months[0] <= months[0] + LATE_START else None
-
-    return MarketHistory(
-        name=SEGMENT_LABELS[segment],
-        first=int(months[0]),
-        price=inputs.price.values,
-        adjusted=inputs.edition.series == PRICES[0],
-        listings=monthly("active_listings"),
-        policy_rate=monthly("policy_rate"),
-    )
 
 
 def stored_boards(home: Home, pipeline: Pipeline, day: date) -> list[MarketHistory]:
