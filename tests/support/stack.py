@@ -32,7 +32,7 @@ TEMPERAMENTS = {
     "WAIT": {"loss_aversion": 3.0, "fomo_sensitivity": 1.0, "rent": 1200},
     "WAIT_OR_RENT": {"risk_tolerance_pct": 1.0, "risk_model": "stress"},
     "PREPARE": {"horizon_years": 3},
-    "BUY_SELECTIVE": {"loss_aversion": 3.0, "fomo_sensitivity": 1.0},
+    "BUY_SELECTIVE": {"loss_aversion": 3.0, "fomo_sensitivity": 1.0, "risk_model": "baseline"},
 }
 
 
