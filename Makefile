@@ -38,7 +38,7 @@ docs: install  ## the generated files, which tests keep current
 	$(BIN)/python infra/grafana/build_dashboards.py
 
 bench: .venv/.dev
-	status=0; for name in montecarlo backtest ingest bus memo web evidence value properties local; do $(BIN)/python -m tests.benchmarks.$$name || status=1; done; exit $$status
+	status=0; for name in montecarlo backtest ingest bus memo web evidence value properties local plan; do $(BIN)/python -m tests.benchmarks.$$name || status=1; done; exit $$status
 
 EXPORT := $(BIN)/uv export --quiet --no-hashes --no-emit-project --no-header --no-annotate
 pins: .venv/.dev  ## pin the newest versions that pyproject.toml allows

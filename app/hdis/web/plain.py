@@ -17,7 +17,6 @@ SEGMENTS: dict[Segment, str] = {
 }
 COMPONENTS: dict[Component, str] = {"PME": "Prices", "IS": "Pace", "SS": "Sales", "RPN": "Rates", "AR": "Payments"}
 BREAKERS = {"closed": "Failing", "open": "Down; stored data is used", "half_open": "Down; about to be tried again"}
-AFFORD = {"good": "Yes", "caution": "Yes, just", "bad": "Not yet", "unknown": "Find out"}
 
 
 def tone(action: Action) -> str:

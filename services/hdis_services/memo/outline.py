@@ -14,6 +14,7 @@ from hdis_services.memo.signs import the_signs, what_would_change
 from hdis_services.memo.todo import to_dos
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.formats import capital, day_name, month_name
+from hdis_shared.budget.household import Household
 from hdis_shared.buyers.files import DEFAULT
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Area
@@ -35,6 +36,7 @@ def compose(
     """`weeks` are the earlier ones on record, oldest first."""
     decision, narration = need(state.decision), narration or narration_by_rules(state)
     reissue = [memos.replaces(replaces, state.buyer.profile, state.policy_hash)] if replaces else []
+    household = Household.of(state, policy)
     whole = Memo(
         notices=(*call.notices(state), *reissue),
         title=title(state.as_of),
@@ -47,8 +49,8 @@ def compose(
         summary_source=narration.source,
         sections=(
             the_signs(state),
-            affordability(state),
-            to_dos(state, policy.memo),
+            affordability(state, household),
+            to_dos(state, household, policy.memo),
             what_would_change(state),
             what_changed(state, weeks, policy),
             the_market(state, weeks),

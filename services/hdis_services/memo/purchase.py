@@ -2,15 +2,14 @@
 
 from hdis_services.memo.content import Item, Need, Section
 from hdis_shared.base.formats import dollars
+from hdis_shared.budget.household import Household
+from hdis_shared.budget.words import answer
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.purchase import Purchase
-from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage import tenure_words as tenure
 
-_PASSES = {"good": True, "caution": True, "bad": False, "unknown": None}
 
-
-def affordability(state: Assessment) -> Section:
+def affordability(state: Assessment, household: Household) -> Section:
     purchase = need(state.purchase)
     figures = {
         "Typical price" if "price" in purchase.assumed else "Your price": dollars(purchase.price),
@@ -18,10 +17,10 @@ def affordability(state: Assessment) -> Section:
         "Cash to close": dollars(purchase.cash_to_close),
         "Monthly cost" + f" at {purchase.mortgage_rate:.2f}%" * bool(purchase.loan): dollars(purchase.monthly_cost),
     }
-    verdict = affording.verdict(purchase)
+    verdict = answer(household, purchase)
     compared = " ".join(filter(None, (tenure.tie(purchase), tenure.if_prices_go_nowhere(purchase))))
     items = (
-        Item(lead=verdict.title, text=verdict.detail, holds=_PASSES[verdict.tone]),
+        Item(lead=verdict.title, text=verdict.detail, holds=verdict.holds),
         Item(lead=_comparison(purchase), text=compared, need=Need.IMPORTANT),
     )
     return Section(title="Your purchase", table=(tuple(figures), tuple(figures.values())), items=items, wide=True)

@@ -1,20 +1,38 @@
 """This week's to-dos."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 from hdis_services.memo.content import Item, Need, Section, in_order, section
 from hdis_shared.base.formats import dollars, listed
+from hdis_shared.budget.actions import actions
+from hdis_shared.budget.household import Household
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
+from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.policy.schema import MemoRules
 
+FIRST_ACTIONS = 3
 
-def to_dos(state: Assessment, rules: MemoRules) -> Section:
+
+def to_dos(state: Assessment, household: Household, rules: MemoRules) -> Section:
+    """The plan's first three actions, and then as much of the rest as the memo has room for."""
     action = need(state.decision).action
-    steps = _offering(state) if is_buy(action) else _preparing(state) if action == "PREPARE" else _waiting(state)
-    return section("To do", [*islice(_chores(state), rules.most_chores), *steps, *_selling(state)])
+    moves = actions(household, action)[:FIRST_ACTIONS]
+    money = _money(need(state.purchase), {move.name for move in moves})
+    steps = _offering if is_buy(action) else _preparing if action == "PREPARE" else _waiting
+    first = in_order((move.text for move in moves), Need.CENTRAL)
+    return section(
+        "To do", [*first, *islice(_chores(state), rules.most_chores), *steps(state, money), *_selling(state)]
+    )
+
+
+def _money(purchase: Purchase, said: Collection[str]) -> list[str]:
+    """What the purchase itself needs, where no action has said it."""
+    saving = affording.savings_plan(purchase)
+    lines = [*(saving[:1] if "fhsa" in said else saving), affording.reserve_warning(purchase)]
+    return [*filter(None, lines), *affording.programmes(purchase)]
 
 
 def _chores(state: Assessment) -> Iterator[Item]:
@@ -28,9 +46,9 @@ def _chores(state: Assessment) -> Iterator[Item]:
         yield Item(text=f"Add your own {listed(typical)} to your numbers.", need=Need.USEFUL)
 
 
-def _waiting(state: Assessment) -> Iterator[Item]:
+def _waiting(state: Assessment, money: list[str]) -> Iterator[Item]:
     purchase = need(state.purchase)
-    yield from in_order(affording.steps(purchase), Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
+    yield from in_order(money, Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
     if purchase.sale:
         return
     if need(state.decision).action == "WAIT_OR_RENT":
@@ -38,22 +56,17 @@ def _waiting(state: Assessment) -> Iterator[Item]:
     yield Item(text="Keep what you have saved for closing somewhere safe.", need=Need.USEFUL)
 
 
-def _preparing(state: Assessment) -> Iterator[Item]:
-    purchase = need(state.purchase)
-    yield from in_order(affording.steps(purchase), Need.CENTRAL, Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
-    if purchase.loan and purchase.financing.passed:
-        yield Item(text="Ask a lender for a pre-approval with a rate hold.", need=Need.IMPORTANT)
+def _preparing(state: Assessment, money: list[str]) -> Iterator[Item]:
+    yield from in_order(money, Need.CENTRAL, Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
     yield Item(text="View homes, to learn what they sell for.", need=Need.USEFUL)
 
 
-def _offering(state: Assessment) -> Iterator[Item]:
+def _offering(state: Assessment, money: list[str]) -> Iterator[Item]:
     purchase = need(state.purchase)
-    if purchase.loan:
-        yield Item(text="Get your mortgage pre-approval in writing.", need=Need.IMPORTANT)
     review = "a lawyer's review of the status certificate" if state.segment == "condo" else "a home inspection"
-    conditions = f"{'financing and on ' * bool(purchase.loan)}{review}"
+    conditions = f"financing and on {review}" if purchase.loan else review
     yield Item(text=f"Make any offer conditional on {conditions}.", need=Need.CENTRAL)
-    yield from in_order(affording.steps(purchase), Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
+    yield from in_order(money, Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
     yield Item(text="Go by nearby sales, and be ready to walk away.", need=Need.USEFUL)
 
 

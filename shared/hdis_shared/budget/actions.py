@@ -139,8 +139,8 @@ def _rate_hold(household: Household, priced: Priced, call: Action) -> Iterator[M
         for rate in (priced.rate, priced.rate + HOLD_POINTS)
     )
     text = (
-        f"Ask a lender for a pre-approval with a rate hold of up to {LONGEST_HOLD.days} days. If rates rose a quarter "
-        f"point, it would save about {dollars(round(higher - now, -2))} over the term."
+        f"Ask a lender for a written pre-approval with a rate hold of up to {LONGEST_HOLD.days} days. If rates rose a "
+        f"quarter point, it would save about {dollars(round(higher - now, -2))} over the term."
     )
     yield Move(name="rate_hold", worth=round(higher - now, 2), text=text)
 

@@ -222,6 +222,15 @@ class Profile(Frozen):
         dollars = self.price and in_dollars(down, self.price)
         return self.model_copy(update={"down_payment": dollars, "down_payment_pct": down.percent})
 
+    def for_kind(self, segment: Segment, home_type: HomeType | None) -> "Profile":
+        """Looking at another kind of home. A condo's fee and tax say nothing about a house."""
+        changes: dict[str, object] = {"segment": segment, "home_type": home_type}
+        if segment != self.segment:
+            changes |= {"condo_fee": None, "property_tax": None}
+        elif home_type == "row" != self.home_type:  # a row house is freehold
+            changes["condo_fee"] = None
+        return self.model_copy(update=changes)
+
     @property
     def down_fits(self) -> bool:
         return self.price is None or (self.down_at(self.price) or 0) <= self.price

@@ -10,10 +10,8 @@ _OWN = {"price", "place", "home_type", "segment", "condo_fee", "property_tax", "
 def profile_for(details: Details, profile: Profile) -> Profile:
     """What is known of this home replaces what the profile supposes of any home."""
     changes: dict[str, object] = {}
-    if details.segment and details.segment != profile.segment:  # a condo's fee says nothing about a house
-        changes |= {"home_type": None, "condo_fee": None, "property_tax": None}
-    elif details.home_type == "row" != profile.home_type:
-        changes |= {"condo_fee": None}
+    if details.segment and (details.home_type or details.segment != profile.segment):
+        profile = profile.for_kind(details.segment, details.home_type)
     if details.place and PLACES[details.place].parent:  # the GTA as a whole lies on both sides of the City's border
         changes |= {"area": PLACES[details.place].area, "in_toronto": None}
     if details.down_payment is not None:

@@ -8,9 +8,13 @@ from hdis.features.memo.action import todays_memo
 from hdis.home import Home
 from hdis_services.memo import MOST_WORDS, compose, render
 from hdis_services.memo.market import the_market
+from hdis_shared.budget.actions import actions
+from hdis_shared.budget.household import Household
+from hdis_shared.budget.words import answer
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.week import Week
 from hdis_shared.mortgage import affording_words as affording
+from hdis_shared.policy.loading import default_policy
 from hdis_shared.wording import call, turn
 from hdis_shared.wording.notices import SYNTHETIC
 from hdis_shared.wording.places import local_line
@@ -60,7 +64,9 @@ def test_in_every_market_it_is_short_calm_and_plain_and_says_whether_the_buyer_q
         state = assess(day, PROFILES[who], rules)
         memo = memo_of(state, [week(date(2021, 2, 20))])
         text = check_any_memo(memo)
-        assert memo.sections[1].items[0].text == affording.verdict(state.purchase).detail
+        assert (
+            memo.sections[1].items[0].text == answer(Household.of(state, default_policy(rules)), state.purchase).detail
+        )
         assert who != "owner" or not re.search(r"\brent", text, re.IGNORECASE)
 
 
@@ -110,7 +116,9 @@ def test_prepare_means_the_savings_plan_for_a_buyer_who_is_short():
     state = assess(BUY, SAVERS)
     plan, to_do = state.purchase.readiness.plan, said(state, title="To do")
     assert (state.decision.action, plan.lacking > 0) == ("PREPARE", True)
-    assert all(step in to_do for step in affording.savings_plan(state.purchase))
+    assert affording.savings_plan(state.purchase)[0] in to_do
+    first = [move.text for move in actions(Household.of(state, default_policy()), "PREPARE")[:3]]
+    assert first and first == [item.text for item in memo_of(state).sections[2].items[: len(first)]]
     assert f"{plan.ready_on:%B %Y}" in to_do
     assert "pre-approval" not in to_do
     assert "short of" in memo_of(state).summary[0] and "qualify" not in memo_of(state).summary[0]

@@ -10,10 +10,12 @@ from markdown_it import MarkdownIt
 
 from hdis_services.memo import MOST_WORDS, compose, render
 from hdis_services.memo.content import Narration, clipped
+from hdis_shared.budget.household import Household
+from hdis_shared.budget.words import answer
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.health import FeedHealth
 from hdis_shared.model.memo import FORMATS, MemoRecord
-from hdis_shared.mortgage import affording_words as affording
+from hdis_shared.policy.loading import default_policy
 from hdis_shared.wording import call
 from tests.support.memo_cases import (
     BUY,
@@ -102,7 +104,7 @@ def test_the_wordiest_memo_keeps_to_its_words_and_its_page_and_loses_nothing_ess
     assert len(render(memo, "md").split()) <= MOST_WORDS
     assert set(call.notices(state)) < set(memo.notices)
     assert sum(item.holds is not None for item in memo.sections[0].items) == {1: 5, 2: 3}[rules]
-    assert memo.sections[1].items[0].text == affording.verdict(state.purchase).detail
+    assert memo.sections[1].items[0].text == answer(Household.of(state, default_policy(rules)), state.purchase).detail
 
 
 def test_the_pdf_draws_chinese_and_gurmukhi_names():

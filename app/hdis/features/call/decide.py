@@ -133,7 +133,7 @@ def looking_at(buyer: Buyer, segment: Segment | None, area: Area | None = None) 
     """The same buyer in another market."""
     profile = buyer.profile
     if segment and segment != profile.segment:
-        profile = profile.model_copy(update={"segment": segment, "home_type": None})
+        profile = profile.for_kind(segment, None)
     if area and area != profile.area:
         profile = profile.model_copy(update={"area": area, "place": None})
     return buyer if profile is buyer.profile else buyer.model_copy(update={"profile": profile, "local": None})

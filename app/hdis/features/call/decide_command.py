@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
 
     case = situation_of(args)
     assessment = decide(case)
-    print(decision.as_json(assessment) if args.json else decision.as_text(assessment, *_hints(args, case)))
+    print(decision.as_json(assessment) if args.json else decision.as_text(assessment, case.policy, *_hints(args, case)))
 
 
 def _hints(args: argparse.Namespace, case: "Situation") -> tuple[list[str], bool]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from hdis.terminal.layout import paragraph
 from hdis_shared.base.formats import day_name, dollars, month_name
 from hdis_shared.base.text import printable
+from hdis_shared.budget.household import Household
+from hdis_shared.budget.words import answer
 from hdis_shared.model.assessment import Assessment, need
-from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage import tenure_words as tenure
+from hdis_shared.policy.schema import Policy
 from hdis_shared.wording import briefing, call, risk, turn
 from hdis_shared.wording.notices import data_warnings
 from hdis_shared.wording.places import local_line
@@ -27,14 +29,14 @@ def headline(state: Assessment) -> str:
     )
 
 
-def as_text(state: Assessment, flags: Sequence[str] = (), no_profile: bool = False) -> str:
+def as_text(state: Assessment, policy: Policy, flags: Sequence[str] = (), no_profile: bool = False) -> str:
     """`flags` ask another command about the same decision."""
     waiting = state.turn and state.turn.state == "waiting" and not state.data.blocks_buy
     why = turn.headline(need(state.turn)) if waiting else call.why(state)  # the signs that fail come next
     opening = " ".join(filter(None, (why, waiting and call.why_prepare(state), briefing.advice(state))))
     blocks = (
         map(_line, (*call.notices(state), headline(state), opening)),
-        (*_signs(state), *map(_line, _purchase(state))),
+        (*_signs(state), *map(_line, _purchase(state, policy))),
         _closing(state, flags, no_profile),
     )
     return "\n\n".join(filter(None, map("\n".join, blocks)))
@@ -50,11 +52,11 @@ def _signs(state: Assessment) -> Iterator[str]:
     yield from (_line(f"{sign.title} {sign.text}".strip(), _MARKS[sign.holds]) for sign in signs)
 
 
-def _purchase(state: Assessment) -> Iterator[str]:
+def _purchase(state: Assessment, policy: Policy) -> Iterator[str]:
     purchase = need(state.purchase)
     home = f"A {'typical ' * ('price' in purchase.assumed)}home at {dollars(purchase.price)}"
     yield f"{home} costs {dollars(purchase.monthly_cost)} a month. {tenure.tie(purchase)}"
-    verdict = affording.verdict(purchase)
+    verdict = answer(Household.of(state, policy), purchase)
     yield f"{verdict.title}{'' if verdict.title.endswith('?') else '.'} {verdict.detail}"
     yield risk.summary(state)
     if state.local:

@@ -13,6 +13,8 @@ from hdis.features.call.thresholds import thresholds
 from hdis.web.feature import Entry, page_router
 from hdis.web.visit import Visitor
 from hdis_shared.base.errors import NotEnoughDataError
+from hdis_shared.budget.household import Household
+from hdis_shared.budget.words import answer
 from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import need
 from hdis_shared.model.decision import MARKET_GUARDS
@@ -37,6 +39,7 @@ def call(visit: Visitor, segment: Segment | None = None) -> Response:
     return visit.render(
         "call",
         state=state,
+        afford=answer(Household.of(state, results.basis.policy), need(state.purchase)),
         chart=price_chart(history, state.segment),
         price=price_line(history),
         price_is_the_gtas=history.area != state.area,

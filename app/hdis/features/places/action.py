@@ -16,7 +16,7 @@ from hdis_shared.buyers.parsing import with_values
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.place_figures import MONTHS_READ, RECENT_MONTHS, Local, summarise
 from hdis_shared.data.place_months import EVERY_MONTH, LocalMonth
-from hdis_shared.data.places import PLACES, HomeType, Place, types_of
+from hdis_shared.data.places import PLACES, SEGMENT_OF, HomeType, Place, types_of
 from hdis_shared.model.market import Control
 from hdis_shared.mortgage.statement import highest_price
 from hdis_shared.policy.schema import Policy
@@ -150,9 +150,9 @@ def limits(profile: Profile, kind: HomeType, market: Market, day: date, policy: 
     rate = going.rate if going else profile.mortgage_rate
     if rate is None:
         return None
+    profile = profile.for_kind(SEGMENT_OF[kind], kind)
     inside, outside = (
-        highest_price(with_values(profile, {"place": place, "home_type": kind}), rate, day, policy.buyer)
-        for place in ("toronto", "peel")
+        highest_price(with_values(profile, {"place": place}), rate, day, policy.buyer) for place in ("toronto", "peel")
     )
     return Limits(in_toronto=inside.round_price if inside else 0, elsewhere=outside.round_price if outside else 0)
 

@@ -79,7 +79,7 @@ def make_plan(household: Household, state: Assessment, prices_after: PricesAfter
         profile = profile.with_down(float(priced.deal.down))
     purchase = purchase_at(profile, household.going, household.day, household.policy)
     ready, present, limit = need(purchase.readiness), household.present, household.lender_limit
-    change = _bad_change(household, prices_after)
+    change = bad_change(household, prices_after)
     plan = Plan(
         as_of=household.day,
         buyer=state.buyer.id,
@@ -94,7 +94,7 @@ def make_plan(household: Household, state: Assessment, prices_after: PricesAfter
         buying_won_share=_buying_won(purchase, prices_after),
         take_home=household.take_home and round(household.take_home, 2),
         living_costs=household.living_costs and round(household.living_costs, 2),
-        tests=(*coping_tests(household, priced), forced_sale(household, priced, change)),
+        tests=coping_tests(household, priced, change),
         tests_without_buying=tuple(coping_test(name, household, present) for name in EVENTS) if present else (),
         forced_sale_change=change,
         comfortable_price=comfort and comfort.price,
@@ -140,14 +140,15 @@ def _buying_won(purchase: Purchase, prices_after: PricesAfter | None) -> float |
     return round(float(np.mean(prices_after(months) > (1 + purchase.break_even_yearly_change) ** (months / 12))), 4)
 
 
-def _bad_change(household: Household, prices_after: PricesAfter | None) -> float | None:
+def bad_change(household: Household, prices_after: PricesAfter | None) -> float | None:
     if prices_after is None:
         return None
     return round(float(np.quantile(prices_after(12 * household.forced_sale_years), _BAD_MARKET)) - 1, 4)
 
 
-def coping_tests(household: Household, priced: Priced) -> list[CopingTest]:
-    return [coping_test(name, household, household.owning(priced)) for name in EVENTS]
+def coping_tests(household: Household, priced: Priced, change: float | None) -> tuple[CopingTest, ...]:
+    owning = household.owning(priced)
+    return (*(coping_test(name, household, owning) for name in EVENTS), forced_sale(household, priced, change))
 
 
 def forced_sale(household: Household, priced: Priced, change: float | None) -> CopingTest:

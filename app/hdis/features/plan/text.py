@@ -1,6 +1,6 @@
 """The plan as the terminal shows it, and as JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hdis.features.plan import words
 from hdis.features.plan.action import Planning
@@ -23,6 +23,12 @@ def _table(table: words.Table) -> list[str]:
     return list(columns([table.head, *table.rows], "<" + ">" * (len(table.head) - 1))) if table.rows else []
 
 
+def coping(rows: Sequence[words.TestRow]) -> list[str]:
+    shown = [row for row in rows if row.test.result != "does not apply"]
+    lines = [paragraph(f"{row.event}. {row.outcome} {row.without}", _MARKS[row.test.passed]) for row in shown]
+    return ["Could you cope?", *lines] if lines else []
+
+
 def in_brief(label: str, planning: Planning) -> str:
     sample = SYNTHETIC if planning.plan.sample else None
     return "\n".join([paragraph(label), *_lines([sample, planning.stale, *words.summary(planning)], "  ")])
@@ -30,11 +36,6 @@ def in_brief(label: str, planning: Planning) -> str:
 
 def as_text(planning: Planning) -> str:
     plan = planning.plan
-    tests = [
-        paragraph(f"{row.event}. {row.outcome} {row.without}", _MARKS[row.test.passed])
-        for row in words.tests(planning)
-        if row.test.result != "does not apply"
-    ]
     blocks = [
         _lines(
             [SYNTHETIC if plan.sample else None, planning.stale, words.subject(planning), *words.standing(planning)]
@@ -50,7 +51,7 @@ def as_text(planning: Planning) -> str:
             *_lines(words.lease_choices(plan), "  - "),
             *_lines([words.rent_rise(plan)], "  "),
         ],
-        ["Could you cope?", *tests, *_lines([words.pay(planning), words.comfort_basis(plan)], "  ")],
+        [*coping(words.tests(planning)), *_lines([words.pay(planning), words.comfort_basis(plan)], "  ")],
         ["At renewal", *_lines([words.renewal(plan)], "  "), *_table(words.renewal_payments(plan))],
         _lines(words.prepayments(plan), "  "),
         ["This month", *(paragraph(line, f"  {at}. ") for at, line in enumerate(words.to_do(planning), 1))],

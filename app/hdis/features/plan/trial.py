@@ -8,9 +8,11 @@ from hdis.features.call.decide import Situation
 from hdis.features.plan.action import Planning, make_plan
 from hdis.features.plan.fields import EXTRAS, Extras
 from hdis.features.plan.waiting import PricesAfter
+from hdis.home import Home
+from hdis.pipeline import Pipeline
 from hdis_services.journey.models.review import Review
-from hdis_services.montecarlo import precedent_prices
-from hdis_shared.base.errors import FieldError
+from hdis_services.montecarlo import precedent_prices, prepare
+from hdis_shared.base.errors import FieldError, NotEnoughDataError
 from hdis_shared.budget.household import Household
 from hdis_shared.buyers.parsing import own_values, parse_profile
 from hdis_shared.buyers.profile import Profile
@@ -24,7 +26,7 @@ def planned(
     case: Situation,
     state: Assessment,
     typed: Mapping[str, object],
-    home: Review | None = None,
+    review: Review | None = None,
     saved: Mapping[str, object] | None = None,
 ) -> Planning:
     """`typed` holds profile keys and `EXTRAS`, and nothing is saved. `saved` is the profile as its file has it."""
@@ -37,15 +39,16 @@ def planned(
         mistakes = error.by_field | mistakes
     if mistakes:
         raise FieldError(mistakes)
-    household = Household(_at(home, profile) if home else profile, going_of(state), case.as_of, case.policy)
-    planning = make_plan(household, state, _prices_after(case, state), read_model(Extras, extras))
-    return replace(planning, home=home.id) if home else planning
+    household = Household(profile_at(review, profile) if review else profile, going_of(state), case.as_of, case.policy)
+    prices = precedent_prices_for(household, case.pipeline, case.home)
+    planning = make_plan(household, state, prices, read_model(Extras, extras))
+    return replace(planning, home=review.id) if review else planning
 
 
-def _at(home: Review, profile: Profile) -> Profile:
+def profile_at(review: Review, profile: Profile) -> Profile:
     """With the loan, the cash to close and the insurance that the property's own pages show."""
-    profile = profile_for(home.details, profile)
-    if not (money := home.money):
+    profile = profile_for(review.details, profile)
+    if not (money := review.money):
         return profile
     bill = money.statement
     taxes = bill.premium_tax + money.land_transfer_tax + bill.toronto_fee + bill.non_canadian_tax
@@ -59,8 +62,14 @@ def _at(home: Review, profile: Profile) -> Profile:
     return profile.with_down(bill.down_payment).model_copy(update=known)
 
 
-def _prices_after(case: Situation, state: Assessment) -> PricesAfter | None:
-    signals = case.pipeline.market(state.area, case.as_of).signals[state.segment]
-    if (precedents := signals.precedents.get(state.month)) is None:
+def precedent_prices_for(household: Household, pipeline: Pipeline, home: Home) -> PricesAfter | None:
+    """Those of its own kind of home and area. None if too little is stored."""
+    profile = household.profile
+    try:
+        signals = pipeline.market(profile.area, household.day).signals.get(profile.segment)
+    except NotEnoughDataError:
         return None
-    return partial(precedent_prices, precedents, case.policy)
+    if signals is None or (precedents := signals.precedents.get(signals.months[-1].month)) is None:
+        return None
+    prepare(pipeline.policy, home.settings.cache)
+    return partial(precedent_prices, precedents, pipeline.policy)

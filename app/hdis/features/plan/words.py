@@ -1,6 +1,6 @@
 """The plan in words, for the page, the terminal and the PDF alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hdis.features.cost.words import duration
@@ -13,6 +13,7 @@ from hdis_shared.base.formats import counted, day_name, dollars, listed, percent
 from hdis_shared.base.money import dollars_up
 from hdis_shared.budget import words as budget
 from hdis_shared.budget.coping import CopingTest, EventName, Result
+from hdis_shared.budget.household import Household
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage import tenure_words as tenure
 
@@ -235,17 +236,23 @@ class TestRow(NamedTuple):
 
 def tests(planning: Planning) -> list[TestRow]:
     plan = planning.plan
-    others = {test.name: test for test in plan.tests_without_buying if test.margin is not None}
-    lead = "If you stay" if plan.purchase.sale else "Renting"
+    return test_rows(planning.household, plan.tests, plan.tests_without_buying, plan.forced_sale_change)
+
+
+def test_rows(
+    household: Household, buying: Sequence[CopingTest], without: Sequence[CopingTest], change: float | None
+) -> list[TestRow]:
+    others = {test.name: test for test in without if test.margin is not None}
+    lead = "If you stay" if household.profile.owns else "Renting"
     return [
         TestRow(
             test,
-            budget.event(test.name, planning.household),
+            budget.event(test.name, household),
             RESULTS[test.result],
-            _forced_sale(test, plan) if test.name == "forced_sale" else budget.outcome(test),
+            _forced_sale(test, household, change) if test.name == "forced_sale" else budget.outcome(test),
             f"{lead}: {_uncapitalised(budget.outcome(others[test.name]))}" if test.name in others else "",
         )
-        for test in plan.tests
+        for test in buying
     ]
 
 
@@ -253,11 +260,11 @@ def _uncapitalised(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
-def _forced_sale(test: CopingTest, plan: Plan) -> str:
-    if plan.forced_sale_change is None or test.cash_left is None:
+def _forced_sale(test: CopingTest, household: Household, change: float | None) -> str:
+    if change is None or test.cash_left is None:
         return "No past markets are stored to give a price."
-    price = f"Prices are {abs(plan.forced_sale_change):.0%} {'down' if plan.forced_sale_change < 0 else 'up'}"
-    counting = ", counting your cash" if plan.purchase.funds else ""
+    price = f"Prices are {abs(change):.0%} {'down' if change < 0 else 'up'}"
+    counting = ", counting your cash" if household.pricer.funds else ""
     ends = f"you keep {about(test.cash_left)}" if test.cash_left >= 0 else f"you owe {about(test.cash_left)}"
     return f"{price}, and one past market in ten did worse. After the loan and its penalty, {ends}{counting}."
 

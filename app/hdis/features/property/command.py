@@ -225,11 +225,12 @@ def _done(args: argparse.Namespace) -> None:
 
 
 def _show(args: argparse.Namespace) -> None:
+    from hdis.features.plan.text import coping
     from hdis.features.property.text import review_text
 
     properties = _properties(args, args.name)
-    review = properties.review(properties.named(args.name))
-    print(review.model_dump_json(indent=2) if args.json else review_text(review, everything=args.all))
+    review, rows = properties.tested(properties.review(properties.named(args.name)))
+    print(review.model_dump_json(indent=2) if args.json else review_text(review, coping(rows), everything=args.all))
 
 
 def _list(args: argparse.Namespace) -> None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from fastapi import Response
 
+from hdis.features.plan.of_property import TestedReview
 from hdis.features.property import forms
 from hdis.features.property.action import Overview, Properties, calendar_of, closing_statement, offer_sheet
 from hdis.features.property.waterfall import value_waterfall
@@ -12,7 +13,6 @@ from hdis.home import FAULTS
 from hdis.web.feature import Entry, api_router, page_router
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
-from hdis_services.journey.models.review import Review
 from hdis_services.journey.words import advice as advice_words
 from hdis_services.journey.words import fields
 from hdis_services.journey.words import property as property_words
@@ -79,6 +79,7 @@ def _page(visit: Visit, token: str, part: str, code: int = 200, **failed: object
         "base": _path(token),
         "here": _path(token, part),
         "call": None if part else _call(visit),
+        "coping": [] if part else properties.tested(review).rows,
         "chart": review.value and value_waterfall(review.value.valuation),
         "sales": dossier.sales if len(dossier.sales) <= _SALES_LISTED else (),
     }
@@ -142,5 +143,6 @@ def properties_json(visit: Visitor) -> Overview:
 
 
 @api.get("/properties/{token}", summary="One property, reconciled")
-def property_json(visit: Visitor, token: str) -> Review:
-    return _properties(visit).review(token)
+def property_json(visit: Visitor, token: str) -> TestedReview:
+    properties = _properties(visit)
+    return properties.tested(properties.review(token)).review

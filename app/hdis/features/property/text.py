@@ -43,7 +43,7 @@ def _money(money: Money) -> Iterator[str]:
     yield paragraph(words.loan_line(money))
 
 
-def review_text(review: Review, *, everything: bool = False) -> str:
+def review_text(review: Review, coping: Sequence[str] = (), *, everything: bool = False) -> str:
     due = [
         (_MARKS["done" if each.done else "ready"], deadlines.TO_DO[each.name], deadlines.moment_name(each.due))
         for each in review.schedule
@@ -53,6 +53,7 @@ def review_text(review: Review, *, everything: bool = False) -> str:
         paragraph(f"{words.title(review)}. {words.summary(review)}. Stage: {review.stage}."),
         *map(paragraph, filter(None, (_next(review), words.planning(review)))),
         *(["", *_money(review.money)] if review.money else []),
+        *(["", *coping] if coping else []),
         *_risks(review),
         *_section("Deadlines", [*columns(due, "<<<"), f"  {deadlines.AGREEMENT_RULES}"] if due else []),
         *(_everything(review) if everything else []),

@@ -200,7 +200,16 @@ def test_a_buy_says_when_financing_was_not_checked(stocked, web):
     assert all(unchecked in web.text(path) for path in ("/", "/why"))
     stocked.profile(income=200_000, cash=200_000, price=500_000)
     assert not any(unchecked in web.text(path) for path in ("/", "/why"))
-    assert "Can you afford it? Yes" in web.text("/")
+
+
+@pytest.mark.parametrize(
+    ("living", "answer"), [({}, "Half checked"), ({"living_costs": 3_000}, "Yes"), ({"living_costs": 9_000}, "No ")]
+)
+def test_can_you_afford_it_counts_the_buyers_own_life_and_leaves_the_call_alone(stocked, web, living, answer):
+    stocked.today = DAYS["BUY"]
+    stocked.profile(income=200_000, cash=200_000, price=500_000, **living)
+    assert f"Can you afford it? {answer}" in web.text("/")
+    assert decided(web).decision.action.startswith("BUY")
 
 
 def test_the_timeline_agrees_with_the_backtest_and_the_ledger(stocked, web):
