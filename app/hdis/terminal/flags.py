@@ -40,7 +40,8 @@ def add_fields(parser: "argparse._ActionsContainer", fields: "Fields") -> None:
     """A flag for each field. `typed_fields` gives what was typed, unread."""
     for key, field in fields.items():
         flags = flags_of(key, field)
-        said = (field.label if field.box == "yes_or_no" else field.summary).replace("%", "%%")
+        asks = field.label if field.box == "yes_or_no" else f"{field.summary}."
+        said = f"{asks} {field.hint}".replace("%", "%%")
         if field.box == "yes_or_no":
             parser.add_argument(*flags, dest=key, action=argparse.BooleanOptionalAction, help=said)
         else:

@@ -1,7 +1,7 @@
 """Dates as people write them: 2024-05, May 2024, 15/05/2024, Q2 2024."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ from hdis_shared.tables.grid import Cell, slug
 from hdis_shared.tables.numbers import TwoMeaningsError
 
 Order = Literal["day first", "month first", "year first"]
-ORDERS: tuple[Order, ...] = ("day first", "month first")  # the year comes first only when that is said
+ORDERS: tuple[Order, ...] = ("day first", "month first")  # with two digits for the year, it may come first too
 _NAMES = (
     "january february march april may june july august september october november december",
     "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
@@ -63,7 +63,7 @@ def parse_when(cell: Cell, order: Order | None = None) -> When:
     text = _WEEKDAY.sub("", slug(_TIME.sub("", re.sub("[\u2010-\u2015]", "-", text))))
     parts = next((match.groupdict() for form in _FORMS if (match := form.fullmatch(text))), None)
     meanings = set()
-    for candidate in (order,) if order else ORDERS:
+    for candidate in (order,) if order else _orders([text], "_"):
         with suppress(ValueError, KeyError):
             meanings.add(_assemble(parts or {}, candidate))
     if len(meanings) > 1:
@@ -72,6 +72,11 @@ def parse_when(cell: Cell, order: Order | None = None) -> When:
     if not meanings:
         raise ValueError("is not a date. Write it like 2024-05, 2024-05-15, 2024-Q2 or 2024")
     return meanings.pop()
+
+
+def _orders(texts: Collection[str], mark: str) -> tuple[Order, ...]:
+    short = texts and all(re.fullmatch(rf"\d\d{mark}\d\d{mark}\d\d", text) for text in texts)
+    return (*ORDERS, "year first") if short else ORDERS
 
 
 def _assemble(parts: dict[str, str], order: Order) -> When:
@@ -96,7 +101,7 @@ def date_order(cells: Iterable[Cell], *, daily: bool) -> Order | None:
     """Whether 01/05/2024 is in May or January, if the rest of its column settles that."""
     slashed = {cell for cell in cells if isinstance(cell, str) and re.match(r"\d\d?\D\d\d?\D\d\d", cell)}
     possible: dict[Order, list[date]] = {}
-    for order in ORDERS:
+    for order in _orders(slashed, "-"):
         with suppress(ValueError):
             possible[order] = [parse_when(cell, order).start for cell in slashed]
     if len(possible) > 1 and not daily:  # a monthly series cannot have two dates in one month

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hdis_shared.base.errors import FieldError, UserError, by_field
 from hdis_shared.forms import grammar
 from hdis_shared.tables.numbers import parse_number as cell_number
-from hdis_shared.tables.periods import parse_when
+from hdis_shared.tables.periods import date_order, parse_when
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,9 @@ def test_a_date_is_read_unless_it_could_be_two():
     assert {grammar.day(typed) for typed in ("2027-03-04", "4 March 2027", "Mar. 4, 2027")} == {date(2027, 3, 4)}
     with pytest.raises(UserError, match="could be 2027-03-04 or 2027-04-03"):
         grammar.day("03/04/2027")
+    with pytest.raises(UserError, match="could be 2025-02-26 or 2026-02-25"):
+        grammar.day("26-02-25")
+    assert date_order(["25-11-24", "26-02-25"], daily=True) is None
 
 
 def test_a_mistake_with_no_field_on_the_form_is_still_shown():
