@@ -54,7 +54,7 @@ def test_the_hash_names_the_numbers_not_the_layout(written):
         ("[plateau]\nslope_bnad = 0.004", "Did you mean 'slope_band'"),
         ("[gaurds]\nstay_years = 3", "Did you mean 'guards'"),
         ("[decision]\nmin_leverage = 60", "decision.min_leverage"),
-        ("[decision]\nmin_leverage = high", "decision.min_leverage"),
+        ("[decision]\nmin_leverage = high", "It reads: min_leverage = high"),
         ("[decision]\nmin_leverage = true", "cannot be true or false"),
         ("[plateau]\nz_max = nan", "plateau.z_max"),
         ("[plateau.points]\nPME = 40", "add up to 100, not 110"),
