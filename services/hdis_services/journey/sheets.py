@@ -14,7 +14,7 @@ from hdis_shared.property import deadline_words as deadlines
 from hdis_shared.wording.notices import SYNTHETIC
 
 USUAL_DEPOSIT = 0.05
-_MOST_RISKS, _LONGEST_RISK, _LONGEST_NAME, _LONGEST_PLACE = 4, 200, 24, 14
+_MOST_RISKS, _LONGEST_RISK, _LONGEST_NAME, _LONGEST_PLACE = 4, 200, 24, 20
 
 
 class Part(Frozen):
@@ -94,7 +94,7 @@ def offer_sheet(review: Review) -> bytes:
         f"Ask for three to five business days for {conditions}.",
     ]
     aside = f"Set aside as far out of line: {counted(len(valuation.set_aside), 'sale')}." if valuation.set_aside else ""
-    notes = f"{aside} {value.asking_line(valuation, None)}".strip(), value.LIMITS
+    notes = f"{aside} {value.asking_line(valuation, offer.asking_price)}".strip(), value.LIMITS
     head = ("Comparable", "Place", "Sold", "Price", "Adjusted", "Weight")
     parts = [
         Part(title="Comparable sales", rows=[head, *sales], strong=[0], lines=[*filter(None, notes)]),

@@ -100,7 +100,8 @@ def title(review: Review) -> str:
 def summary(review: Glance) -> str:
     """Like "Condo apartment in Mississauga at $650,000"."""
     details = review.details
-    place = f" in {PLACES[details.place].phrase}" if details.place in PLACES else ""
+    where = details.community or (PLACES[details.place].phrase if details.place in PLACES else None)
+    place = f" in {where}" if where else ""
     return f"{HOME_KINDS.get(details.home_type or '', 'A home')}{place} at {dollars(review.price)}"
 
 

@@ -185,7 +185,10 @@ def test_each_sheet_is_one_page_at_its_fullest(run, tmp_path):
     profile = {"income": 50_000, "cash": 60_000, "fhsa": 8000, "rrsp": 8000, "first_time_buyer": True}
     write_profile(Settings.from_env(), **profile)
     wide = "WM" * 60
-    named = [sale.model_copy(update={"address": f"{sale.id}{wide}"}) for sale in invented_sales(20)]
+    named = [
+        sale.model_copy(update={"address": f"{sale.id}{wide}", "community": wide, "list_price": 6e5})
+        for sale in invented_sales(20)
+    ]
     (path := tmp_path / "sold.csv").write_text(as_csv(named))
     terms = {"accepted": TODAY, "financing_days": 5, "inspection_days": 5, "closing": "2027-09-29", "asking": 500_000}
     terms |= {"condo_fee": 600, "property_tax": 3000, "tax_paid": 0, "credit": 500, "deposit": 9000, "place": "C01"}
