@@ -46,11 +46,12 @@ def reordered(text):
         files.bis_bulk(PRICES),
         as_workbook(files.bis_bulk(PRICES)),
         files.bis_bulk(PRICES).replace(b",", b";").replace(b".", b","),
+        files.bis_bulk(PRICES).lower(),
         reordered(files.bis_reply(PRICES)),
         files.bis_reply(PRICES).replace(b"REF_AREA", b"REF_AREA:Reference area").replace(b",CA,", b",CA: Canada,"),
         files.bis_reply(PRICES) + b"Q,CA,R,628,2023-Q2,,M,F\nQ,XM,R,628,2023-Q1,99,A,F\n",
     ],
-    ids=["bulk", "xlsx", "french", "any order", "labelled", "blank and aggregate"],
+    ids=["bulk", "xlsx", "french", "lower case", "any order", "labelled", "blank and aggregate"],
 )
 def test_every_form_reads_as_the_reply_does(tmp_path, store, data):
     plain = Home(tmp_path)
@@ -65,10 +66,11 @@ def test_every_form_reads_as_the_reply_does(tmp_path, store, data):
         (files.bis_bulk(PRICES)[:2000], "cut off"),
         (files.bis_reply(PRICES).replace(b",R,", b",N,"), "no real price index"),
         (files.bis_reply(PRICES).replace(b"2010-Q1", b"2010"), "is not a quarter"),
+        (files.bis_reply(PRICES).replace(b",SE,", b",S.E,", 1), "not a country's code"),
         (files.bis_reply(PRICES | {("SE", date(2010, 1, 1)): -3}), "cannot be -3"),
         (files.bis_reply(PRICES | {("SE", date(2010, 1, 1)): 900}), "too far from"),
     ],
-    ids=["reply cut", "bulk cut", "nominal", "yearly", "negative", "slip"],
+    ids=["reply cut", "bulk cut", "nominal", "yearly", "country", "negative", "slip"],
 )
 def test_a_bad_file_is_refused_whole(store, data, reason):
     assert reason in store.add(data).error

@@ -1,5 +1,6 @@
 """The BIS's residential property prices: its API's row for each value, or its bulk file's column for each quarter."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -12,14 +13,14 @@ from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
 from hdis_shared.tables.periods import parse_when
 
 KIND = "BIS house prices"
-_REAL_INDEX = {"VALUE": "R", "UNIT_MEASURE": "628"}
+_REAL_INDEX = {"VALUE": ("R", "REAL"), "UNIT_MEASURE": ("628", "628.0")}  # the bulk file labels VALUE in "Value"
 _DOWNLOAD = "Download 'Selected residential property prices' as CSV from data.bis.org, with the real index in it."
 _Entry = tuple[str, Cell, Cell, str]  # country, quarter, value, place
 
 
 def _code(cell: Cell) -> str:
     """Some downloads follow each code with its label, as in "CA: Canada"."""
-    return f"{cell:g}" if isinstance(cell, float) else str(cell).partition(":")[0].strip()
+    return str(cell).partition(":")[0].strip().upper()
 
 
 def is_header(cells: Sequence[Cell]) -> bool:
@@ -62,7 +63,11 @@ def _entries(header: Row, body: Sequence[Row]) -> Iterator[_Entry]:
     for row in body:
         cells, place = dict(zip(names, row.cells, strict=False)), f"row {row.number}"
         country = _code(cells.get("REF_AREA", ""))
-        if country not in COUNTRIES or any(_code(cells.get(name, "")) != code for name, code in _REAL_INDEX.items()):
+        if any(_code(cells.get(name, "")) not in codes for name, codes in _REAL_INDEX.items()):
+            continue
+        if not re.fullmatch("[0-9A-Z]{2}", country):
+            raise UnreadableError(f"'{country[:40]}' is not a country's code, such as CA. Download it again.", place)
+        if country not in COUNTRIES:
             continue
         if "TIME_PERIOD" in names:
             yield country, cells.get("TIME_PERIOD", ""), cells.get("OBS_VALUE", ""), place
