@@ -47,6 +47,8 @@ class Basis:
 @dataclass(frozen=True)
 class Home:
     settings: Settings
+    # The one buyer that an invited buyer's request can see. Results for the market are still shared with everyone.
+    only: str | None = field(default=None, compare=False)
 
     @classmethod
     def from_env(cls, *, sample: bool = False) -> Self:
@@ -88,7 +90,12 @@ class Home:
 
     def roster(self) -> Roster:
         """Every buyer, those with a faulty profile too. `default` comes first."""
-        return profile_files(self.settings.buyers)
+        files = profile_files(self.settings.buyers)
+        if self.only is None:
+            return files
+        if not (own := Roster(file for file in files if file.id == self.only)):
+            raise NotFoundError("Your numbers are no longer kept here.")
+        return own
 
     def buyer_ids(self) -> list[str]:
         return [file.id for file in self.roster()]

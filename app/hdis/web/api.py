@@ -6,6 +6,7 @@ from hdis.features.call.standing import Standing
 from hdis.features.call.timeline import Timeline
 from hdis.features.data.status import Status
 from hdis.web.feature import api_router
+from hdis.web.permission import BUYER, OWNER
 from hdis.web.visit import Visitor
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.series import Segment
@@ -25,7 +26,7 @@ class Buyers(Frozen):
     ids: dict[str, str] = Field(description="The id in decisions and events, by name. It outlasts a rename.")
 
 
-router = api_router()
+router = api_router(BUYER)
 
 
 @router.get("/version")
@@ -61,7 +62,7 @@ def regret(visit: Visitor) -> Timeline:
     return visit.results.timeline(visit.buyer)
 
 
-@router.get("/status")
+@router.get("/status", tags=[OWNER])
 def status(visit: Visitor, segment: Segment | None = None) -> Status:
     """Each series' coverage and freshness, each feed's breaker, and what is missing."""
     return visit.results.status(visit.buyer_or_default(), segment)

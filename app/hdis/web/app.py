@@ -15,6 +15,7 @@ from hdis.web.cache import Cache
 from hdis.web.feature import menu_of
 from hdis.web.flash import Flashes
 from hdis.web.guard import LOCAL, Guard
+from hdis.web.permission import ANYONE
 from hdis.web.problems import explain_failures
 from hdis.web.templating import add_words
 from hdis_shared.base.settings import Settings
@@ -44,7 +45,7 @@ def create_app(
             app.include_router(page.api)
     app.include_router(api.router)
     app.include_router(gate.router)
-    app.add_api_route("/healthz", healthz)
+    app.add_api_route("/healthz", healthz, tags=[ANYONE])
     static = StaticFiles()
     static.all_directories.extend(features.folders("static"))
     app.mount("/static", static)

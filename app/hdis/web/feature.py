@@ -1,4 +1,4 @@
-"""What a feature's page declares: its routers and its place in the menu."""
+"""What a feature's page declares: its routers, who may use them, and its place in the menu."""
 
 from collections.abc import Iterable
 from types import ModuleType
@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 from fastapi import APIRouter
 from pydantic import Field
 
+from hdis.web.permission import Rule
 from hdis_shared.base.frozen import Frozen
 
 Section = Literal["The market", "Your purchase", "Keeping up", "Behind the call"]
@@ -25,13 +26,15 @@ class Problem(Frozen):
     error: str = Field(description="The cause and the cure.")
 
 
-def page_router() -> APIRouter:
-    return APIRouter(include_in_schema=False)
+def page_router(rule: Rule | None = None) -> APIRouter:
+    """`rule` says who may use its routes. One that differs says so itself, as in `tags=[OWNER]`."""
+    return APIRouter(include_in_schema=False, tags=[rule] if rule else None)
 
 
-def api_router() -> APIRouter:
+def api_router(rule: Rule | None = None) -> APIRouter:
     return APIRouter(
         prefix="/api",
+        tags=[rule] if rule else None,
         responses={
             404: {"model": Problem, "description": "There is no such buyer."},
             409: {"model": Problem, "description": "There is too little data, or a faulty profile, policy or store."},

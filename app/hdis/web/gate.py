@@ -14,11 +14,12 @@ from markupsafe import Markup
 from hdis.web import sessions
 from hdis.web.feature import page_router
 from hdis.web.headers import document_policy
+from hdis.web.permission import ANYONE
 from hdis.web.templating import TEMPLATES
 from hdis_shared.base.formats import counted
 
 SIGN_IN = "/sign-in"
-router = page_router()
+router = page_router(ANYONE)
 
 
 class Door:
@@ -70,7 +71,7 @@ async def sign_in(
             door.throttle.failed(address)
             return _form(401, then, "That is not the password.")
         door.throttle.passed(address)
-    sessions.start_session(request, response, credentials)
+    await run_in_threadpool(sessions.start_session, request, response, credentials)
     return response
 
 
@@ -78,7 +79,7 @@ async def sign_in(
 def sign_out(request: Request) -> Response:
     response = RedirectResponse(SIGN_IN, 303)
     if request.state.credentials:
-        sessions.end_session(response, request.state.credentials)
+        sessions.end_session(request, response, request.state.credentials)
     return response
 
 

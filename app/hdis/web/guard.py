@@ -3,23 +3,29 @@
 import re
 from collections.abc import Collection
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hdis.features.access.password import read_credentials
-from hdis.web.gate import SIGN_IN, ask_to_sign_in, turn_away
+from hdis.home import FAULTS, Home
+from hdis.web.gate import ask_to_sign_in, turn_away
 from hdis.web.headers import HEADERS
-from hdis.web.plain import READ_ONLY
+from hdis.web.permission import ANYONE, Actor, permits, route_for, rule_of
 from hdis.web.posted import MOST_BYTES
-from hdis.web.sessions import is_admitted
+from hdis.web.sessions import signed_in
 from hdis.web.settings import WebEnvironment
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 
 LOCAL = frozenset({"localhost", "127.0.0.1", "[::1]"})
-_SIGN_IN_BYTES = 16_000
+NO_PASSWORD = (
+    "This page holds people's finances, so it is closed to other computers until it has a password. "
+    "Whoever set it up can choose one by running “hdis password” there."
+)
+_STRANGER_BYTES = 16_000
 _PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 _HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9_.-]+?)\.?(:\d*)?")
 
@@ -61,27 +67,48 @@ class Guard:
             return
         method = "GET" if scope["method"] == "HEAD" else scope["method"]  # the server drops the body
         scope = {**scope, "method": method, "state": {}}
-        await (self._refusal(Request(scope)) or self.app)(scope, receive, send_guarded)
+        request = Request(scope)
+        refusal = self._malformed(request)
+        if not refusal and (method, scope["path"]) != ("GET", "/healthz"):  # that answers even when all else is stuck
+            refusal = await run_in_threadpool(self._forbidden, request)
+        await (refusal or self.app)(scope, receive, send_guarded)
 
-    def _refusal(self, request: Request) -> Response | None:
+    def _malformed(self, request: Request) -> Response | None:
         # This stops another site from pointing its own name here and reading the page.
         if host_name(request.headers.get("host", "")) not in self.hosts:
             cure = "Open it as localhost or 127.0.0.1, or add the name to HDIS_WEB_HOSTS and start it again."
             return PlainTextResponse(f"This page does not answer to that host name. {cure}\n", 400)
         if request.method not in {"GET", "POST"}:
             return PlainTextResponse("Use GET or POST.\n", 405, {"Allow": "GET, HEAD, POST"})
-        path = request.scope["path"]
-        if (request.method, path) == ("GET", "/healthz"):
-            return None
+        return None
+
+    def _forbidden(self, request: Request) -> Response | None:
+        """The one place where permission is checked."""
         try:
             credentials = request.state.credentials = read_credentials(self.settings)
-        except UserError:
-            why = "The file that holds the password is damaged. Whoever set this page up must set the password again."
+            actor = request.state.actor = signed_in(request, credentials) if credentials else Actor()
+        except FAULTS:
+            why = "The password or the sign-ins cannot be read. Whoever set this page up must set the password again."
             return turn_away(request, 503, "Locked", why)
-        if credentials and path != SIGN_IN and not is_admitted(request, credentials):
-            return ask_to_sign_in(request)
-        request.state.can_write = credentials is not None or (self.loopback and _is_direct(request.headers))
-        return _refuse_write(request, _SIGN_IN_BYTES if path == SIGN_IN else MOST_BYTES)
+        if not credentials and not (self.loopback and _is_direct(request.headers)):
+            return turn_away(request, 403, "Set a password first", NO_PASSWORD)
+        route = route_for(request.app, request.method, request.scope["path"])
+        rule = rule_of(route)
+        if actor is None:
+            if not permits(rule, actor):
+                return ask_to_sign_in(request)
+        elif not actor.is_owner:
+            # What is not theirs looks exactly like what is not there.
+            if not permits(rule, actor) or self._names_another(request, actor):
+                return turn_away(request, 404, "Not found", "There is nothing at this address.")
+        elif route and not permits(rule, actor):
+            return turn_away(request, 403, "Closed", "This address has no rule that says who may use it.")
+        return _refuse_write(request, _STRANGER_BYTES if rule is ANYONE else MOST_BYTES)
+
+    def _names_another(self, request: Request, actor: Actor) -> bool:
+        if not (named := set(request.query_params.getlist("buyer")) - {"", actor.buyer}):
+            return False
+        return named != {file.name for file in Home(self.settings, actor.buyer).roster()}
 
 
 def _refuse_write(request: Request, most: int) -> Response | None:
@@ -90,8 +117,6 @@ def _refuse_write(request: Request, most: int) -> Response | None:
         return None
     if _is_cross_site(request.headers):
         return turn_away(request, 403, title, "That form came from another site. Open this page itself and try again.")
-    if not request.state.can_write:
-        return turn_away(request, 403, title, READ_ONLY)
     if "transfer-encoding" in request.headers or not length.isdecimal():
         return turn_away(request, 411, title, "Send the form with a Content-Length header.")
     if int(length) > most:

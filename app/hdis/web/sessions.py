@@ -1,36 +1,51 @@
-"""Who has signed in, and how long someone who got the password wrong must wait."""
+"""Who a request is from, and how long someone who got the password wrong must wait."""
 
 import math
 from time import monotonic
 
-from itsdangerous import TimestampSigner
 from starlette.requests import Request
 from starlette.responses import Response
 
+from hdis.features.access.passes import Passes
 from hdis.features.access.password import Credentials
+from hdis.home import Home
+from hdis.web.permission import Actor
 from hdis_shared.base.text import digest
 
-SESSION_SECONDS = 30 * 24 * 3600
+COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; the server decides when a session ends
 FREE_TRIES = 3
 LONGEST_WAIT = 300
 _ADDRESSES_KEPT = 10_000
 
 
-def is_admitted(request: Request, credentials: Credentials) -> bool:
+def signed_in(request: Request, credentials: Credentials) -> Actor | None:
+    """A buyer whose profile has gone is a stranger until it is back."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer" and credentials.accepts_token(token.strip()):
-        return True
-    cookie = request.cookies.get(_cookie(credentials), "")
-    return TimestampSigner(credentials.secret).validate(cookie, max_age=SESSION_SECONDS)
+        return Actor()
+    cookie = request.cookies.get(_cookie(credentials))
+    session = passes_of(request, credentials).resume(cookie) if cookie else None
+    if session and (session.buyer is None or session.buyer in Home(request.app.state.settings).buyer_ids()):
+        return Actor(session.buyer)
+    return None
 
 
-def start_session(request: Request, response: Response, credentials: Credentials) -> None:
-    signed = TimestampSigner(credentials.secret).sign("in").decode()
+def passes_of(request: Request, credentials: Credentials) -> Passes:
+    return Passes(request.app.state.settings, credentials.secret)
+
+
+def start_session(request: Request, response: Response, credentials: Credentials, token: str | None = None) -> None:
+    """The owner's, unless an invitation has given one. It takes the place of any that this browser had."""
+    passes, name = passes_of(request, credentials), _cookie(credentials)
+    if old := request.cookies.get(name):
+        passes.end(old)
+    token = token or passes.issue("session", None)[0]
     secure = request.headers.get("origin", "").startswith("https://")  # a proxy may have ended the TLS
-    response.set_cookie(_cookie(credentials), signed, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
+    response.set_cookie(name, token, COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
 
 
-def end_session(response: Response, credentials: Credentials) -> None:
+def end_session(request: Request, response: Response, credentials: Credentials) -> None:
+    passes_of(request, credentials).end(request.cookies.get(_cookie(credentials), ""))
     response.delete_cookie(_cookie(credentials))
 
 

@@ -15,6 +15,7 @@ from hdis.standalone.background import Background
 from hdis.web import flash
 from hdis.web.feature import Entry, Section
 from hdis.web.headers import document_policy
+from hdis.web.permission import Actor, permits, route_for, rule_of
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
 from hdis_shared.base.errors import NotEnoughDataError, UserError, cause_of
@@ -37,12 +38,12 @@ class Visit:
         self.request = request
         self.asked_for = buyer
         served = request.app.state.settings
-        self.touring = not served.sample and request.query_params.get("sample") == "1"
-        self.home = Home(replace(served, sample=True, offline=True) if self.touring else served)
+        self.actor: Actor = request.state.actor
+        self.touring = self.actor.is_owner and not served.sample and request.query_params.get("sample") == "1"
+        self.home = Home(replace(served, sample=True, offline=True) if self.touring else served, self.actor.buyer)
         self.results = Results(self.home, request.app.state.cache)
-        self.menu: dict[Section, list[Entry]] = request.app.state.menu
-        self.can_write: bool = request.state.can_write
-        if request.method == "POST" and self.can_write:
+        self.can_write = True
+        if request.method == "POST":
             with suppress(UserError):  # a fault of the buyers folder is reported by whatever needs a buyer
                 self.home.enrol()
         self.background: Background = Background(self.home) if self.touring else request.app.state.background
@@ -50,6 +51,15 @@ class Visit:
         self.fetching, self.trouble = self.background.downloads.state, self.background.trouble
         work = self.fetching.running and self.fetching, self.fetching.error, self.trouble
         self.version = self.home.version(self.roster) + digest(ascii(work).encode())[:8]
+
+    def may(self, path: str, method: str = "GET") -> bool:
+        """Whether to offer a link or a button. The guard is what refuses."""
+        return self.actor.is_owner or permits(rule_of(route_for(self.request.app, method, path)), self.actor)
+
+    @cached_property
+    def menu(self) -> dict[Section, list[Entry]]:
+        whole: dict[Section, list[Entry]] = self.request.app.state.menu
+        return {section: [entry for entry in entries if self.may(entry.path)] for section, entries in whole.items()}
 
     @cached_property
     def roster(self) -> Roster:
@@ -88,6 +98,8 @@ class Visit:
     @cached_property
     def carried(self) -> dict[str, str]:
         """What every link and form carries, so that a page never turns into someone else's."""
+        if not self.actor.is_owner:
+            return {}
         return ({"sample": "1"} if self.touring else {}) | ({"buyer": self.whose.name} if self.whose else {})
 
     def link(self, path: str, **query: object) -> str:

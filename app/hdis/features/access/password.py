@@ -8,6 +8,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from pydantic import Field, ValidationError
 
+from hdis.features.access.passes import end_all
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import Remedy, UserError
 from hdis_shared.base.frozen import Frozen
@@ -19,7 +20,7 @@ SHORTEST, LONGEST = 8, 256
 
 class Credentials(Frozen):
     password_hash: str
-    secret: str = Field(min_length=32)  # signs sign-ins; a new password brings a new one
+    secret: str = Field(min_length=32)  # keys sessions and invitations; a new password brings a new one
     token_hashes: tuple[str, ...] = ()
 
     def accepts_password(self, typed: str) -> bool:
@@ -49,15 +50,17 @@ def read_credentials(settings: Settings) -> Credentials | None:
 
 
 def set_password(settings: Settings, password: str) -> None:
-    """It signs everyone out and withdraws every token."""
+    """It signs everyone out, and withdraws every token and invitation."""
     if not SHORTEST <= len(password) <= LONGEST or not password.strip():
         raise UserError(f"A password needs {SHORTEST} to {LONGEST} characters. A few unrelated words make a good one.")
     _save(settings, Credentials(password_hash=PasswordHasher().hash(_as_bytes(password)), secret=secrets.token_hex(32)))
+    end_all(settings)
 
 
 def remove_password(settings: Settings) -> None:
     path = credentials_path(settings)
     try:
+        end_all(settings)
         path.unlink(missing_ok=True)
     except OSError as error:
         raise UserError(f"Cannot remove {path}: {error.strerror}. Check who owns it.") from error

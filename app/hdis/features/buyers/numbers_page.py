@@ -6,12 +6,13 @@ from fastapi import Response
 
 from hdis.features.buyers import action as buyers
 from hdis.web.feature import Entry, page_router
+from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.buyers.keys import CONCERNS, GROUPS, KEYS, PLAN, described
 
-router = page_router()
+router = page_router(BUYER)
 NAV = [Entry("Your numbers", "/numbers", "Your purchase", 10)]
 
 

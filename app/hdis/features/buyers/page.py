@@ -7,6 +7,7 @@ from fastapi import Response
 from hdis.features.buyers import action as buyers
 from hdis.home import FAULTS
 from hdis.web.feature import Entry, page_router
+from hdis.web.permission import OWNER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import FieldError, NotEnoughDataError, UserError, cause_of
@@ -16,7 +17,7 @@ from hdis_shared.model.memo import MemoRecord
 from hdis_shared.stores import ledger
 from hdis_shared.stores.memos import list_memos
 
-router = page_router()
+router = page_router(OWNER)
 NAV = [Entry("All buyers", "/buyers", "Keeping up", 30)]
 SHOWN = 50  # buyers a page
 

@@ -11,6 +11,7 @@ from hdis.features.call.regret_chart import regret_chart
 from hdis.features.call.risk_chart import risk_chart
 from hdis.features.call.thresholds import thresholds
 from hdis.web.feature import Entry, page_router
+from hdis.web.permission import BUYER
 from hdis.web.visit import Visitor
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.budget.household import Household
@@ -19,7 +20,7 @@ from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import need
 from hdis_shared.model.decision import MARKET_GUARDS
 
-router = page_router()
+router = page_router(BUYER)
 WORDS = {"scales": regret_words}
 NAV = [
     Entry("The call", "/", "The market", 10),

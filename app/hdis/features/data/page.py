@@ -10,6 +10,7 @@ from hdis.features.data.export import export_csv
 from hdis.features.data.words import imported_line, undone_line
 from hdis.home import Home
 from hdis.web.feature import Entry, page_router
+from hdis.web.permission import OWNER
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_services import ingest
@@ -20,7 +21,7 @@ from hdis_shared.data.imports import Imported
 from hdis_shared.data.series import SEGMENTS, Segment
 from hdis_shared.forms.reading import fields_of
 
-router = page_router()
+router = page_router(OWNER)
 WORDS = {"imports": words, "typing": typed_month, "ingest": ingest}
 NAV = [Entry("Data", "/data", "Behind the call", 40)]
 RECENT = 5  # imports; the rest are shown on request

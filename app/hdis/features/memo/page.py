@@ -6,6 +6,7 @@ from fastapi import Response
 
 from hdis.features.memo import action as actions
 from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.permission import BUYER, OWNER
 from hdis.web.templating import TEMPLATES
 from hdis.web.visit import Visit, Visitor
 from hdis_services.memo import words
@@ -14,7 +15,7 @@ from hdis_shared.buyers.comparing import has_other_numbers
 from hdis_shared.model.memo import Format, MemoRecord
 from hdis_shared.stores.memos import Shelved, find_memo, list_memos, read_memo
 
-router, api = page_router(), api_router()
+router, api = page_router(BUYER), api_router(BUYER)
 WORDS = {"memos": words}
 NAV = [Entry("Memos", "/memos", "Keeping up", 10)]
 RECENT = 8  # the rest are shown on request
@@ -43,7 +44,7 @@ def todays_pdf(visit: Visitor) -> Response:
     return _download(visit, _today(visit, "pdf"))
 
 
-@router.get("/memos/all.zip")
+@router.get("/memos/all.zip", tags=[OWNER])
 def all_pdfs(visit: Visitor) -> Response:
     return _download(visit, actions.all_pdfs(visit.home))
 

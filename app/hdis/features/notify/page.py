@@ -5,6 +5,7 @@ from fastapi import Response
 from hdis.features.notify import action as notify
 from hdis.features.notify.urls import FieldError, email_url, phone_url
 from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.permission import BUYER
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_services.notify import words
@@ -24,7 +25,7 @@ class Sending(Frozen):
     channels: list[notify.Listed]
 
 
-router, api = page_router(), api_router()
+router, api = page_router(BUYER), api_router(BUYER)
 
 
 @api.get(PATH, summary="The channels that hear of a buyer, and who is sending")

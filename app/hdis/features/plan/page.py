@@ -14,6 +14,7 @@ from hdis.features.plan.text import as_data
 from hdis.features.plan.trial import planned
 from hdis.features.property.action import Properties
 from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import FieldError, UserError
@@ -22,7 +23,7 @@ from hdis_shared.budget.household import Household
 from hdis_shared.forms.merging import Submission
 from hdis_shared.forms.reading import show_values
 
-router, api = page_router(), api_router()
+router, api = page_router(BUYER), api_router(BUYER)
 WORDS = {"plan": words, "budget": budget_words}
 NAV = [Entry("Plan", "/plan", "Your purchase", 15)]
 

@@ -11,6 +11,7 @@ from hdis.features.property.waterfall import value_waterfall
 from hdis.features.record.depart import depart
 from hdis.home import FAULTS
 from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_services.journey.words import advice as advice_words
@@ -21,7 +22,7 @@ from hdis_shared.base.errors import NotFoundError, StoreError, UserError
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.property import deadline_words
 
-router, api = page_router(), api_router()
+router, api = page_router(BUYER), api_router(BUYER)
 WORDS = {"advice": advice_words, "property": property_words, "property_fields": fields, "deadlines": deadline_words}
 NAV = [Entry("Properties", "/properties", "Your purchase", 50)]
 PARTS = {

@@ -11,6 +11,7 @@ from fastapi import Response
 
 from hdis.features.property.action import Properties, edits
 from hdis.web.feature import page_router
+from hdis.web.permission import BUYER
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_services.journey import SalesFile, read_sales
@@ -23,7 +24,7 @@ from hdis_shared.base.text import decode
 from hdis_shared.tables import archive
 from hdis_shared.tables.periods import Order
 
-router = page_router()
+router = page_router(BUYER)
 WORDS = {"value": value_words, "reading": reading_words}
 _PASTED = "What you pasted"
 _EDITABLE_BYTES = 100_000

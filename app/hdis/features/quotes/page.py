@@ -11,12 +11,13 @@ from hdis.features.quotes import action as quotes
 from hdis.features.quotes import words
 from hdis.features.quotes.store import QuoteBook
 from hdis.web.feature import Entry, page_router
+from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import FieldError, UserError, by_field
 from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS
 
-router = page_router()
+router = page_router(BUYER)
 WORDS = {"quotes": words}
 NAV = [Entry("Quotes", "/quotes", "Your purchase", 40)]
 

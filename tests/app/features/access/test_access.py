@@ -62,10 +62,11 @@ def test_a_form_from_another_site_changes_nothing(empty, web):
     assert wrote(web, empty, origin="http://localhost")
 
 
-def test_with_no_password_only_this_machine_may_write(empty, web):
+def test_with_no_password_only_this_machine_is_served(empty, web):
     open_to_all = Client(empty.settings, loopback=False)
     assert not wrote(open_to_all, empty)
-    assert " disabled" in open_to_all.get("/numbers").raise_for_status().text
+    assert {open_to_all.get(path).status_code for path in (*menu_paths(), "/api/buyers", "/?sample=1")} == {403}
+    assert web.get("/numbers", headers={"via": "1.1 proxy"}).status_code == 403
     assert not wrote(web, empty, **{"x-forwarded-for": "192.0.2.1"})
     assert not wrote(Client(empty.settings, hosts={"nas.local"}), empty, host="nas.local")
     assert wrote(web, empty)
