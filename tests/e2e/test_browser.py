@@ -93,7 +93,7 @@ def test_a_newcomer_fetches_the_real_data_and_the_call_appears(browser, monkeypa
         with serving(Home.from_env().settings) as url, watched_page(browser, url) as page:
             page.goto("/")
             page.get_by_role("button", name="Get the real data").click()
-            expect(page.get_by_role("progressbar")).to_have_count(4)
+            expect(page.get_by_role("progressbar")).to_have_count(len(publishers.FEEDS))
             expect(page.locator(".signs li")).to_have_count(3, timeout=500_000)
             expect(page.locator(".signs li").first).to_have_css("display", "grid")  # its style sheet came with it
 

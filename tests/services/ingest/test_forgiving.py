@@ -133,7 +133,7 @@ def test_the_bank_rate_gives_the_policy_rate_only_for_the_years_that_lack_one():
             "French",
             "English page",
         ),
-        (files.statcan_zip([(2022, "dollars", 123, 90_000)]), "none of the series", "entire table"),
+        (files.statcan_zip([(2022, "dollars", 123, 90_000)]), "no Toronto", "entire table"),
         ("Date,Composite_HPI_SA,Apartment_Benchmark_SA\nJan 2024,330,650000\n", "CREA", "MLS HPI zip"),
         (files.workbook({"GRAND_TORONTO": [["Date", "Composé_IPP"], ["2024-01", 330]]}), "French", "English MLS HPI"),
     ],

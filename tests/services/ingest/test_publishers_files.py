@@ -102,7 +102,7 @@ def claiming(size):
         (files.wds_json(files.wds_item(CPI, {}, status="FAILED")), "an error"),
         (files.wds_json(files.wds_item(RENT, {YEAR[0]: 2500}, code=4)), r"vector 1675425048 \(code 4\)"),
         (files.wds_json(files.wds_item(CPI, {YEAR[0]: 0})), "cannot be 0"),
-        (files.wds_json(files.wds_item(7, {YEAR[0]: 1})), "none of the series"),
+        (files.wds_json(files.wds_item(7, {YEAR[0]: 1})), "no Toronto rent"),
         (b'[{"status": "SUCCESS"}]', "not laid out"),
         (b"[" * 100_000, "cut off|neither"),
         (claiming(1_000_000_001), "unpacks to over 1 GB"),

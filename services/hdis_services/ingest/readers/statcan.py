@@ -87,9 +87,9 @@ def _reply_points(body: Any) -> Iterator[_Point]:
 def _contents(points: Sequence[_Point]) -> Contents:
     if not points:
         raise ForeignError(
-            "this Statistics Canada file has none of the series that we read. Those are Toronto's rents (table "
-            "46-10-0092), Toronto's income (11-10-0190), the all-items price index for the whole of Canada, not a "
-            f"province or city (18-10-0004), and the Bank of Canada's interest rates. {STATCAN_DOWNLOAD}"
+            "this Statistics Canada file has no Toronto rent or income, and none of the Bank of Canada's rates. Of "
+            "consumer price indexes we read only the all-items one for the whole of Canada, not a province's. The "
+            f"tables are 46-10-0092, 11-10-0190 and 18-10-0004. {STATCAN_DOWNLOAD}"
         )
     readings = [
         Reading("rent", segment, "gta", period_of("rent", When(p.period, "month")), p.value, f"v{p.vector}")
