@@ -86,7 +86,7 @@ def _check_stores(source: Path, staged: Path, manifest: Manifest) -> None:
         for name in filter(is_store, map(Path, manifest.files)):
             with connect(staged / name) as db:
                 if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                    raise StoreError(name)
+                    raise StoreError(str(name))
     except StoreError as error:
         raise UserError(f"{source} holds a damaged store. Nothing was changed. Try an earlier backup.") from error
     try:

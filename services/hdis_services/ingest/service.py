@@ -24,11 +24,12 @@ from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
+from hdis_shared.base.toml_file import read_content
 from hdis_shared.bus import metrics
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.logs import blame, log
 from hdis_shared.bus.service import Service
-from hdis_shared.buyers.files import ProfileFile, profile_files, read_content
+from hdis_shared.buyers.files import ProfileFile, profile_files
 from hdis_shared.buyers.placing import with_local
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.buyers.saving import as_toml

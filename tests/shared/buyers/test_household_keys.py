@@ -86,7 +86,8 @@ def test_each_key_is_asked_only_of_those_it_concerns():
 
 @pytest.mark.parametrize("name", [name for name, key in KEYS.items() if key.example])
 def test_every_example_is_accepted(name):
-    assert own_values(parse_profile({"cash": "1m", "current_home_value": "1m", name: KEYS[name].example}))[name]
+    needed = {"cash": "1m", "income": "160k", "current_home_value": "1m"}
+    assert getattr(parse_profile(needed | {name: KEYS[name].example}), "down" if name == "down_payment" else name)
 
 
 @pytest.mark.parametrize("value", ["9" * 5_000, "9" * 900, "0x" + "f" * 900, "9" * 400 + ".5", f'"{"9" * 900}"'])

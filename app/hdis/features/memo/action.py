@@ -69,7 +69,7 @@ def all_pdfs(home: Home, request: Request = TODAY) -> Document:
             pdf = as_document(outcome.case, todays_memo(outcome.case, outcome.assessment), "pdf")
             files[_unused(pdf.name, files)] = pdf.content
     if not files:
-        raise UserError(outcomes[0].problem)
+        raise UserError(str(outcomes[0].problem))
     left_out = tuple(printable(f"{each.who.name}: {each.problem}") for each in outcomes if each.problem)
     if left_out:
         files[LEFT_OUT] = "\n".join(["There is no memo for these buyers.", *left_out, ""]).encode()

@@ -72,7 +72,7 @@ def _plan_all(args: argparse.Namespace) -> None:
     for outcome in assess_all(*everyone_of(args)):
         try:
             if outcome.assessment is None:
-                raise UserError(outcome.problem)
+                raise UserError(str(outcome.problem))
             plans.append((outcome.who.label, planned(outcome.case, outcome.assessment, typed_fields(args, FLAGS))))
         except UserError as error:
             problems.append(f"{outcome.who.label}: {error}")

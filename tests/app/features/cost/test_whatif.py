@@ -127,7 +127,7 @@ def test_refusals(axes, says):
 
 
 def test_the_text_is_labelled_and_says_what_flips_or_why_nothing_does(hdis, home):
-    bottom = hdis("whatif", *SAMPLE, "--horizon=3,5").out
+    bottom = hdis("whatif", *SAMPLE, "--horizon=3, 5").out
     assert bottom.startswith("SYNTHETIC")
     assert "Years of stay from 3 to 5: “Prepare” becomes “Buy" in bottom
     assert "None of these changes the call." in hdis("whatif", "--sample", "--as-of", FALLING).out
