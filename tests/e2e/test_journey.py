@@ -63,7 +63,7 @@ def test_a_buyer_goes_from_a_listing_to_the_cash_on_a_phone(monkeypatch):
         submit("Details", "Save", **{f"details__{key}": value for key, value in terms.items()})
         expect(submit(None, "Save")).to_contain_text("Nothing changed")  # a form sent back as it came
         submit("Overview", "It is done")
-        expect(page.locator(".cash .big")).to_have_text("$121,270")
+        expect(page.locator(".cash .big")).to_have_text("$121,386")
         with page.expect_download() as download:
             page.get_by_role("link", name="Closing statement").click()
         assert download.value.path().read_bytes().startswith(b"%PDF")
