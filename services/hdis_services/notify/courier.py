@@ -73,11 +73,15 @@ class Courier:
     def test(self, channel: SecretChannel) -> Failure | None:
         """Sends a test message now. If it goes, so will whatever was waiting."""
         message = words.test_message(channel)
-        failure = transport.send(channel.url, words.labelled(message, sample=self.settings.sample))
+        failure = self._send(channel, message)
         self.store.note(channel.id, failure)
         if not failure:
             self.store.try_again(channel.id, timedelta())
         return failure
+
+    def _send(self, channel: SecretChannel, message: Message) -> Failure | None:
+        labelled = words.labelled(message, sample=self.settings.sample)
+        return transport.send(channel.url, labelled, only_public=channel.public_only)
 
     def _serve(self, channel: SecretChannel, names: Mapping[str, str]) -> None:
         """The lock keeps out another process's courier, and is let go even if this one is killed."""
@@ -91,7 +95,7 @@ class Courier:
 
     def _empty(self, channel: SecretChannel, names: Mapping[str, str]) -> None:
         for parcel in self._parcels(self.store.waiting(channel.id), names):
-            if failure := transport.send(channel.url, words.labelled(parcel.message, sample=self.settings.sample)):
+            if failure := self._send(channel, parcel.message):
                 self._failed(channel, failure)
                 return
             self.store.finish(parcel.ids, "sent")

@@ -25,12 +25,13 @@ class Channel(Frozen):
 
 class SecretChannel(Channel):
     url: str = Field(repr=False)
+    public_only: bool = False  # an invited buyer chose the address
 
 
 class Failure(Frozen):
     """Why a message did not go. It holds none of the channel's own words, which can quote its URL."""
 
-    cause: Literal["refused", "unreachable", "slow", "unusable"]
+    cause: Literal["refused", "unreachable", "slow", "unusable", "private"]
     status: int | None = None  # HTTP's, if it refused
 
 

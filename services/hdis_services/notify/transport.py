@@ -3,10 +3,11 @@
 import logging
 import re
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from hdis_services.notify.models import Failure, Message
+from hdis_services.notify.public_only import leads_inside, public_only
 from hdis_shared.base.errors import UserError
 
 if TYPE_CHECKING:
@@ -57,19 +58,23 @@ class Destination(NamedTuple):
     takes_files: bool
 
 
-def check_url(url: str) -> Destination:
+def check_url(url: str, *, only_public: bool = False) -> Destination:
     """Sends nothing. No error quotes the URL."""
     kind, plugin = _open(url)
+    if only_public and (server := _server(kind, plugin)) and leads_inside(server):
+        raise UserError("That address is on a private network. Use a service on the public internet.")
     return Destination(kind, bool(plugin.attachment_support))
 
 
-def send(url: str, message: Message) -> Failure | None:
+def send(url: str, message: Message, *, only_public: bool = False) -> Failure | None:
     """Apprise's own time limit uses one small pool of threads, which a few dead channels would fill."""
     outcome: list[Failure | None] = [Failure(cause="slow")]
 
     def work() -> None:
         try:
-            outcome.append(_send(url, message))
+            with public_only() if only_public else nullcontext(()) as refused:
+                failure = _send(url, message)
+            outcome.append(Failure(cause="private") if failure and refused else failure)
         except Exception:  # its text could quote the URL
             outcome.append(Failure(cause="unusable"))
 
@@ -95,6 +100,14 @@ def _send(url: str, message: Message) -> Failure | None:
         return None
     status = re.search(r"error=(\d{3})\b", " ".join(entry.message for entry in result.logs()))
     return Failure(cause="refused", status=int(status[1])) if status else Failure(cause="unreachable")
+
+
+def _server(kind: str, plugin: "NotifyBase") -> str | None:
+    """The server that the address names. Elsewhere its host is a token or a topic, which must not be looked up."""
+    if kind == "Email":
+        return getattr(plugin, "smtp_host", None)
+    named = kind in {"Webhook", "Gotify", "Signal", "Mattermost", "Microsoft Teams"}
+    return plugin.host if named or (kind == "ntfy" and getattr(plugin, "mode", "") == "private") else None
 
 
 def _open(url: str) -> tuple[str, "NotifyBase"]:

@@ -117,6 +117,7 @@ def why_failed(failure: Failure) -> str:
         return f"It refused the message (error {failure.status}). {cure}."
     return {
         "unreachable": "It could not be reached, or turned the message away. Check the server's name and the password.",
+        "private": "Its address leads to a private network. Use a service on the public internet.",
         "slow": "It did not answer in time.",
         "unusable": "The message could not be made ready. If this goes on, remove the channel and add it again.",
     }[failure.cause]

@@ -1,7 +1,7 @@
 """Choosing where to be told, and seeing whether it works."""
 
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -40,24 +40,33 @@ class Tested(Frozen):
 def add(home: Home, request: Request) -> Channel:
     """Sends nothing. The same address for the same buyer is the same channel, with its choices replaced."""
     url, label = request.url.strip(), " ".join(request.label.split())
-    buyer = None if request.buyer is None else home.buyer_id(request.buyer)
+    invited = home.only is not None
+    buyer = home.buyer_id(request.buyer) if invited or request.buyer is not None else None
     usual = USUAL if buyer else (*USUAL, "sources")
     topics = _checked(url, [*(usual if request.topics is None else request.topics), *["memo"] * request.memo])
     if len(label) > LONGEST_LABEL or "://" in label or not label.isprintable():
         raise UserError(f"A label is shown on the page. Make it a few plain words, {LONGEST_LABEL} letters at most.")
     if buyer:
         home.enrol()
-    kind = check_url(url).kind
+    kind = check_url(url, only_public=invited).kind
     with ChannelBook(home.settings).changing() as channels:
         theirs = {channel.url: channel for channel in channels.values() if channel.buyer == buyer}
         if known := theirs.get(url):
-            channel = known.model_copy(update={"topics": topics, "label": label or known.label})
+            limited = known.public_only and invited
+            channel = known.model_copy(update={"topics": topics, "label": label or known.label, "public_only": limited})
         elif len(theirs) >= MOST_FOR_ONE:
             raise UserError(f"There are already {MOST_FOR_ONE} channels for the same people. Remove one first.")
         else:
             name = f"{kind.split()[-1].lower()}-{secrets.token_hex(3)}"
             channel = SecretChannel(
-                id=name, kind=kind, label=label, buyer=buyer, topics=topics, added_at=clock.now(), url=url
+                id=name,
+                kind=kind,
+                label=label,
+                buyer=buyer,
+                topics=topics,
+                added_at=clock.now(),
+                url=url,
+                public_only=invited,
             )
         channels[channel.id] = channel
     return _shown(channel)
@@ -66,7 +75,7 @@ def add(home: Home, request: Request) -> Channel:
 def choose(home: Home, channel_id: str, topics: Collection[str]) -> Channel:
     """What a channel is told of from now on."""
     with ChannelBook(home.settings).changing() as channels:
-        channel = _find(list(channels.values()), channel_id)
+        channel = _find(_within_reach(home, channels.values()), channel_id)
         channels[channel.id] = channel = channel.model_copy(update={"topics": _checked(channel.url, topics)})
     return _shown(channel)
 
@@ -74,7 +83,7 @@ def choose(home: Home, channel_id: str, topics: Collection[str]) -> Channel:
 def remove(home: Home, channel_id: str) -> Channel:
     """Its address goes, and whatever was waiting for it."""
     book = ChannelBook(home.settings)
-    channel = _find(book.channels(), channel_id)
+    channel = _find(_within_reach(home, book.channels()), channel_id)
     with book.changing() as channels:
         channels.pop(channel.id, None)
     NotificationStore(home.settings).forget(channel.id)
@@ -112,7 +121,13 @@ def sender(home: Home) -> Sender | None:
 
 def _hearing_of(home: Home, buyer: str | None) -> list[SecretChannel]:
     wanted = buyer and home.buyer_id(buyer)
-    return [each for each in ChannelBook(home.settings).channels() if not wanted or each.buyer in (None, wanted)]
+    channels = _within_reach(home, ChannelBook(home.settings).channels())
+    return [each for each in channels if not wanted or each.buyer in (None, wanted)]
+
+
+def _within_reach(home: Home, channels: Iterable[SecretChannel]) -> list[SecretChannel]:
+    """An invited buyer has only their own, and not those that follow everyone."""
+    return [each for each in channels if home.only in (None, each.buyer)]
 
 
 def _checked(url: str, topics: Collection[str]) -> tuple[Topic, ...]:
@@ -138,4 +153,4 @@ def _find(channels: Sequence[SecretChannel], typed: str) -> SecretChannel:
 
 
 def _shown(channel: SecretChannel) -> Channel:
-    return Channel.model_validate(channel.model_dump(exclude={"url"}))
+    return Channel.model_validate(channel.model_dump(exclude={"url", "public_only"}))
