@@ -95,7 +95,8 @@ class Household:
     def present(self) -> Housing | None:
         """None for a renter whose own rent is not known."""
         profile, funds, sale = self.profile, self.pricer.funds, self.pricer.sale
-        cash = None if funds is None else funds.savings - funds.locked
+        # With no purchase, what is in an FHSA or an RRSP would be taxed.
+        cash = funds.savings - funds.fhsa - funds.rrsp - funds.locked if funds else None
         if sale is None:
             return None if profile.rent is None else Housing(profile.rent, 0, cash, owned=False)
         years = given(profile.amortization_years, self.policy.buyer.amortization_years)

@@ -10,6 +10,7 @@ from hdis_shared.budget.household import Household
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage.cost_report import Cost
+from hdis_shared.mortgage.pricing import Priced
 
 SET_BY: dict[Limit, str] = {
     "as_is": "your monthly budget",
@@ -49,11 +50,19 @@ def answer(household: Household, purchase: Purchase | Cost) -> Answer:
     trouble = f"A lender would say yes, but {_trouble(failed[0], household)}."
     if better := better_down(household, planned):
         down = dollars_up(better.deal.down)
-        detail = f"With {dollars_up(planned.deal.down)} down, {_trouble(failed[0], household)}. {limits}"
+        detail = f"{why_another_down(household, planned, better)} {limits}"
         return Answer("caution", f"With {down} down", f"You can afford {price} if you put {down} down", detail)
     if failed[0].name == "as_is":
         return Answer("bad", "No", f"You cannot afford {price}", f"{trouble} {limits}")
     return Answer("caution", "Not comfortably", f"{price} would be a stretch", f"{trouble} {limits}")
+
+
+def why_another_down(household: Household, planned: Priced, better: Priced) -> str:
+    failed = failing(household, household.owning(planned))
+    trouble = _trouble(failed[0], household) if planned.financing.passed else "a lender would say no"
+    added = float(better.closing.insurance_premium - planned.closing.insurance_premium)
+    premium = f" Putting less down adds {dollars(added)} of mortgage insurance." if added >= 1 else ""
+    return f"With {dollars_up(planned.deal.down)} down, {trouble}.{premium}"
 
 
 def missing(household: Household) -> list[str]:

@@ -45,7 +45,9 @@ class Priced:
     @property
     def left(self) -> Decimal | None:
         """The cash after closing, with any reserve that the buyer named. Below zero if it falls short."""
-        return self.funds and cents(self.funds.usable) + cents(self.funds.reserve) - self.closing.cash_to_close
+        if self.funds is None:
+            return None
+        return cents(self.funds.usable) + cents(self.funds.reserve) - self.closing.cash_to_close
 
     @property
     def payment(self) -> Decimal:

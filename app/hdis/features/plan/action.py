@@ -88,8 +88,8 @@ def make_plan(household: Household, state: Assessment, prices_after: PricesAfter
         purchase=purchase,
         down_payment_advised=advised,
         wait=_waits(household, priced, prices_after),
-        months_to_twenty_down=months_to_save(ready.uninsured and ready.uninsured.lacking, household),
-        months_to_qualify=months_to_save(ready.plan and ready.plan.lacking, household),
+        months_to_twenty_down=months_to_save(ready.uninsured.lacking if ready.uninsured else None, household),
+        months_to_qualify=months_to_save(ready.plan.lacking if ready.plan else None, household),
         lease=lease_of(household, priced, state),
         buying_won_share=_buying_won(purchase, prices_after),
         take_home=household.take_home and round(household.take_home, 2),
@@ -161,7 +161,7 @@ def forced_sale(household: Household, priced: Priced, change: float | None) -> C
     penalty = fixed_penalty(owed, priced.rate, priced.rate, -months % term, rules)
     fetched = float(priced.deal.price) * (1 + change) * (1 - household.outlook.selling_cost_pct / 100)
     left = fetched - float(rules.selling.legal + rules.selling.discharge + owed + penalty) + float(cash or 0)
-    passed = None if cash is None and left < 0 else left >= 0
+    passed = None if cash is None else left >= 0
     return usual.model_copy(
         update={"name": "forced_sale", "result": result_of(passed), "passed": passed, "cash_left": round(left, 2)}
     )

@@ -7,17 +7,16 @@ from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.budget import words as budget
 from hdis_shared.budget.coping import EventName, applies, strain_of
 from hdis_shared.budget.household import Household, Housing
-from hdis_shared.charts import Chart, Line, Threshold, thousands
+from hdis_shared.charts import Chart, Line, thousands
 from hdis_shared.mortgage import tenure_words as tenure
 
 _YEARLY_CHANGES = (-0.05, 0.0, 0.05)
 _LEAST_MONTHS = 12
 _MONTHS_AFTER = 6  # shown once an event is over
-_LABELS: dict[EventName, str] = {
+_SOON: dict[EventName, str] = {
     "as_is": "As it is",
     "job_loss": "Lost job",
     "leave": "Leave",
-    "renewal": "Higher rate",
     "repair": "Repair",
 }
 
@@ -59,14 +58,14 @@ def _cash_chart(title: str, description: str, household: Household, lines: list[
     if not lines:
         return None
     periods = _periods(household, _span(household))
-    return Chart(title, description, periods, lines, [Threshold(0)], thousands, include=[0], legend=True)
+    return Chart(title, description, periods, lines, (), thousands, include=[0], legend=True)
 
 
 def coping_chart(planning: Planning) -> Chart | None:
-    """Each event as if it began on closing day."""
+    """The events that could begin on closing day."""
     household, owning = planning.household, planning.household.owning(planning.priced)
-    lines = [line for name in EVENTS for line in _cash(name, household, owning, _LABELS[name])]
-    told = " ".join(f"{row.event}: {row.outcome}" for row in words.tests(planning) if row.test.name in EVENTS)
+    lines = [line for name, label in _SOON.items() for line in _cash(name, household, owning, label)]
+    told = " ".join(f"{row.event}: {row.outcome}" for row in words.tests(planning) if row.test.name in _SOON)
     return _cash_chart("Your cash through each event", told, household, lines)
 
 
@@ -81,4 +80,14 @@ def event_charts(planning: Planning) -> dict[EventName, Chart]:
         title = f"Your cash: {budget.event(test.name, household)}"
         if chart := _cash_chart(title, budget.outcome(test), household, lines):
             charts[test.name] = chart
-    return charts
+    return charts | _forced_sale(planning)
+
+
+def _forced_sale(planning: Planning) -> dict[EventName, Chart]:
+    household, row, cash = planning.household, words.tests(planning)[-1], planning.priced.left
+    if cash is None or row.test.cash_left is None:
+        return {}
+    months = 12 * household.forced_sale_years
+    lines = [Line("Your cash, with nothing more saved", [*[float(cash)] * months, row.test.cash_left])]
+    chart = Chart(row.event, row.outcome, _periods(household, months), lines, (), thousands, [0], legend=True)
+    return {"forced_sale": chart}

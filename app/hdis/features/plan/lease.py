@@ -26,19 +26,16 @@ class LeaseChoice(Frozen):
 class Lease(Frozen):
     move_by: date
     notice_by: date | None  # None for an owner
-    turn_from: date | None  # when a turn could open if prices went flat; None if that cannot be said
+    turn_month: str | None  # whose figures would open a turn if prices went flat; None if none is in sight
+    turn_day: date | None  # about when they are out
     rent_rise: float  # the guideline
     choices: tuple[LeaseChoice, ...]  # empty for an owner, or when no rent is known
 
 
-def turn_from(state: Assessment) -> date | None:
-    turn = state.turn
-    return turn and (turn.if_flat_day or turn.earliest_day)
-
-
 def lease_of(household: Household, today: Priced, state: Assessment) -> Lease | None:
     """None unless the call is to wait, and they must move before a turn could open."""
-    move_by, opens, call = household.profile.move_by, turn_from(state), need(state.decision).action
+    opens = state.turn.if_flat_day if state.turn else None
+    move_by, call = household.profile.move_by, need(state.decision).action
     if move_by is None or call == "PREPARE" or is_buy(call) or (opens and opens <= move_by):
         return None
     if state.turn and state.turn.open:  # it is something else that holds this buyer back
@@ -47,7 +44,8 @@ def lease_of(household: Household, today: Priced, state: Assessment) -> Lease | 
     return Lease(
         move_by=move_by,
         notice_by=None if owns else move_by - timedelta(days=tenancy.notice_days),
-        turn_from=opens,
+        turn_month=state.turn and state.turn.if_flat_month,
+        turn_day=opens,
         rent_rise=tenancy.guideline,
         choices=() if owns or rent is None else _choices(household, today, move_by, opens, rent),
     )

@@ -9,7 +9,7 @@ from hdis.features.plan.lease import LeaseChoice
 from hdis.features.plan.renewal import Prepayment
 from hdis.features.plan.waiting import Wait
 from hdis_shared.base.dates import month_of, month_start
-from hdis_shared.base.formats import counted, day_name, dollars, listed, percent
+from hdis_shared.base.formats import counted, day_name, dollars, listed, month_name, percent
 from hdis_shared.base.money import dollars_up
 from hdis_shared.budget import words as budget
 from hdis_shared.budget.coping import CopingTest, EventName, Result
@@ -101,8 +101,8 @@ def _comfort(planning: Planning) -> str:
     plan = planning.plan
     if plan.comfort:
         return budget.comfort_line(plan.comfort)
-    ask = f"dd {budget.lacking(planning.household)} to find your comfortable price"
-    return f"A lender would go to {dollars(plan.lender_limit)}; a{ask}." if plan.lender_limit else f"A{ask}."
+    lender = f", though a lender would go to {dollars(plan.lender_limit)}" if plan.lender_limit else ""
+    return f"Your comfortable price cannot be checked without {budget.lacking(planning.household)}{lender}."
 
 
 def _first_thing(planning: Planning) -> str:
@@ -117,7 +117,7 @@ def to_do(planning: Planning) -> list[str]:
     if plan.comfort and 0 < plan.comfort.price < plan.purchase.price:
         lines.append(f"Look at homes up to {dollars(plan.comfort.price)}.")
     if plan.missing:
-        lines.append(f"Add {budget.lacking(planning.household)}, so that the rest can be checked.")
+        lines.append("Add the missing figures, so that the rest can be checked.")
     return lines or ["Keep your savings somewhere safe. Nothing else needs doing this month."]
 
 
@@ -126,8 +126,8 @@ def standing(planning: Planning) -> list[str]:
     plan, lender = planning.plan, affording.verdict(planning.plan.purchase, ceiling=False)
     lines = [f"{lender.title}. {lender.detail}"] if lender.tone == "bad" else []
     if plan.down_payment_advised:
-        usual = dollars_up(planning.household.pricer.as_planned().deal.down)
-        lines.append(f"This plan puts {dollars_up(plan.purchase.down_payment)} down, since {usual} would not pass.")
+        why = budget.why_another_down(planning.household, planning.household.pricer.as_planned(), planning.priced)
+        lines.append(f"This plan puts {dollars_up(plan.purchase.down_payment)} down. {why}")
     return lines
 
 
@@ -159,7 +159,7 @@ def waits(plan: Plan) -> Table:
         for wait in plan.wait
         if wait.months and wait.flat_gain is not None
     ]
-    return Table([*head, *(["Paid in past markets", "A bad case", "A good case"] if checked else [])], rows)
+    return Table([*head, *(["Won in past markets", "A bad case", "A good case"] if checked else [])], rows)
 
 
 def waiting_notes(planning: Planning) -> list[str]:
@@ -194,11 +194,13 @@ def against_not_buying(plan: Plan) -> str | None:
 def lease(plan: Plan) -> str | None:
     if not (found := plan.lease):
         return None
-    opens = f"before {found.turn_from:%B %Y} if prices went flat" if found.turn_from else "by then"
-    lines = [f"You must move by {day_name(found.move_by)}, and the call is to wait: no turn would open {opens}."]
+    lines = [f"You must move by {day_name(found.move_by)}, and the call is to wait.", "No turn is in sight."]
+    if found.turn_month and found.turn_day:
+        month = month_name(found.turn_month)
+        lines[1] = f"If prices went flat, the turn would open on the figures for {month}, out in {found.turn_day:%B}."
     if found.notice_by:
         passed = found.notice_by < plan.as_of
-        lines.append(f"To leave then, notice {'was' if passed else 'is'} due by {day_name(found.notice_by)}.")
+        lines.append(f"To leave in time, notice {'was' if passed else 'is'} due by {day_name(found.notice_by)}.")
     return " ".join(lines)
 
 
@@ -218,7 +220,7 @@ def rent_rise(plan: Plan) -> str | None:
 def _choice(choice: LeaseChoice) -> str:
     monthly, total = dollars(choice.monthly), dollars(choice.total)
     if choice.name == "buy_anyway":
-        return f"Buy anyway: {total} to close and {monthly} a month, and any further fall in prices is yours."
+        return f"Buy anyway: {total} to close and {monthly} a month with upkeep. Any further fall in prices is yours."
     start = "Renew" if choice.name == "renew" else "Go month to month"
     against = f"{about(choice.flat_gain)} {'better' if choice.flat_gain >= 0 else 'worse'} than buying anyway"
     return (
@@ -282,7 +284,8 @@ def month(planning: Planning) -> Table:
         "Upkeep": household.upkeep(priced),
         "Home insurance": household.insurance,
     }
-    lines = {"Take-home pay": household.take_home / 12} | {label: -cost for label, cost in spent.items() if cost}
+    lines = {"Take-home pay": round(household.take_home / 12, 2)}
+    lines |= {label: -round(cost, 2) for label, cost in spent.items() if cost}
     lines["Left over"] = sum(lines.values())
     return Table(
         ["A month", "Amount"], [[label, f"{'-' if x < 0 else ''}${abs(x):,.2f}"] for label, x in lines.items()]

@@ -47,7 +47,7 @@
   document.addEventListener("input", (event) => {
     const form = event.target.closest("form.trying");
     clearTimeout(pause);
-    if (form) pause = setTimeout(update, PAUSE_MS, form);
+    if (form) pause = setTimeout(() => update(form), PAUSE_MS);
   });
   document.addEventListener("submit", (event) => {
     if (!event.target.matches("form.trying") || event.submitter?.hasAttribute("formaction")) return;

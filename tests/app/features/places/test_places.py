@@ -2,10 +2,14 @@
 
 import json
 import re
+from datetime import date
 
 import pytest
 
+from hdis.features.places.action import limits
 from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.profile import Profile
+from hdis_shared.policy.loading import default_policy
 from tests.support.web_home import Client, menu_paths, text_of
 
 HEADER = "date,city,home type,sales,new_listings,active_listings,median_price,average_price,dom,sale_to_list_pct\n"
@@ -123,3 +127,12 @@ def test_the_page_follows_an_undo(hdis, stored, buyer):
     assert hdis("undo").code == 0
     page = web.get("/local")
     assert (page.status_code, "$540,000" in page.text) == (200, False)
+
+
+def test_a_saved_condo_fee_lowers_the_limit_for_condos_only():
+    def limit(kind, **own):
+        profile = Profile(income=150_000, mortgage_rate=4, **own)
+        return limits(profile, kind, lambda _: None, date(2026, 4, 20), default_policy()).elsewhere
+
+    assert limit("semi", condo_fee=900) == limit("semi")
+    assert limit("condo", condo_fee=900) < limit("condo")
