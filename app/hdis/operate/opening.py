@@ -1,4 +1,4 @@
-"""What every command does to its home first: shut other accounts out, and end what a killed program left half done."""
+"""What every command does to its home first: shut other accounts out, end what a kill left half done, and upgrade."""
 
 import os
 import stat
@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from hdis.operate.upgrade_toml import upgrade_toml
 from hdis_shared.base.settings import Settings
 
 WORKROOM = ".workroom.tmp"
@@ -15,7 +16,7 @@ _OURS = ("*.sqlite*", "buyer*", "memos", "notify", "inbox", "downloads", "before
 
 
 def open_home(settings: Settings) -> None:
-    """It creates nothing."""
+    """It creates no home."""
     # Compose shares folders with the host's user, who must read what is written there. It closes them to others.
     os.umask(0o022 if _is_shared(settings.buyers) else 0o077)
     with suppress(OSError):  # a home that is not there, or not this account's to change
@@ -23,6 +24,7 @@ def open_home(settings: Settings) -> None:
     for each in (replace(settings, sample=sample) for sample in (False, True)):
         if os.path.lexists(each.home / WORKROOM):
             _settle(each)
+        upgrade_toml(each)
 
 
 def _is_shared(folder: Path) -> bool:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from hdis.home import Home
 from hdis.operate.backup import FORMAT, MANIFEST, POLICY, Manifest
 from hdis.operate.home_files import BEFORE_RESTORE, data_files, in_use, is_data, is_store
+from hdis.operate.upgrade_toml import upgrade_toml
 from hdis.operate.workroom import INCOMING, Swap, swap, workroom
 from hdis_shared.base import clock
 from hdis_shared.base.database import connect
@@ -41,6 +42,7 @@ def restore(settings: Settings, source: Path, *, force: bool = False) -> Restore
             staged = scratch / INCOMING
             staged.mkdir()
             manifest = _unpack(source, staged, settings)
+            upgrade_toml(Settings(staged))
             _check_stores(source, staged, manifest)
             _renumber(Settings(staged))
             return _put_in_place(settings, staged, manifest, source, force)
