@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hdis.pipeline import Pipeline
 from hdis_services.ingest.readings import Reading
-from hdis_services.ingest.step import fingerprint, run_date
+from hdis_services.ingest.step import market_mark, run_date
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.observations import snapshot_of
 from hdis_shared.data.series import ACTIVITY
@@ -187,15 +187,14 @@ def test_staleness_never_makes_a_call_bolder(month, days, more_days):
 def test_a_run_is_due_only_when_something_that_matters_has_changed():
     stored = flat_market()
 
-    def mark(day, policy=POLICY, profiles=b"[]"):
-        return fingerprint(Dataset(stored), snapshot_of(stored), date(2024, *day), policy, profiles, {}, [])
+    def mark(day, policy=POLICY):
+        return market_mark(Dataset(stored), snapshot_of(stored), date(2024, *day), policy, [])
 
     saturday = (7, 20)
     assert mark(saturday) == mark((7, 21))
     assert mark((7, 24)) != mark((7, 25))  # a rate comes out
     assert mark((7, 25)) != mark((7, 26))  # Friday
     assert mark((8, 6)) == mark((8, 7)) != mark((8, 8))  # sales become overdue
-    assert mark(saturday) != mark(saturday, profiles=b"[{}]")
     assert mark(saturday) != mark(saturday, override(POLICY, {"plateau": {"z_max": 1.9}}))
 
 
