@@ -8,6 +8,8 @@ XLA gives each fused loop one output, and repeats shared work for a second. So p
 parts of one complex number.
 """
 
+from collections.abc import Sequence
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -95,11 +97,11 @@ def replay(noise: Array, shock: Array, last_noise: Array, terms: Array) -> Array
         return carried, price, bar, _lower(lowest, price / bar)
 
     # Unrolled, all the months fuse into one loop over paths, whose state never leaves the registers.
-    ones = jnp.ones_like(last_noise)
-    walk = (last_noise, ones, ones, ones * jnp.inf)
-    for month in range(shock.shape[1]):
-        walk = step(walk, *(lax.index_in_dim(tile, month, 1, keepdims=False) for tile in (noise, shock)))
-    return lax.complex(walk[1], walk[3])
+    ones = jnp.ones_like(last_noise)[:, None]
+    walk = (last_noise[:, None], ones, ones, ones * jnp.inf)
+    for normal, rate in zip(_by_month(noise), _by_month(shock), strict=True):
+        walk = step(walk, normal, rate)
+    return lax.complex(walk[1], walk[3])[:, 0]
 
 
 def follow(noise: Array, trend: Array, terms: Array) -> Array:
@@ -117,11 +119,16 @@ def follow(noise: Array, trend: Array, terms: Array) -> Array:
         fall = price - peak
         return walked, peak, lax.select(lowest < price, lowest, price), lax.select(deepest < fall, deepest, fall)
 
-    deviation, zeros = terms[0], jnp.zeros((noise.shape[0], noise.shape[2]), np.float32)
+    deviation, zeros = terms[0], jnp.zeros_like(noise[:, :1])
     state = (zeros, zeros, zeros + jnp.inf, zeros)
-    for month in range(noise.shape[1]):
-        state = step(state, lax.index_in_dim(noise, month, 1, keepdims=False), lax.index_in_dim(trend, month, 1))
-    return lax.complex(state[2], state[3])
+    for normal, level in zip(_by_month(noise), _by_month(trend[..., None]), strict=True):
+        state = step(state, normal, level)
+    return lax.complex(state[2], state[3])[:, 0]
+
+
+def _by_month(tile: Array) -> Sequence[Array]:
+    """One split traces in half the time of a slice for each month, and every cold start traces."""
+    return lax.split(tile, [1] * tile.shape[1], 1)
 
 
 def _lower(a: Array, b: Array) -> Array:

@@ -14,8 +14,9 @@ from hdis_services.montecarlo import tiles
 from hdis_services.montecarlo.scenario import Dice, dice_for
 from hdis_services.montecarlo.tiles import LANES, TILE_PATHS, Floats
 from hdis_shared.model.assessment import need
-from hdis_shared.model.precedents import QUARTERS_AFTER, Precedents, unpack
+from hdis_shared.model.precedents import QUARTERS_AFTER, Precedents
 from hdis_shared.policy.schema import Policy
+from hdis_shared.rulebook.precedents import unpack
 
 _IGNORED = 1e3  # a log price that no low can reach
 

@@ -1,14 +1,8 @@
 """The past markets most like one of today's, and what followed in them. Changes are fractions, negative for a loss."""
 
-import base64
-
-import numpy as np
-from numpy.typing import NDArray
-
 from hdis_shared.base.frozen import Frozen
 
 QUARTERS_AFTER = 20  # that a precedent is followed for
-_UNIT = 1e-4  # of a packed change in log price
 
 
 class Precedent(Frozen):
@@ -37,13 +31,4 @@ class PrecedentBasis(Frozen):
 
 class Precedents(Frozen):
     basis: PrecedentBasis
-    packed: str  # by `pack`: a tenth the cost of 3,000 numbers in every event, and a key for caches
-
-
-def pack(changes: NDArray[np.float64]) -> str:
-    """`changes` has a row for each precedent: its log price in each later quarter, less that of its own."""
-    return base64.b64encode((changes / _UNIT).round().clip(-32_767, 32_767).astype("<i2").tobytes()).decode()
-
-
-def unpack(packed: str) -> NDArray[np.float64]:
-    return np.frombuffer(base64.b64decode(packed), "<i2").reshape(-1, QUARTERS_AFTER) * _UNIT
+    packed: str  # by `rulebook.precedents.pack`: a tenth the cost of 3,000 numbers in every event, and a key for caches

@@ -1,5 +1,6 @@
 """Finds the past markets most like this one. Decisions and `hdis evidence` both read them from here."""
 
+import base64
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
@@ -10,11 +11,12 @@ import numpy as np
 from hdis_shared.base.dates import month_of
 from hdis_shared.data.dataset import Floats, Ints
 from hdis_shared.data.library import CountryHistory, Library, country_name
-from hdis_shared.model.precedents import QUARTERS_AFTER, Precedent, PrecedentBasis, Precedents, pack
+from hdis_shared.model.precedents import QUARTERS_AFTER, Precedent, PrecedentBasis, Precedents
 from hdis_shared.policy.schema import PrecedentRules
 
 LOOKS_BACK = (6, 12, 36)  # months
 NAMED = 5
+_UNIT = 1e-4  # of a packed change in log price
 _QUARTERS_BEFORE = LOOKS_BACK[-1] // 3
 _CENTRED_2X4 = np.array([0.5, 1, 1, 1, 0.5]) / 4
 
@@ -127,3 +129,12 @@ def _named(pool: _Pool, at: int) -> Precedent:
 
 def _quarter(month: int) -> str:
     return f"{month // 12}-Q{month % 12 // 3 + 1}"
+
+
+def pack(changes: Floats) -> str:
+    """`changes` has a row for each precedent: its log price in each later quarter, less that of its own."""
+    return base64.b64encode((changes / _UNIT).round().clip(-32_767, 32_767).astype("<i2").tobytes()).decode()
+
+
+def unpack(packed: str) -> Floats:
+    return np.frombuffer(base64.b64decode(packed), "<i2").reshape(-1, QUARTERS_AFTER) * _UNIT

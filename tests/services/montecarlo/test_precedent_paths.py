@@ -4,8 +4,8 @@ import pytest
 from hdis_services.montecarlo import further_fall, precedent_prices
 from hdis_services.montecarlo.outcomes import followed, low_within, negative_equity
 from hdis_services.montecarlo.precedent_paths import paths_of, trend
-from hdis_shared.model.precedents import pack
 from hdis_shared.policy.loading import override
+from hdis_shared.rulebook.precedents import pack
 from tests.support import numpy_montecarlo
 from tests.support.sample_buyers import FALLING, POLICY, assess, market
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from hdis_shared.data.library import CountryHistory, Library
-from hdis_shared.model.precedents import unpack
 from hdis_shared.policy.loading import default_policy, override
-from hdis_shared.rulebook.precedents import find_precedents
+from hdis_shared.rulebook.precedents import find_precedents, unpack
 
 RULES = override(default_policy(), {"precedents": {"count": 10}}).precedents
 LATER = date(2030, 1, 1)
