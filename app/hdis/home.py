@@ -26,6 +26,7 @@ from hdis_shared.property.store import PropertyStore
 from hdis_shared.stores.enrolling import enrol
 from hdis_shared.stores.feeds import FeedBook
 from hdis_shared.stores.ledger import Ledger
+from hdis_shared.stores.memos import buyer_folder
 from hdis_shared.stores.observations import ObservationStore
 
 FAULTS = (UserError, OSError, sqlite3.OperationalError)  # what a faulty or unreadable home raises
@@ -137,8 +138,9 @@ class Home:
         def buyers() -> str:
             return (roster or self.roster()).version
 
-        parts = (self._decisions, self._market, buyers, self._memos, self._refusals, self._properties)
-        return _version_of(parts)
+        if (only := self.only) is not None:  # what others do must not show
+            return _version_of((self._market, buyers, partial(self._own_records, only)))
+        return _version_of((self._decisions, self._market, buyers, self._memos, self._refusals, self._properties))
 
     def data_version(self) -> str:
         """Changes with the market's data, and with the files that were refused."""
@@ -146,6 +148,11 @@ class Home:
 
     def _decisions(self) -> int:
         return self.ledger().size()
+
+    def _own_records(self, buyer: str) -> object:
+        memos, properties = buyer_folder(self.settings, buyer), PropertyStore(self.settings).properties(buyer)
+        edits = [(each.token, len(each.history)) for each in properties]
+        return [entry.id for entry in self.ledger().latest(buyer)], memos.exists() and memos.stat().st_mtime_ns, edits
 
     def _market(self) -> object:
         basis = self.basis()

@@ -15,6 +15,7 @@ from fastapi.testclient import TestClient
 
 from hdis import features
 from hdis.cli import main
+from hdis.features.access.invitations import invite
 from hdis.home import Home
 from hdis.standalone.services import Services
 from hdis.web.app import create_app
@@ -117,3 +118,12 @@ def serving(settings):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def invited(client, buyer):
+    """Another browser on the same page, signed in by an invitation. The home needs a password."""
+    home = Home(client.app.state.settings)
+    browser = TestClient(client.app, base_url="http://localhost", headers={"sec-fetch-site": "same-origin"})
+    browser.post(invite(home, home.id_of(buyer), "").link, follow_redirects=False)
+    assert browser.cookies
+    return browser

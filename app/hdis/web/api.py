@@ -37,9 +37,9 @@ def version(visit: Visitor) -> Version:
 
 @router.get("/buyers")
 def buyers(visit: Visitor) -> Buyers:
-    """The profiles in the buyers folder."""
+    """The profiles in the buyers folder. An invited buyer gets only their own."""
     files = visit.home.roster()
-    errors = {file.name: file.error for file in files if file.error}
+    errors = {file.name: str(visit.told(file.error)) for file in files if file.error}
     ids = {file.name: file.id for file in files}
     return Buyers(sample=visit.home.settings.sample, buyers=list(ids), errors=errors, ids=ids)
 

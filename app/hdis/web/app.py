@@ -14,9 +14,11 @@ from hdis.web import api, gate
 from hdis.web.cache import Cache
 from hdis.web.feature import menu_of
 from hdis.web.flash import Flashes
-from hdis.web.guard import LOCAL, Guard
+from hdis.web.guard import Guard
 from hdis.web.permission import ANYONE
 from hdis.web.problems import explain_failures
+from hdis.web.sessions import PasswordCheck
+from hdis.web.settings import LOCAL
 from hdis.web.templating import add_words
 from hdis_shared.base.settings import Settings
 from hdis_shared.wording.notices import SYNTHETIC
@@ -37,7 +39,8 @@ def create_app(
     pages = features.modules("page")
     app.state.settings, app.state.menu = settings, menu_of(pages)
     app.state.cache, app.state.flashes, app.state.writing = Cache(512), Flashes(), asyncio.Lock()
-    app.state.door, app.state.background = gate.Door(), Background(Home(settings), expects_services=services)
+    app.state.password_check = PasswordCheck()
+    app.state.background = Background(Home(settings), expects_services=services)
     for page in pages:
         add_words(getattr(page, "WORDS", {}))
         app.include_router(page.router)

@@ -1,6 +1,5 @@
 """Signing in and out, and the page for a request that is turned away. Neither shows anything of the home."""
 
-import asyncio
 import re
 from functools import cache
 from pathlib import Path
@@ -16,24 +15,15 @@ from hdis.web.feature import page_router
 from hdis.web.headers import document_policy
 from hdis.web.permission import ANYONE
 from hdis.web.templating import TEMPLATES
-from hdis_shared.base.formats import counted
 
 SIGN_IN = "/sign-in"
 router = page_router(ANYONE)
 
 
-class Door:
-    """Passwords are checked one at a time, so that tries sent together are slowed like any others."""
-
-    def __init__(self) -> None:
-        self.throttle = sessions.Throttle()
-        self.turn = asyncio.Lock()
-
-
 def turn_away(request: Request, status: int, title: str, why: str) -> Response:
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": why}, status)
-    return _page(status, title=title, why=why, then=None)
+    return bare_page("gate", status, title=title, why=why, then=None, way_back=status == 404)
 
 
 def ask_to_sign_in(request: Request) -> Response:
@@ -57,20 +47,15 @@ def sign_in_page(request: Request) -> Response:
 async def sign_in(
     request: Request, password: Annotated[str, Form()] = "", then: Annotated[str, Form()] = "/"
 ) -> Response:
-    door: Door = request.app.state.door
-    credentials, address = request.state.credentials, request.client.host if request.client else ""
+    credentials = request.state.credentials
     response = RedirectResponse(then if re.fullmatch(r"/(?!/)[^\\\s]*", then) else "/", 303)
     if credentials is None:
         return response
-    async with door.turn:
-        if wait := door.throttle.seconds_left(address):
-            refusal = _form(429, then, f"Too many wrong tries. Wait {counted(wait, 'second')}, then try again.")
-            refusal.headers["Retry-After"] = str(wait)
-            return refusal
-        if not await run_in_threadpool(credentials.accepts_password, password):
-            door.throttle.failed(address)
-            return _form(401, then, "That is not the password.")
-        door.throttle.passed(address)
+    if refusal := await request.app.state.password_check.refusal(request, password):
+        again = _form(429 if refusal.wait else 401, then, refusal.why)
+        if refusal.wait:
+            again.headers["Retry-After"] = str(refusal.wait)
+        return again
     await run_in_threadpool(sessions.start_session, request, response, credentials)
     return response
 
@@ -84,11 +69,12 @@ def sign_out(request: Request) -> Response:
 
 
 def _form(status: int, then: str, why: str = "") -> Response:
-    return _page(status, title="Sign in", why=why, then=then)
+    return bare_page("gate", status, title="Sign in", why=why, then=then)
 
 
-def _page(status: int, **context: object) -> Response:
-    html = TEMPLATES.get_template("gate.html").render(styles=_styles(), **context)
+def bare_page(template: str, status: int, **context: object) -> Response:
+    """With no menu, and nothing of the home."""
+    html = TEMPLATES.get_template(f"{template}.html").render(styles=_styles(), **context)
     return HTMLResponse(html, status, document_policy(html, forms=True))
 
 

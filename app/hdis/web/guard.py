@@ -16,11 +16,10 @@ from hdis.web.headers import HEADERS
 from hdis.web.permission import ANYONE, Actor, permits, route_for, rule_of
 from hdis.web.posted import MOST_BYTES
 from hdis.web.sessions import signed_in
-from hdis.web.settings import WebEnvironment
+from hdis.web.settings import LOCAL, WebEnvironment
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 
-LOCAL = frozenset({"localhost", "127.0.0.1", "[::1]"})
 NO_PASSWORD = (
     "This page holds people's finances, so it is closed to other computers until it has a password. "
     "Whoever set it up can choose one by running “hdis password” there."
@@ -37,8 +36,9 @@ def host_name(header: str) -> str | None:
 
 
 def hosts_from_env() -> frozenset[str]:
-    names = set(LOCAL)
-    for typed in WebEnvironment.read().hosts.replace(",", " ").split():
+    env = WebEnvironment.read()
+    names = {*LOCAL, env.url.host} if env.url and env.url.host else set(LOCAL)
+    for typed in env.hosts.replace(",", " ").split():
         if (name := host_name(typed)) is None:
             raise UserError(f"HDIS_WEB_HOSTS holds '{typed}'. List plain host names, like `nas.local,192.168.1.20`.")
         names.add(name)

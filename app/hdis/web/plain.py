@@ -8,7 +8,7 @@ from hdis_shared.data.series import Segment
 from hdis_shared.model.decision import Action, is_buy
 from hdis_shared.policy.schema import Component
 
-READ_ONLY = "From here this page can only be read. Changes are allowed once whoever set it up gives it a password."
+SERVER_TROUBLE = "Something is wrong on the computer that runs this page. Tell whoever invited you."
 SEGMENTS: dict[Segment, str] = {
     "condo": "Condos",
     "townhouse": "Townhouses",

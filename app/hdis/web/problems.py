@@ -8,6 +8,8 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from hdis.home import FAULTS
+from hdis.web.gate import turn_away
+from hdis.web.plain import SERVER_TROUBLE
 from hdis.web.visit import Visit
 from hdis_shared.base.errors import FieldError, NotEnoughDataError, NotFoundError, UserError
 from hdis_shared.base.text import printable
@@ -25,9 +27,14 @@ def _respond(request: Request, error: Exception) -> Response:
     status, message = _explain(error)
     if request.method == "POST" and type(error) is UserError:
         status = 422
+    if (actor := request.state.actor) is None:
+        return turn_away(request, status, _TITLES[status], "That did not work. Go back and try again.")
+    visit = Visit(request, request.query_params.get("buyer"))
+    if not actor.is_owner and isinstance(error, FAULTS):
+        told = visit.told(error) if isinstance(error, UserError) else SERVER_TROUBLE
+        message = told.cause if isinstance(told, UserError) else told
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": "\n".join(map(printable, message.splitlines()))}, status)
-    visit = Visit(request, request.query_params.get("buyer"))
     if isinstance(error, NotEnoughDataError) and request.method == "GET" and (page := _no_data(visit, error)):
         return page
     last = None
@@ -61,7 +68,10 @@ def _explain(error: Exception) -> tuple[int, str]:
 def _no_data(visit: Visit, error: UserError) -> Response | None:
     """A new home is no failure, so its page is a plain 200 that says what to do."""
     with suppress(*FAULTS):
+        last = visit.home.ledger().newest(visit.buyer_id)
+        if not visit.actor.is_owner:
+            return visit.render("no_call_yet", last=last)
         asked = visit.request.query_params.get("segment")
         status = visit.results.status(visit.buyer, next((s for s in SEGMENTS if s == asked), None))
-        return visit.render("first_run", status=status, message=error, last=visit.home.ledger().newest(visit.buyer_id))
+        return visit.render("first_run", status=status, message=error, last=last)
     return None

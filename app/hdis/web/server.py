@@ -62,8 +62,8 @@ def serve(settings: Settings, host: str, port: int) -> None:
     )
     if not (loopback or credentials_path(settings).exists()):
         print(
-            f"hdis: listening on {bound} with no password. Whoever can reach the page can read buyers' finances, and "
-            "nobody can change anything. `hdis password` puts both right.",
+            "hdis: other computers can reach this port, and there is no password, so the page stays closed. "
+            "It opens as soon as you run `hdis password`.",
             file=sys.stderr,
         )
     _announce(settings, bound, listener.getsockname()[1])

@@ -1,8 +1,11 @@
 """Who a request is from, and how long someone who got the password wrong must wait."""
 
+import asyncio
 import math
 from time import monotonic
+from typing import NamedTuple
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -10,6 +13,7 @@ from hdis.features.access.passes import Passes
 from hdis.features.access.password import Credentials
 from hdis.home import Home
 from hdis.web.permission import Actor
+from hdis_shared.base.formats import counted
 from hdis_shared.base.text import digest
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; the server decides when a session ends
@@ -73,3 +77,26 @@ class Throttle:
 
     def passed(self, address: str) -> None:
         self._failures.pop(address, None)
+
+
+class Refusal(NamedTuple):
+    why: str
+    wait: int = 0  # seconds
+
+
+class PasswordCheck:
+    """Passwords are checked one at a time, so that tries sent together are slowed like any others."""
+
+    def __init__(self) -> None:
+        self._throttle, self._turn = Throttle(), asyncio.Lock()
+
+    async def refusal(self, request: Request, typed: str) -> Refusal | None:
+        address = request.client.host if request.client else ""
+        async with self._turn:
+            if wait := self._throttle.seconds_left(address):
+                return Refusal(f"Too many wrong tries. Wait {counted(wait, 'second')}, then try again.", wait)
+            if not await run_in_threadpool(request.state.credentials.accepts_password, typed):
+                self._throttle.failed(address)
+                return Refusal("That is not the password.")
+            self._throttle.passed(address)
+        return None

@@ -33,7 +33,7 @@ def _drawn(chart: Chart | Grid, width: int, height: int) -> Markup:
 @pass_context
 def _message(context: Context, message: str | UserError) -> Markup:
     visit = context.get("visit")
-    return for_page(message, visit.link, visit.request.url.path) if visit else for_page(message, str)
+    return for_page(visit.told(message), visit.link, visit.request.url.path) if visit else for_page(message, str)
 
 
 def _environment() -> Environment:

@@ -16,6 +16,7 @@ from hdis.web import flash
 from hdis.web.feature import Entry, Section
 from hdis.web.headers import document_policy
 from hdis.web.permission import Actor, permits, route_for, rule_of
+from hdis.web.plain import SERVER_TROUBLE
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
 from hdis_shared.base.errors import NotEnoughDataError, UserError, cause_of
@@ -42,19 +43,31 @@ class Visit:
         self.touring = self.actor.is_owner and not served.sample and request.query_params.get("sample") == "1"
         self.home = Home(replace(served, sample=True, offline=True) if self.touring else served, self.actor.buyer)
         self.results = Results(self.home, request.app.state.cache)
-        self.can_write = True
         if request.method == "POST":
             with suppress(UserError):  # a fault of the buyers folder is reported by whatever needs a buyer
                 self.home.enrol()
         self.background: Background = Background(self.home) if self.touring else request.app.state.background
         # Read before anything else: a change made while the page is built must still look new to it.
-        self.fetching, self.trouble = self.background.downloads.state, self.background.trouble
+        self.fetching = self.background.downloads.state
+        self.trouble = self.background.trouble if self.actor.is_owner else None  # it can be about any buyer
         work = self.fetching.running and self.fetching, self.fetching.error, self.trouble
         self.version = self.home.version(self.roster) + digest(ascii(work).encode())[:8]
 
     def may(self, path: str, method: str = "GET") -> bool:
         """Whether to offer a link or a button. The guard is what refuses."""
         return self.actor.is_owner or permits(rule_of(route_for(self.request.app, method, path)), self.actor)
+
+    def told(self, message: str | UserError) -> str | UserError:
+        """An invited buyer is told of no file on the server, and of no cure that is the owner's to apply."""
+        if self.actor.is_owner:
+            return message
+        text, remedy = (message.cause, message.remedy) if isinstance(message, UserError) else (message, None)
+        for file in self.roster:
+            text = text.replace(f"{file.path}: ", "").replace(str(file.path), "Your profile")
+        settings = self.home.settings
+        if any(str(path) in text for path in (settings.root, settings.policy_file) if path):
+            return SERVER_TROUBLE
+        return UserError(text, remedy) if remedy and remedy.path and self.may(remedy.path) else text
 
     @cached_property
     def menu(self) -> dict[Section, list[Entry]]:

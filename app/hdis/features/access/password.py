@@ -49,12 +49,20 @@ def read_credentials(settings: Settings) -> Credentials | None:
         raise UserError(f"{path} cannot be read.", Remedy("Set the password again with `hdis password`.")) from error
 
 
-def set_password(settings: Settings, password: str) -> None:
+def fault_in(password: str) -> str | None:
+    if SHORTEST <= len(password) <= LONGEST and password.strip():
+        return None
+    return f"A password needs {SHORTEST} to {LONGEST} characters. A few unrelated words make a good one."
+
+
+def set_password(settings: Settings, password: str) -> Credentials:
     """It signs everyone out, and withdraws every token and invitation."""
-    if not SHORTEST <= len(password) <= LONGEST or not password.strip():
-        raise UserError(f"A password needs {SHORTEST} to {LONGEST} characters. A few unrelated words make a good one.")
-    _save(settings, Credentials(password_hash=PasswordHasher().hash(_as_bytes(password)), secret=secrets.token_hex(32)))
+    if problem := fault_in(password):
+        raise UserError(problem)
+    credentials = Credentials(password_hash=PasswordHasher().hash(_as_bytes(password)), secret=secrets.token_hex(32))
+    _save(settings, credentials)
     end_all(settings)
+    return credentials
 
 
 def remove_password(settings: Settings) -> None:

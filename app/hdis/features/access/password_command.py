@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
     settings, token = Settings.from_env(), None
     if args.remove:
         password.remove_password(settings)
-        said = "The web page has no password now. Whoever can reach it can read it."
+        said = "The web page has no password now. It opens only on this computer, and no buyer can sign in."
     elif args.token:
         said = token = password.new_token(settings)
         print("It is shown only now. Send it in the header `Authorization: Bearer TOKEN`.", file=sys.stderr)
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
         said = "Every token is withdrawn."
     else:
         password.set_password(settings, _ask())
-        said = "The password is set. Everyone must sign in, and any earlier token no longer works."
+        said = "The password is set. Everyone must sign in, and any earlier token or invitation no longer works."
     print(json.dumps({"protected": not args.remove, "token": token}) if args.json else said)
 
 

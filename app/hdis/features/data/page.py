@@ -10,7 +10,7 @@ from hdis.features.data.export import export_csv
 from hdis.features.data.words import imported_line, undone_line
 from hdis.home import Home
 from hdis.web.feature import Entry, page_router
-from hdis.web.permission import OWNER
+from hdis.web.permission import BUYER, OWNER
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_services import ingest
@@ -28,9 +28,9 @@ RECENT = 5  # imports; the rest are shown on request
 LINES = 6  # in the message after an import
 
 
-@router.get("/data")
+@router.get("/data", tags=[BUYER])
 def data(visit: Visitor, segment: Segment | None = None) -> Response:
-    held = imports.list_imports(visit.home)[::-1]
+    held = imports.list_imports(visit.home)[::-1] if visit.actor.is_owner else []
     return visit.render(
         "data",
         status=visit.results.status(visit.buyer_or_default(), segment),

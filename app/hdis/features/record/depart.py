@@ -30,6 +30,8 @@ def depart(
     if day > today:
         raise UserError(f"{day} is in the future. Record it once you have acted.")
     ledger = home.ledger()
+    if home.only and not ledger.latest(home.only):  # the errors below name other buyers
+        raise UserError("No call has been recorded for you yet, so there is nothing to note this beside.")
     entries = recorded.entries_of(ledger, buyer)
     if not entries:
         raise UserError(recorded.nothing_recorded(home.settings))
