@@ -115,7 +115,7 @@ services:
     <<: [*hdis, *kept-running]
     command: [web, --host, 0.0.0.0, --port, "8470"]
     mem_limit: 1536m
-    # With no password, the page takes changes only while it is published on loopback.
+    # With no password, the page opens only while it is published on loopback.
     environment:
       <<: *environment
       HDIS_WEB_PUBLISHED_ON: ${HDIS_WEB_PUBLISHED_ON:-127.0.0.1}
