@@ -51,7 +51,7 @@ def trade_off(evidence: Evidence) -> Scatter:
 def said_and_fell(evidence: Evidence) -> Scatter:
     return Scatter(
         title=_labelled(evidence, "The odds given for a fall, and how often one came"),
-        description="Months are grouped by the odds given. On the line, they came true. Above it, they were too low.",
+        description="Months are grouped by the odds given. On the line they came true. Below it, they were too high.",
         points=[
             Point(MODEL_NAMES[model], band.said_fall, band.fell, _MODEL_MARKS[model])
             for model, score in evidence.risk.items()

@@ -17,7 +17,10 @@ RULE_NAMES: dict[Rule, str] = {
 }
 MODEL_NAMES: dict[ScoredModel, str] = {"precedents": "Past markets", "baseline": "The fixed test"}
 SIGN_NAMES: dict[SignName, str] = {"prices": "prices", "supply": "homes for sale", "rates": "interest rates"}
-RISK_HINDSIGHT = "The way that the odds are worked out was chosen on the BIS's countries and on US cities."
+RISK_DOUBTS = (
+    "The way that the odds are worked out was chosen on the BIS's countries and on US cities. In deep falls, the "
+    "GTA's among them, the odds were too mild about the next year. They also trust a rally too soon."
+)
 HINDSIGHT = (
     "The three signs were chosen after looking at the past of the GTA, Canada's other boards and many US markets. "
     "On those, this is not an independent test."
@@ -112,6 +115,6 @@ def caveats(evidence: Evidence) -> Iterator[str]:
     else:
         yield HINDSIGHT
         if evidence.risk:
-            yield RISK_HINDSIGHT
+            yield RISK_DOUBTS
         yield "Prices are as last revised, and are read in their own month. A buyer sees a first estimate, weeks later."
     yield "Only the price is counted, and not what waiting or owning would have cost in the meantime."
