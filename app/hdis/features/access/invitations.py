@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from hdis.features.access.passes import Passes, buyers_passes, end_access
+from hdis.features.access.passes import Passes, buyers_passes, end_access, end_all
 from hdis.features.access.password import read_credentials
 from hdis.home import Home
 from hdis_shared.base import clock
@@ -51,3 +51,13 @@ def revoke(home: Home, buyer: str) -> Revoked:
     kinds = [each.kind for each in passes.get(buyer, ())]
     end_access(home.settings, buyer)
     return Revoked(buyer=buyer, name=name, invitations=kinds.count("invitation"), sessions=kinds.count("session"))
+
+
+def end_access_of_strangers(home: Home, restored: Home) -> None:
+    """Before a restore. An id that it drops could be given out again, and one that it keeps may be someone else's."""
+    try:
+        before, after = ({(file.id, file.label) for file in each.roster()} for each in (home, restored))
+        for buyer in set(buyers_passes(home.settings)) - {buyer for buyer, _ in before & after}:
+            end_access(home.settings, buyer)
+    except UserError:  # the home is too damaged to say who is who
+        end_all(home.settings)
