@@ -96,8 +96,8 @@ def _clear_debt(household: Household, priced: Priced) -> Iterator[Move]:
     if cleared and (not priced.financing.passed or (now and "tds" in now.limited_by)):
         gain = cleared.round_price - limit
         text = (
-            f"Clear your debts of {dollars(household.debts)} a month. Paid off from income, they would raise the "
-            f"lender's limit by {dollars(gain)}, to {dollars(cleared.round_price)}."
+            f"Clear your debts of {dollars(household.debts)} a month. That frees {dollars(12 * household.debts)} a "
+            f"year and, if your savings stay whole, raises the lender's limit by {dollars(gain)}."
         )
         yield Move(name="clear_debt", worth=gain, text=text)
 

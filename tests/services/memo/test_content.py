@@ -150,7 +150,8 @@ def test_the_policy_limits_the_chores(most):
 
 
 def test_a_buyer_with_no_loan_is_not_sent_to_a_lender():
-    assert not re.search("pre-approval|financing", said(changed(assess(BUY), purchase__loan=0), title="To do"))
+    outright = BOLD.model_copy(update={"price": 400_000, "down_payment": 400_000, "cash": 500_000})
+    assert not re.search("pre-approval|financing", said(assess(BUY, outright), title="To do"))
 
 
 def test_the_bad_outcome_is_the_one_that_the_call_used_and_an_owner_risks_only_the_step_up():
