@@ -26,13 +26,13 @@ class PrecedentPaths(NamedTuple):
 
     dice: Dice
     packed: str
-    count: int
+    precedents: int
     walk: float
     inflation: float
 
     @property
     def blocks(self) -> int:
-        return math.ceil(self.dice.paths / LANES) // self.count * self.count
+        return math.ceil(self.dice.paths / LANES) // self.precedents * self.precedents
 
 
 def paths_of(precedents: Precedents, policy: Policy) -> PrecedentPaths:
@@ -97,6 +97,7 @@ def _walked(paths: PrecedentPaths, month: int) -> Floats:
 
 
 def prices_after(paths: PrecedentPaths, month: int) -> Floats:
-    walked = _walked(paths._replace(packed=""), month).reshape(-1, paths.count, LANES)
+    walked = _walked(paths._replace(packed=""), month).reshape(-1, paths.precedents, LANES)
     logs = trend(paths, max(month, paths.dice.months))[:, month - 1, None]
-    return np.exp(walked + logs).ravel()
+    prices: Floats = np.exp(walked + logs).ravel()
+    return prices

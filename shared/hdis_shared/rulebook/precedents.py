@@ -137,4 +137,5 @@ def pack(changes: Floats) -> str:
 
 
 def unpack(packed: str) -> Floats:
-    return np.frombuffer(base64.b64decode(packed), "<i2").reshape(-1, QUARTERS_AFTER) * _UNIT
+    changes: Floats = np.frombuffer(base64.b64decode(packed), "<i2").reshape(-1, QUARTERS_AFTER) * _UNIT
+    return changes

@@ -33,7 +33,7 @@ def as_text(state: Assessment, policy: Policy, flags: Sequence[str] = (), no_pro
     """`flags` ask another command about the same decision."""
     waiting = state.turn and state.turn.state == "waiting" and not state.data.blocks_buy
     why = turn.headline(need(state.turn)) if waiting else call.why(state)  # the signs that fail come next
-    opening = " ".join(filter(None, (why, waiting and call.why_prepare(state), briefing.advice(state))))
+    opening = " ".join(filter(None, (why, call.why_prepare(state) if waiting else None, briefing.advice(state))))
     blocks = (
         map(_line, (*call.notices(state), headline(state), opening)),
         (*_signs(state), *map(_line, _purchase(state, policy))),
