@@ -10,7 +10,8 @@ from hdis_shared.base.settings import Settings
 
 BEFORE_RESTORE = "before-restore"
 UP_LOCK = "up.lock"
-_NOT_DATA = {"cache", "nats", "nats-password", "sample", BEFORE_UPGRADE, BEFORE_RESTORE}
+# Sessions and invitations are left out, so that no restore brings back one that has ended.
+_NOT_DATA = {"access.sqlite", "cache", "nats", "nats-password", "sample", BEFORE_UPGRADE, BEFORE_RESTORE}
 _PASSING = (".lock", *(f".sqlite{ending}" for ending in (".migrate", ".writer", *SIDE_FILES)))
 
 

@@ -8,6 +8,7 @@ from zipfile import BadZipFile, ZipFile
 
 from pydantic import ValidationError
 
+from hdis.features.access.invitations import end_access_of_strangers
 from hdis.home import Home
 from hdis.operate.backup import FORMAT, MANIFEST, POLICY, Manifest
 from hdis.operate.home_files import BEFORE_RESTORE, data_files, in_use, is_data, is_store
@@ -23,8 +24,7 @@ from hdis_shared.buyers.identity import register_path
 MOST_BYTES = 50 * 10**9  # unpacked
 MOST_MANIFEST_BYTES = 100 * 10**6
 _NOTES = "README.md"  # compose's folders come with one each, so they do not count as data
-# A home with a password keeps it and who is signed in: a backup's may be missing, or since withdrawn.
-_GUARDS = ("web-password.json", "access.sqlite")
+_PASSWORD = Path("web-password.json")  # a home keeps its own: a backup's may be missing, or since withdrawn
 
 
 class Restored(Frozen):
@@ -100,18 +100,19 @@ def _check_stores(source: Path, staged: Path, manifest: Manifest) -> None:
 
 def _put_in_place(settings: Settings, staged: Path, manifest: Manifest, source: Path, force: bool) -> Restored:
     home, busy = settings.home, in_use(settings)
-    guards = {Path(name) for name in _GUARDS} if (home / _GUARDS[0]).exists() else set()
+    guards = {_PASSWORD} if (home / _PASSWORD).exists() else set()
     old = [name for name in data_files(settings) if name.name != _NOTES and not (home / name).samefile(source)]
     old = [name for name in old if name not in guards]
-    made_unasked = {register_path(settings.buyers), *(home / name for name in _GUARDS)}
+    made_unasked = {register_path(settings.buyers), home / _PASSWORD}
     if busy and not force:
         raise UserError(f"{home} is in use. Stop `hdis up`, `hdis web` or the containers first. Nothing was changed.")
     if any(home / name not in made_unasked for name in old) and not force:
         raise UserError(f"{home} already has data. Add --force to replace it; what is there now will be kept aside.")
-    new = sorted(set(map(Path, manifest.files)) - guards, key=lambda name: (name != Path(_GUARDS[0]), name))
+    new = sorted(set(map(Path, manifest.files)) - guards, key=lambda name: (name != _PASSWORD, name))
     kept = Path(BEFORE_RESTORE, f"{clock.today()}-{secrets.token_hex(4)}")
     named = settings.named_policy and settings.policy_file
     unused = bool(named and POLICY in new and named.read_bytes() != (staged / POLICY).read_bytes())
+    end_access_of_strangers(Home(settings), Home(Settings(staged)))
     swap(settings, Swap(old=old, new=new, kept=kept))
     return Restored(
         home=str(home),
