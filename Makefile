@@ -19,7 +19,7 @@ up: install  ## the services without Docker; `make up ARGS=--sample` for the sam
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m 'not long' $(ARGS)
 
-test-long: .venv/.dev  ## before a release: a simulated year, 200 runs with kills, and the image's install steps
+test-long: .venv/.dev  ## before a release: a simulated year, 200 runs with kills, the image's install steps, Wine and the oldest JAX
 	$(BIN)/pytest -n 2 --dist loadfile -m long tests/e2e $(ARGS)
 	HDIS_FAULT_RUNS=200 $(BIN)/pytest tests/e2e/test_faults.py $(ARGS)
 
@@ -43,7 +43,7 @@ bench: .venv/.dev
 EXPORT := $(BIN)/uv export --quiet --no-hashes --no-emit-project --no-header --no-annotate
 pins: .venv/.dev  ## pin the newest versions that pyproject.toml allows
 	$(EXPORT) --no-dev > requirements.txt
-	$(EXPORT) > requirements-dev.txt
+	$(EXPORT) --group dev > requirements-dev.txt
 	rm uv.lock
 
 $(BIN)/uv:

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 
+from hdis.operate.systems import refuse_on_windows
 from hdis.terminal.flags import Commands, add_command, add_nats, add_sample
 
 
@@ -17,6 +18,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    refuse_on_windows("serve")
     from hdis_shared.base.errors import UserError, nearest
     from hdis_shared.base.settings import Settings
     from hdis_shared.bus.runtime import run_service

@@ -26,7 +26,7 @@ def run_everything(settings: Settings, url: str | None, nats_port: int | None) -
                 )
         address = BusSettings.from_env(settings, url).address
         hdis = [sys.executable, "-m", "hdis"]
-        commands |= {service: [*hdis, "serve", service] for service in ROUTES} | {"web": [*hdis, "web"]}
+        commands |= {service: [*hdis, "serve", service] for service in ROUTES} | {"web": [*hdis, "web", "--no-open"]}
         web_port = WebEnvironment.read().port or str(PORT if port_is_free(PORT) else free_port())
         env = {name: value for name, value in os.environ.items() if name != "HDIS_METRICS_PORT"}
         env |= {"HDIS_NATS_URL": url, "HDIS_SAMPLE": str(int(settings.sample)), "HDIS_WEB_PORT": web_port}

@@ -2,6 +2,7 @@
 
 import argparse
 
+from hdis.operate.systems import refuse_on_windows
 from hdis.terminal.flags import Commands, add_command, add_nats, add_sample
 
 
@@ -13,6 +14,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    refuse_on_windows("up")
     from hdis.operate.up import run_everything
     from hdis_shared.base.settings import Settings
 

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from fastapi.staticfiles import StaticFiles
 
 from hdis import features
 from hdis.home import Home
@@ -19,6 +18,7 @@ from hdis.web.permission import ANYONE
 from hdis.web.problems import explain_failures
 from hdis.web.sessions import PasswordCheck
 from hdis.web.settings import LOCAL
+from hdis.web.static_files import TypedFiles
 from hdis.web.templating import add_words
 from hdis_shared.base.settings import Settings
 from hdis_shared.wording.notices import SYNTHETIC
@@ -49,7 +49,7 @@ def create_app(
     app.include_router(api.router)
     app.include_router(gate.router)
     app.add_api_route("/healthz", healthz, tags=[ANYONE])
-    static = StaticFiles()
+    static = TypedFiles()
     static.all_directories.extend(features.folders("static"))
     app.mount("/static", static)
     app.add_middleware(Guard, settings=settings, hosts=hosts, loopback=loopback)

@@ -15,6 +15,7 @@ import uvicorn
 from starlette.datastructures import State
 
 from hdis.features.access.password import credentials_path
+from hdis.web import browser
 from hdis.web.guard import hosts_from_env
 from hdis.web.settings import WebEnvironment
 from hdis_shared.base.errors import UserError
@@ -46,7 +47,7 @@ class _Server(uvicorn.Server):
         _leave(self._signal, None)
 
 
-def serve(settings: Settings, host: str, port: int) -> None:
+def serve(settings: Settings, host: str, port: int, open_browser: bool | None = False) -> None:
     # For the start: as a container's first process, it would otherwise ignore them.
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, _leave)
@@ -56,6 +57,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
     bound = ipaddress.ip_address(listener.getsockname()[0])
     loopback = (WebEnvironment.read().published_on or bound).is_loopback
     app = create_app(settings, hosts, loopback=loopback, services=bool(BusEnvironment.read().nats_url))
+    app.state.address = host, listener.getsockname()[1]
     # No access log: a what-if's address holds the buyer's numbers.
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, server_header=False, proxy_headers=False, ws="none"
@@ -66,7 +68,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
             "It opens as soon as you run `hdis password`.",
             file=sys.stderr,
         )
-    _announce(settings, bound, listener.getsockname()[1])
+    browser.show(_announce(settings, bound, listener.getsockname()[1]), open_browser)
     logs.configure("web", logging.WARNING)
     app.state.background.start()
     _Server(config, app.state).run([listener])
@@ -90,14 +92,16 @@ def listen(host: str, port: int) -> socket.socket:
         raise UserError(f"Port {port} {cure} another with --port or HDIS_WEB_PORT.") from error
 
 
-def _announce(settings: Settings, address: ipaddress.IPv4Address | ipaddress.IPv6Address, port: int) -> None:
+def _announce(settings: Settings, address: ipaddress.IPv4Address | ipaddress.IPv6Address, port: int) -> str:
     if address.version == 4:
         host = "127.0.0.1" if address.is_unspecified else str(address)
     else:
         host = "[::1]" if address.is_unspecified else f"[{address}]"
     if settings.sample:
         print(SYNTHETIC)
-    print(f"The page is at http://{host}:{port}/", flush=True)
+    url = f"http://{host}:{port}/"
+    print(f"The page is at {url}", flush=True)
+    return url
 
 
 def _leave(number: int, _: FrameType | None) -> None:

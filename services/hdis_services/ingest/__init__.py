@@ -13,14 +13,15 @@ from hdis_services.ingest.coverage import (
     newest_rows,
 )
 from hdis_services.ingest.downloads import Downloads
-from hdis_services.ingest.feeds.fetch import fetch_attended
-from hdis_services.ingest.feeds.outcome import OF_NO_USE, Fetched, Progress
+from hdis_services.ingest.feeds.fetch import fetch_attended, try_feeds
+from hdis_services.ingest.feeds.outcome import OF_NO_USE, Fetched, Probe, Progress
 from hdis_services.ingest.feeds.terms import HOW_TO_ACCEPT, TERMS, accept_terms, awaiting_terms, terms_lines
 from hdis_services.ingest.importer import Importer, writable_store
 from hdis_services.ingest.local import local_source
 from hdis_services.ingest.readers.detect import read_boards
 from hdis_services.ingest.readers.headings import column_name
 from hdis_services.ingest.readings import Contents, Reading, ValueRefusedError
+from hdis_services.ingest.settings import IngestEnvironment
 from hdis_services.ingest.shape import shape_of
 from hdis_services.ingest.step import market_mark
 from hdis_services.ingest.undo import withdraw
@@ -34,8 +35,10 @@ __all__ = [
     "Downloads",
     "Fetched",
     "Importer",
+    "IngestEnvironment",
     "LibraryCoverage",
     "Missing",
+    "Probe",
     "Progress",
     "Reading",
     "ValueRefusedError",
@@ -57,6 +60,7 @@ __all__ = [
     "sample",
     "shape_of",
     "terms_lines",
+    "try_feeds",
     "withdraw",
     "writable_store",
 ]

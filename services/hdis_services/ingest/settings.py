@@ -15,3 +15,8 @@ class IngestEnvironment(Environment):
     fetch_timeout: NonNegativeFloat = 30
     fetch_pause: NonNegativeFloat = 1
     look_seconds: NonNegativeFloat = 60
+
+    @property
+    def patience(self) -> float:
+        """Seconds for one whole reply. A timeout of 0 is the default one."""
+        return self.fetch_timeout or IngestEnvironment.model_fields["fetch_timeout"].default

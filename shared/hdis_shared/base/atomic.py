@@ -3,9 +3,15 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from hdis_shared.base.errors import StoreError
+
+_HELD_OPEN = (5, 32)  # Windows: access denied, and a sharing violation
+_WAITS = (0, 0.02, 0.1, 0.3, 0.6)  # seconds
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -30,10 +36,23 @@ def drafting(path: Path, *, private: bool = False, name: str | None = None) -> I
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows replaces no file that is open. A page or a virus scanner soon lets go, but a PDF viewer does not."""
+    for seconds in _WAITS:
+        time.sleep(seconds)
+        try:
+            draft.replace(path)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+    raise StoreError(f"{path} is open in another program, or is read-only. Close it there, and try again.")
 
 
 def sync_folder(folder: Path) -> None:

@@ -10,7 +10,9 @@ logging.getLogger("bs4.dammit").disabled = True  # it warns of an empty file
 
 def decode(data: bytes) -> str:
     """Read UTF-8, Windows-1252, or UTF-16 with its byte-order mark."""
-    from bs4 import UnicodeDammit  # slow to load
+    if data.isascii():  # as most profiles are, and the library is slow to load
+        return data.decode()
+    from bs4 import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 

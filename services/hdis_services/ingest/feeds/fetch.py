@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from hdis_services.ingest.feeds.outcome import Fetched, Progress
+from hdis_services.ingest.feeds.outcome import Fetched, Probe, Progress
 from hdis_shared.base import clock
 from hdis_shared.base.errors import Remedy, UserError
 from hdis_shared.base.settings import Settings
@@ -55,3 +55,10 @@ def fetch_attended(
         settings, store, policy, clock.now, older=older, attended=True, insist=insist, on_progress=on_progress
     )
     return fetcher.run(feeds, stop)
+
+
+def try_feeds(feeds: Sequence[str]) -> list[Probe]:
+    """Ask each for one file, and store nothing. The caller leaves out those that must not be asked."""
+    from hdis_services.ingest.feeds.probe import probe
+
+    return probe(feeds)

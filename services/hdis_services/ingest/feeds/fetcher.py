@@ -50,7 +50,7 @@ class Fetcher:
             Importer(store, policy, now().astimezone(clock.TORONTO).date()),
             settings.home / "downloads",
             now,
-            env.fetch_timeout or IngestEnvironment.model_fields["fetch_timeout"].default,
+            env.patience,
             env.fetch_pause,
             insist,
             # A person's second round does not ask again for what their first has just tried.

@@ -10,6 +10,8 @@ from hdis_shared.base.text import decode
 from hdis_shared.tables.errors import UnreadableError
 from hdis_shared.tables.periods import MONTHS
 
+ARCHIVE = "/market-data/market-watch/market-watch-archive/"  # on the host that the issues are asked of
+
 
 class _Links(HTMLParser):
     def __init__(self) -> None:

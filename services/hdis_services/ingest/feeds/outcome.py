@@ -1,7 +1,9 @@
 """How a fetch is going, and how it went."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
+
+from hdis_shared.data.imports import Shape
 
 OF_NO_USE = "the reply was of no use"  # in the error of a publisher that answered
 
@@ -22,3 +24,15 @@ class Fetched(NamedTuple):
     retry_at: datetime | None = None  # the feed is left alone until then
     older: int = 0  # old issues that are due, and were left for another time
     awaits_terms: bool = False  # so nothing was asked for
+
+
+class Probe(NamedTuple):
+    """What one trial request found. None of this names an address or a person."""
+
+    feed: str
+    item: str = ""
+    problem: str | None = None
+    shape: Shape | None = None  # of a reply that could not be read
+    closed: bool = False  # as Statistics Canada is every night
+    misconfigured: bool = False
+    clock_ahead: timedelta | None = None  # ours, of the publisher's

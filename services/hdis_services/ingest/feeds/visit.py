@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 import httpx
 
 from hdis_services.ingest.feeds.http import FetchError, LockedError, NotFoundError, Reply, download
-from hdis_services.ingest.feeds.links import issue_links
+from hdis_services.ingest.feeds.links import ARCHIVE, issue_links
 from hdis_services.ingest.feeds.outcome import OF_NO_USE
 from hdis_services.ingest.feeds.sources import Request
 from hdis_services.ingest.importer import Importer
@@ -25,7 +25,6 @@ from hdis_shared.base.text import digest
 from hdis_shared.stores.feeds import Ask, FeedBook, Outcome, Unreadable
 from hdis_shared.tables.errors import UnreadableError
 
-_ARCHIVE = "/market-data/market-watch/market-watch-archive/"  # on the host that the issues are asked of
 _WORTH_WAITING = timedelta(seconds=30)  # a longer Retry-After ends the visit instead
 _STATCAN_OPENS = time(8, 30)
 _LOCKED_FOR = timedelta(minutes=30)
@@ -131,7 +130,7 @@ class Visit:
         first = (self.archive or {}).get(request.issue, request.url) if self.moved else request.url
         yield first
         if self.archive is None:
-            self.archive = await self._read_archive(client, urljoin(request.url, _ARCHIVE))
+            self.archive = await self._read_archive(client, urljoin(request.url, ARCHIVE))
         second_host = request.url.replace("https://trreb.ca/", "https://public.trreb.ca/")
         for url in dict.fromkeys((self.archive.get(request.issue, first), request.url, second_host)):
             if url != first:

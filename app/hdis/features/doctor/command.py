@@ -1,0 +1,31 @@
+"""hdis doctor"""
+
+import argparse
+from pathlib import Path
+
+from hdis.terminal.flags import Commands, add_command, add_json, add_sample
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "doctor", "check the install, the home, the clock and each feed", run)
+    parser.epilog = "The report is safe to share. It exits 1 if there is a problem."
+    parser.set_defaults(opens_home=False)  # which may be what is broken
+    parser.add_argument("--output", type=Path, metavar="FILE", help="also write the report to this file")
+    add_sample(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from hdis.features.doctor import text
+    from hdis.features.doctor.action import examine
+    from hdis_shared.base.atomic import write_whole
+    from hdis_shared.base.errors import UserError
+
+    report = examine(sample=args.sample)
+    print(written := text.as_json(report) if args.json else text.as_text(report))
+    if args.output:
+        try:
+            write_whole(args.output, f"{written}\n".encode())
+        except OSError as error:
+            raise UserError(f"Cannot write {args.output}: {error.strerror}. Choose another place.") from error
+    return 0 if report.ok else 1

@@ -1,0 +1,1 @@
+"""Starting the page at login, so that reminders are sent."""
