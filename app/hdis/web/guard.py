@@ -24,6 +24,10 @@ NO_PASSWORD = (
     "This page holds people's finances, so it is closed to other computers until it has a password. "
     "Whoever set it up can choose one by running “hdis password” there."
 )
+UNREADABLE = (
+    "Who you are cannot be checked just now. If this lasts, whoever set this page up should check its files, "
+    "and may have to set the password again."
+)
 _STRANGER_BYTES = 16_000
 _PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 _HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9_.-]+?)\.?(:\d*)?")
@@ -88,8 +92,7 @@ class Guard:
             credentials = request.state.credentials = read_credentials(self.settings)
             actor = request.state.actor = signed_in(request, credentials) if credentials else Actor()
         except FAULTS:
-            why = "The password or the sign-ins cannot be read. Whoever set this page up must set the password again."
-            return turn_away(request, 503, "Locked", why)
+            return turn_away(request, 503, "Locked", UNREADABLE)
         if not credentials and not (self.loopback and _is_direct(request.headers)):
             return turn_away(request, 403, "Set a password first", NO_PASSWORD)
         route = route_for(request.app, request.method, request.scope["path"])

@@ -8,6 +8,9 @@ from hdis.home import Home
 from hdis_shared.base import clock
 from hdis_shared.base.errors import Remedy, UserError
 from hdis_shared.base.frozen import Frozen
+from hdis_shared.buyers.profile import Profile
+from hdis_shared.buyers.saving import save_profile
+from hdis_shared.stores.enrolling import changing_buyers
 
 PATH = "/invite"
 
@@ -33,8 +36,10 @@ def invite(home: Home, buyer: str, site: str) -> Invitation:
             "There is no password, so whoever opens the page sees every buyer.",
             Remedy("Set one with `hdis password`, then invite.", "Set a password first.", "/access"),
         )
-    home.enrol()
-    file = home.profile_file(buyer)
+    with changing_buyers(home.settings):
+        file = home.profile_file(buyer)
+        if not file.path.exists():  # or the first profile to be added, whoever's it is, could take this id
+            save_profile(file.path, Profile())
     token, issued = Passes(home.settings, credentials.secret).issue("invitation", file.id)
     expires = issued.expires.astimezone(clock.TORONTO).replace(microsecond=0)
     return Invitation(buyer=file.id, name=file.label, link=f"{site}{PATH}/{token}", expires=expires)

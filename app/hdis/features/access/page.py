@@ -55,6 +55,8 @@ def remove_password(visit: Visitor, form: Posted) -> Response:
 @router.post(f"{PATH}/invite")
 def invite(visit: Visitor, form: Posted) -> Response:
     """The link is shown in this answer alone, since only its hash is kept."""
+    if not form["id"]:
+        return _page(visit, 422, failed="invite", mistakes={"id": "Choose the buyer."})
     opened_at = visit.request.headers.get("origin") or str(visit.request.base_url).rstrip("/")
     invitation = invitations.invite(visit.home, _chosen(visit, form), site_address(opened_at))
     return _page(visit, invitation=invitation, only_here=is_local(invitation.link))

@@ -131,6 +131,14 @@ def test_a_session_follows_its_buyer_and_never_becomes_another(empty, owner):
     assert not is_in(ann) and buyer.encode() not in passes_path(empty.settings).read_bytes()
 
 
+def test_a_buyer_invited_before_any_profile_does_not_get_the_next_one(empty, web, hdis):
+    password.set_password(empty.settings, SECRET)
+    first = invited(web, "default")
+    first.post("/properties", data={"form": "new", "new-name": "Mine", "new-price": "650k"})
+    assert hdis("init", "--buyer", "zebulon", "--price", "500k").code == 0
+    assert first.get("/api/buyers").json()["buyers"] == ["default"]
+
+
 def test_a_damaged_store_locks_browsers_out_until_the_password_is_set_again(empty, owner):
     passes_path(empty.settings).write_text("not a store")
     assert owner.get("/").status_code == 503
