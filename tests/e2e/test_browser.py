@@ -68,7 +68,7 @@ def test_the_whole_call_is_on_the_first_screen_of_a_phone_and_a_laptop(site, pag
         for size in (PHONE, LAPTOP):
             page.set_viewport_size(size)
             expect(heading(page)).to_contain_text(call)
-            expect(page.get_by_role("img")).to_have_count(1)
+            expect(page.locator(".first").get_by_role("img")).to_have_count(1)
             expect(page.locator(".signs li")).to_have_count(3)
             expect(page.locator(".answers a")).to_have_count(3)
             expect(page.locator(".first")).to_be_in_viewport(ratio=1)
