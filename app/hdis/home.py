@@ -11,10 +11,10 @@ from typing import Self
 from hdis.pipeline import Pipeline
 from hdis_services.ingest import inbox, local_source, sample
 from hdis_shared.base import clock
-from hdis_shared.base.errors import NotFoundError, Remedy, UserError, nearest
+from hdis_shared.base.errors import NotFoundError, Remedy, UserError, nearest, quoted
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
-from hdis_shared.buyers.files import DEFAULT, ProfileFile, Roster, load_buyers, profile_files
+from hdis_shared.buyers.files import DEFAULT, ProfileFile, Roster, absent_buyers, load_buyers, profile_files
 from hdis_shared.buyers.placing import with_local
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
@@ -102,9 +102,14 @@ class Home:
         return [file.id for file in self.roster()]
 
     def id_of(self, typed: str) -> str:
-        """People name a buyer by the profile's file. All else takes ids, which differ once a file is renamed."""
+        """People name a buyer by the profile's file, or by a name that only they have. All else takes ids."""
         with suppress(UserError):
-            return next((file.id for file in self.roster() if file.name == typed), typed)
+            files = self.roster()
+            if known := ({file.id: file for file in files} | {file.name: file for file in files}).get(typed):
+                return known.id
+            named = [file.id for file in files if (file.profile.name or "").casefold() == typed.casefold()]
+            if typed and len(named) == 1 and typed not in absent_buyers(self.settings.buyers):
+                return named[0]
         return typed
 
     def profile_file(self, wanted: str | None) -> ProfileFile:
@@ -113,14 +118,17 @@ class Home:
         names = [file.name for file in files]
         if wanted is None and len(files) > 1 and DEFAULT not in names:
             raise UserError(
-                f"{self.settings.buyers} holds several profiles.",
+                "There are several profiles.",
                 Remedy(f"Choose one with --buyer: {', '.join(names)}."),
             )
         if not wanted:
             return files[0]
         if file := ({file.name: file for file in files} | {file.id: file for file in files}).get(wanted):
             return file
-        raise NotFoundError(f"There is no profile '{wanted}' in {self.settings.buyers}. {nearest(wanted, names)}")
+        raise NotFoundError(
+            f"There is no profile {quoted(wanted)}. It may have been removed. {nearest(wanted, names)}",
+            Remedy(f"Profiles are in {self.settings.buyers}."),
+        )
 
     def buyer_id(self, wanted: str | None) -> str:
         return self.profile_file(wanted).id

@@ -1,17 +1,21 @@
 """A short-lived connection for commands, which fail at once where a service would wait."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+import subprocess
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 
 import nats.errors
+from filelock import FileLock, Timeout
 from nats.js.errors import NotFoundError
 
-from hdis.operate.nats_server import running_url
+from hdis.operate.home_files import UP_LOCK
+from hdis.operate.nats_server import PrivateServer, free_port, running_url
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import TIMEOUT, Bus, BusDownError
+from hdis_shared.bus.forgetting import forget_removed
 from hdis_shared.bus.settings import BusEnvironment, BusSettings
 
 
@@ -42,3 +46,40 @@ async def connected(url: str | None, *, public: bool = False) -> AsyncIterator[B
     finally:
         with suppress(nats.errors.Error, TimeoutError):
             await asyncio.wait_for(bus.connection.close(), 1)
+
+
+def sweep_broker(settings: Settings) -> str | None:
+    """Takes removed buyers off this home's broker, if it has one. Gives the reason if that failed."""
+
+    async def sweep(url: str) -> None:
+        async with connected(url) as bus:
+            with suppress(NotFoundError):  # the services have never run on it
+                await forget_removed(bus, settings)
+
+    try:
+        with _own_broker(settings) as own:
+            for url in {own, BusEnvironment.read().nats_url} - {""}:
+                asyncio.run(sweep(url))
+    except UserError as error:
+        return error.cause
+    return None
+
+
+@contextmanager
+def _own_broker(settings: Settings) -> Iterator[str]:
+    """The address of the one that `hdis up` keeps in the home. If it is stopped, it runs for this long."""
+    if not (settings.home / "nats" / "jetstream").exists():
+        yield ""
+        return
+    try:
+        lock = FileLock(settings.home / UP_LOCK).acquire(timeout=0)
+    except Timeout:
+        yield running_url(settings) or ""
+        return
+    with lock:
+        server = PrivateServer(settings, free_port())
+        with subprocess.Popen(server.command, stderr=subprocess.DEVNULL) as process:
+            try:
+                yield server.url
+            finally:
+                process.terminate()

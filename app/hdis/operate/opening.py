@@ -24,6 +24,10 @@ def open_home(settings: Settings) -> None:
     for each in (replace(settings, sample=sample) for sample in (False, True)):
         if os.path.lexists(each.home / WORKROOM):
             _settle(each)
+        if os.path.lexists(each.arriving_buyers):
+            from hdis_shared.stores.enrolling import enrol
+
+            enrol(each)
         upgrade_toml(each)
 
 

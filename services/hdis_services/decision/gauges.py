@@ -1,6 +1,6 @@
 """Each buyer's latest decision as gauges, read from the ledger so that a restart loses nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from datetime import datetime, time
 
 from prometheus_client.core import GaugeMetricFamily
@@ -22,12 +22,13 @@ MEASURES: dict[str, tuple[str, Callable[[Entry], float]]] = {
 
 
 class BuyerGauges(Collector):
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, absent: Callable[[], Container[str]] = set) -> None:
+        self._ledger, self._absent = ledger, absent
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        # Newest week first, so that buyers whose profiles are gone give up their labels.
-        latest = sorted(self._ledger.latest(), key=lambda e: (-e.week.week_ending.toordinal(), e.call.buyer))
+        absent = self._absent()
+        present = (entry for entry in self._ledger.latest() if entry.call.buyer not in absent)
+        latest = sorted(present, key=lambda e: (-e.week.week_ending.toordinal(), e.call.buyer))
         shown = latest[:MOST_BUYERS]
         yield GaugeMetricFamily("hdis_buyers_unlabelled", "Buyers over the label cap.", len(latest) - len(shown))
         for name, (meaning, read) in MEASURES.items():

@@ -2,16 +2,21 @@
 
 import asyncio
 import json
+from contextlib import suppress
+from functools import partial
 
 from faststream.message import StreamMessage
 from nats.aio.msg import Msg
 
 from hdis_services.decision.gauges import BuyerGauges
 from hdis_services.decision.step import after, decide
+from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
+from hdis_shared.bus.forgetting import Sweeper
 from hdis_shared.bus.service import Service
 from hdis_shared.bus.topology import SERVICE_INBOX
+from hdis_shared.buyers.files import absent_buyers
 from hdis_shared.events import Call, RegretScored, follow
 from hdis_shared.stores.ledger import Ledger
 
@@ -21,7 +26,8 @@ OUTBOX_SECONDS = 1
 def bind(bus: Bus, settings: Settings) -> Service:
     service = Service(bus)
     ledger, sending = Ledger(settings.ledger_db), asyncio.Lock()
-    service.collectors.append(BuyerGauges(ledger))
+    sweeper = Sweeper(bus, settings)
+    service.collectors.append(BuyerGauges(ledger, partial(_absent, settings)))
 
     def record(event: RegretScored) -> None:
         if event.sample != settings.sample:
@@ -44,9 +50,12 @@ def bind(bus: Bus, settings: Settings) -> Service:
                     await bus.publish(event)
                 await asyncio.to_thread(ledger.mark_sent, unsent[-1][0])
 
+    service.every(bus.settings.check_every)(sweeper.sweep)
+
     @service.handler
     async def handle(event: RegretScored) -> None:
         await asyncio.to_thread(record, event)
+        sweeper.saw(event.assessment.buyer.id)
         await send_unsent()
 
     @bus.broker.subscriber(Call.subject, decoder=_undecoded, no_reply=True)
@@ -54,11 +63,22 @@ def bind(bus: Bus, settings: Settings) -> Service:
         # A guest chooses the reply subject, and must not get us to write on one of ours. From the guests'
         # account, the server gives it as _R_, and carries the answer back there.
         if request.reply.startswith(("_INBOX.", "_R_.", f"{SERVICE_INBOX}.")):
-            entries = await asyncio.to_thread(ledger.latest, request.data.decode(errors="replace").strip() or None)
-            calls = [entry.call.model_dump(mode="json") for entry in entries]
-            await bus.connection.publish(request.reply, json.dumps(calls).encode())
+            buyer = request.data.decode(errors="replace").strip() or None
+            await bus.connection.publish(request.reply, await asyncio.to_thread(_current, ledger, settings, buyer))
 
     return service
+
+
+def _current(ledger: Ledger, settings: Settings, buyer: str | None) -> bytes:
+    absent = _absent(settings)
+    calls = (call for call in ledger.public_calls(buyer) if call.buyer not in absent)
+    return json.dumps([call.model_dump(mode="json") for call in calls]).encode()
+
+
+def _absent(settings: Settings) -> set[str]:
+    with suppress(UserError):  # ingest reports a buyers folder that cannot be read
+        return absent_buyers(settings.buyers)
+    return set()
 
 
 async def _undecoded(message: StreamMessage[Msg]) -> Msg:

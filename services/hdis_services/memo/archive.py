@@ -20,6 +20,7 @@ from hdis_shared.base.dates import week_ending
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.settings import Settings
 from hdis_shared.buyers.comparing import numbers_hash
+from hdis_shared.buyers.identity import is_removed
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.events import DecisionMade, MemoPublished, follow
 from hdis_shared.model.assessment import need
@@ -35,7 +36,17 @@ class _Run(Frozen):
 
 def publish(event: DecisionMade, settings: Settings) -> MemoPublished | None:
     """The event for the memo that this run wrote, now or earlier. None if the week's memo stands."""
-    week = _Week(event, settings)
+    week, buyer = _Week(event, settings), event.assessment.buyer.id
+    try:
+        published = None if is_removed(settings.buyers, buyer) else _publish(week)
+    finally:
+        if removed := is_removed(settings.buyers, buyer):  # perhaps while it was being written
+            shutil.rmtree(week.folder, ignore_errors=True)
+    return None if removed else published
+
+
+def _publish(week: "_Week") -> MemoPublished | None:
+    event, settings = week.event, week.settings
     week.folder.mkdir(parents=True, exist_ok=True)
     # A language model can be slow, so it is asked before the lock is taken.
     narration = narrate(event.assessment, settings) if week.is_due(week.issues()) else None

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from nats.js.errors import NotFoundError
 from prometheus_client import Counter
 
 from hdis_services.montecarlo.step import prepare, simulate, simulations_run
@@ -24,7 +25,10 @@ def bind(bus: Bus, settings: Settings) -> Service:
 
     @service.handler
     async def handle(event: LeverageScored) -> None:
-        buyers = BUYERS.validate_json(await bus.get(event.buyers))
+        try:
+            buyers = BUYERS.validate_json(await bus.get(event.buyers))
+        except NotFoundError:  # one of them has been removed. Ingest starts another run for the rest
+            return
         await asyncio.to_thread(prepare, event.policy, settings.cache)
         faults: list[Exception] = []
         for buyer in (buyer for buyer in buyers if buyer.profile.area == event.market.area):

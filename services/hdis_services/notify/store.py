@@ -13,6 +13,7 @@ from hdis_services.notify.models import Failure, Health, Sender
 from hdis_shared.base import clock
 from hdis_shared.base.database import Database
 from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.identity import is_removed
 from hdis_shared.events import BY_SUBJECT, Event
 
 # Times are seconds since 1970. A finished message stays, so that its event is not taken for new if it comes again.
@@ -27,6 +28,16 @@ MIGRATIONS = [
             channel TEXT PRIMARY KEY, last_sent REAL, failures INTEGER NOT NULL, failing_since REAL, failure TEXT)""",
     ]
 ]
+# A sent message keeps only its event's id, which ends with the buyer or starts with their property.
+_SCOPE = "substr(event_id, instr(event_id, ':' || subject || ':') + length(subject) + 2) || '/'"
+_OWN_CHANNEL = "channel IN (SELECT value FROM json_each(:channels))"
+BUYERS_ROWS = {
+    "messages": f"""{_OWN_CHANNEL} OR json_extract(nullif(event, ''), '$.buyer') = :buyer OR CASE
+        WHEN subject GLOB 'deadline.*' THEN substr(event_id, 1, instr(event_id, ':') - 1) IN
+            (SELECT value FROM json_each(:properties))
+        ELSE subject NOT GLOB 'feed.*' AND instr({_SCOPE}, :quoted || '/') = 1 END""",
+    "health": _OWN_CHANNEL,
+}
 LONGEST_WAIT = timedelta(minutes=15)
 _ALIVE_SECONDS = 30
 Outcome = Literal["sent", "expired"]
@@ -43,11 +54,14 @@ class NotificationStore:
     def __init__(self, settings: Settings) -> None:
         self.folder = settings.home / FOLDER
         self.path = self.folder / "notifications.sqlite"
+        self._buyers = settings.buyers
 
     def add(self, event: Event, channels: Iterable[str]) -> None:
         """Once for each channel, however often the event comes."""
         now, body = clock.now().timestamp(), event.model_dump_json()
         with self._write() as db:
+            if is_removed(self._buyers, getattr(event, "buyer", "")):
+                return
             db.executemany(
                 "INSERT OR IGNORE INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)",
                 [(channel, event.id, event.subject, body, now, now) for channel in channels],

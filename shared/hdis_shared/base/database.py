@@ -14,6 +14,7 @@ from hdis_shared.base.errors import RESTORE, StoreError, UserError
 
 BUSY_SECONDS = 30
 BEFORE_UPGRADE = "before-upgrade"  # the folder for a copy of each file as it was before a migration
+BEFORE_RESTORE = "before-restore"  # the folder for what each restore replaced
 RESTORING = ".restoring.tmp"  # in a home whose files are being replaced
 SIDE_FILES = ("-wal", "-shm", "-journal")
 Migration = Sequence[str]
@@ -84,6 +85,12 @@ class Database:
                     self._migrate()
         except OSError as error:
             raise UserError(f"Cannot open {path}: {error.strerror}. Set HDIS_HOME to a folder you own.") from error
+
+    @classmethod
+    def as_it_is(cls, path: Path) -> "Database":
+        """A file that exists, in whatever format it has."""
+        with connect(path) as db:
+            return cls(path, [()] * db.execute("PRAGMA user_version").fetchone()[0])
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:

@@ -69,6 +69,11 @@ class Settings:
         return self.home / "buyers"
 
     @property
+    def arriving_buyers(self) -> Path:
+        """Profiles that were saved together, until each is in its place."""
+        return self.buyers / ".arriving.tmp"
+
+    @property
     def inbox(self) -> Path:
         return self.home / "inbox"
 

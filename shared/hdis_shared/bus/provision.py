@@ -10,7 +10,7 @@ from hdis_shared.base.errors import UserError
 from hdis_shared.bus import topology as t
 from hdis_shared.bus.logs import log
 
-_KIND = {False: "GTA-HDIS, real data", True: "GTA-HDIS, synthetic sample"}
+KINDS = {False: "GTA-HDIS, real data", True: "GTA-HDIS, synthetic sample"}
 
 
 async def provision(js: JetStreamContext, *, sample: bool, ack_wait: float) -> None:
@@ -20,7 +20,7 @@ async def provision(js: JetStreamContext, *, sample: bool, ack_wait: float) -> N
         (t.DEAD_STREAM, [t.dead_subject("*")], t.INTERNAL_AGE, -1),
     ):
         wanted = {
-            "description": _KIND[sample],
+            "description": KINDS[sample],
             "subjects": subjects,
             "max_age": max_age,
             "max_msgs": -1,
@@ -30,7 +30,7 @@ async def provision(js: JetStreamContext, *, sample: bool, ack_wait: float) -> N
             # As long as any event can still be redelivered; the default is two minutes.
             "duplicate_window": t.INTERNAL_AGE,
         }
-        await _stream(js, name, wanted, other_kind=_KIND[not sample])
+        await _stream(js, name, wanted, other_kind=KINDS[not sample])
     try:
         await js.object_store(t.OBJECTS)
     except BucketNotFoundError:

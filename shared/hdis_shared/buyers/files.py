@@ -16,6 +16,8 @@ from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Buyer, Profile
 
 DEFAULT = "default"
+_DEFAULT_FILE = "default.toml"  # in the register, where a bare `default` is the buyer who has no file yet
+_BEING_REMOVED = "This buyer's removal was cut off. Remove them again to finish it."
 _SETTLED_NS = 2_000_000_000  # the coarsest tick of a file system's clock
 
 
@@ -32,6 +34,11 @@ class ProfileFile(NamedTuple):
     def label(self) -> str:
         """What to call this buyer."""
         return self.profile.name or ("You" if self.name == DEFAULT else self.name)
+
+    @property
+    def seen_as(self) -> str:
+        """For the register."""
+        return _DEFAULT_FILE if self.name == DEFAULT and self.path.exists() else self.name
 
     def buyer(self) -> Buyer:
         if self.error:
@@ -78,11 +85,28 @@ def _roster(
     for file in (_as_stamped(folder, *each) for each in sorted(stamps)):
         twice = f"{folder} holds two profiles named {file.name}. Rename or remove one."
         files[file.name] = file._replace(profile=Profile(), error=valid_text(twice)) if file.name in files else file
+    register = {buyer_id: _last_name(buyer_id, seen_as, files.get(DEFAULT)) for buyer_id, seen_as in known}
     files = files or {DEFAULT: ProfileFile(buyer_path(folder, DEFAULT), DEFAULT, DEFAULT, None, Profile())}
     marks = {name: file.marked for name, file in files.items()}
-    ids = identity.assign(marks, dict(known))
+    ids = identity.assign(marks, register)
+    for name in (name for name, buyer_id in ids.items() if identity.tombstone(buyer_id) in register):
+        files[name] = files[name]._replace(error=_BEING_REMOVED)
     in_order = (files[name] for name in sorted(files, key=lambda name: (name != DEFAULT, name)))
     return Roster(file if file.id == ids[file.name] else file._replace(id=ids[file.name]) for file in in_order)
+
+
+def _last_name(buyer_id: str, seen_as: str | None, default: ProfileFile | None) -> str | None:
+    """The buyer with no file takes nothing over from a default.toml that has gone, or from one that comes back."""
+    if seen_as == _DEFAULT_FILE:
+        return DEFAULT if default else None
+    return None if seen_as == DEFAULT and default and default.marked not in (None, buyer_id) else seen_as
+
+
+def absent_buyers(folder: Path) -> set[str]:
+    """The ids that were given to someone who now has no profile, or who is being removed."""
+    register = identity.read_register(folder)
+    present = {file.id for file in profile_files(folder, register) if identity.tombstone(file.id) not in register}
+    return {key for key in register if not identity.is_tombstone(key)} - present
 
 
 @lru_cache(16384)

@@ -1,13 +1,16 @@
 """The events that one decision gives rise to, given the buyer's last."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from hdis_shared.events import AlertRaised, BuyerEvent, Call, DecisionChanged, DecisionMade, Event, follow
 from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import Guard
 from hdis_shared.model.week import Week
 from hdis_shared.rulebook.alerts import AlertState, edges
 from hdis_shared.wording.reasons import ALERT_WORDS
+
+C = TypeVar("C", bound=Call)
 
 
 class Standing(NamedTuple):
@@ -25,6 +28,15 @@ def told(state: Assessment) -> dict[str, Any]:
         "buyer": state.buyer.id,
         "turn": state.turn and state.turn.state,
     }
+
+
+def without_finances(call: C, guards: Sequence[Guard]) -> C:
+    """Anyone on the machine can read a public call, so it does not say whether the buyer could get a mortgage."""
+    private = {guard.reason for guard in guards if guard.name == "financing"}
+    failed = tuple(name for name in call.failed_guards if name != "financing")
+    return call.model_copy(
+        update={"failed_guards": failed, "reasons": tuple(r for r in call.reasons if r not in private)}
+    )
 
 
 def announce(decided: BuyerEvent, last: Standing | None, weeks: Sequence[Week]) -> tuple[Standing, list[Event]]:

@@ -13,9 +13,11 @@ from hdis_shared.model.decision import Action, Alert, GuardName
 from hdis_shared.model.market import Level
 from hdis_shared.model.turn import TurnState
 
+_BUYER = "The buyer's id: the name that the operator first gave the profile's file, or else a random one."
+
 
 class ForBuyer(Numbered):
-    buyer: str = Field(description="The profile's file name, or `default`.")
+    buyer: str = Field(description=_BUYER)
 
     @property
     def scope(self) -> str:
@@ -36,7 +38,7 @@ class Call(ForBuyer):
     action: Action
     row: int
     table_action: Action = Field(description="The action before guards and staleness.")
-    failed_guards: tuple[GuardName, ...]
+    failed_guards: tuple[GuardName, ...] = Field(description="`financing` is never told here.")
     reasons: Sentences
     confidence: Level
     as_of: date
@@ -117,7 +119,7 @@ class DeadlineApproaching(Event):
     """A deadline of one property is three days or one day away. It belongs to no run."""
 
     subject = "deadline.approaching"
-    buyer: str = Field(description="The profile's file name, or `default`.")
+    buyer: str = Field(description=_BUYER)
     property: str = Field(description="A random token. What the buyer calls the property can be its address.")
     deadline: str = Field(description="Which one, such as `financing` or `closing`.")
     due: date

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from hdis_shared.base.database import BEFORE_UPGRADE, Database
+from hdis_shared.base.database import Database
+from hdis_shared.base.erasing import erase_rows, kept_homes, with_earlier_formats
 from hdis_shared.base.errors import FieldError, NotFoundError, StoreError
 from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.identity import is_removed
 from hdis_shared.property.deadlines import Reminder
 from hdis_shared.property.loan_quotes import DatedQuote
 from hdis_shared.property.sales import Lesson, Sale
@@ -38,6 +40,12 @@ MIGRATIONS = [
         "UPDATE properties SET state = json_remove(state, '$.loan_quotes')",
     ],
 ]
+BUYERS_ROWS = {
+    "reminders": "token IN (SELECT token FROM properties WHERE buyer = :buyer)",
+    "properties": "buyer = :buyer",
+    "quotes_to_move": "buyer = :buyer",
+}
+_OWN_ROWS = dict.fromkeys(("reminders", "properties"), "token = :token")
 
 
 class Dossier(NamedTuple):
@@ -67,6 +75,7 @@ class PropertyStore:
 
     def __init__(self, settings: Settings) -> None:
         self.path = settings.home / FILE_NAME
+        self._buyers = settings.buyers
 
     def changes(self) -> int:
         """Rises with every write that a page could show. It is cheap."""
@@ -87,6 +96,8 @@ class PropertyStore:
         with self._write() as db:
             for dossier in dossiers:
                 new = dossier.property
+                if is_removed(self._buyers, new.buyer):
+                    raise NotFoundError("This buyer has been removed.")
                 _check_name(db, new)
                 db.execute(
                     "INSERT INTO properties VALUES (?, ?, ?, ?, ?)", (new.token, new.buyer, new.id, *_row(dossier))
@@ -102,20 +113,16 @@ class PropertyStore:
         return changed
 
     def remove(self, token: str) -> None:
-        """No byte of it stays: the file is rebuilt without its free pages, and the write-ahead log is emptied."""
+        """No byte of it stays, here or in the copies that upgrades and restores have kept."""
         with self._write() as db:
-            db.execute("DELETE FROM properties WHERE token = ?", (token,))
-            db.execute("DELETE FROM reminders WHERE token = ?", (token,))
-        for copy in (self.path.parent / BEFORE_UPGRADE).glob(f"{self.path.stem}.*"):
-            copy.unlink(missing_ok=True)
-        with self._read() as db:
-            db.execute("VACUUM")
-            busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        if busy:
-            raise StoreError(
-                f"The property is removed, but traces stay in {self.path}-wal while another program reads the store. "
-                "Close that program, and they go."
-            )
+            for table, condition in _OWN_ROWS.items():
+                db.execute(f"DELETE FROM {table} WHERE {condition}", {"token": token})
+        for home in (self.path.parent, *kept_homes(self.path.parent)):
+            for path in with_earlier_formats(home / FILE_NAME):
+                try:
+                    erase_rows(path, _OWN_ROWS, {"token": token})
+                except StoreError as error:
+                    raise StoreError(f"The property is removed, but traces of it may stay. {error.cause}") from error
 
     def quotes_to_move(self) -> list[tuple[str, list[DatedQuote], float | None]]:
         """Each property that version 2 kept loan quotes on: its buyer, the quotes and the prime rate."""

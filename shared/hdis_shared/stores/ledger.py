@@ -6,16 +6,22 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
 from hdis_shared.base import clock
 from hdis_shared.base.database import Database, append_only
 from hdis_shared.base.dates import week_ending
+from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
+from hdis_shared.buyers.identity import is_removed
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.health import SnapshotRef
 from hdis_shared.events import BY_SUBJECT, BuyerEvent, Call, DecisionMade, Event, Recorded
-from hdis_shared.events.announce import Standing, announce
+from hdis_shared.events.announce import C, Standing, announce, without_finances
 from hdis_shared.events.staleness import staleness
 from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import Action, Guard
+from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.week import WEEKS_CARRIED, Week
 from hdis_shared.policy.schema import Policy
 from hdis_shared.rulebook.alerts import AlertState
@@ -45,7 +51,23 @@ MIGRATIONS = [
             id INTEGER PRIMARY KEY AUTOINCREMENT, event_id TEXT NOT NULL UNIQUE, subject TEXT NOT NULL,
             event TEXT NOT NULL)""",
     ],
+    [
+        # The number of an erased entry is not given again.
+        "CREATE TABLE erased (highest INTEGER NOT NULL)",
+        "INSERT INTO erased VALUES (0)",
+        "CREATE TRIGGER entries_erased AFTER DELETE ON entries "
+        "BEGIN UPDATE erased SET highest = max(highest, old.id); END",
+    ],
 ]
+BUYERS_ROWS = {
+    "departures": "entry IN (SELECT id FROM entries WHERE buyer = :buyer)",
+    "entries": "buyer = :buyer",
+    "outbox": ":buyer IN (json_extract(event, '$.buyer'), json_extract(event, '$.assessment.buyer.id'))",
+    "held": "json_extract(event, '$.buyer') = :buyer",
+}
+_NEWEST = "id IN (SELECT max(id) FROM entries GROUP BY buyer)"
+_NEXT_ID = "(SELECT max(highest, (SELECT coalesce(max(id), 0) FROM entries)) + 1 FROM erased)"
+_GUARDS = TypeAdapter(list[Guard], config={"defer_build": True})
 
 
 class Entry(NamedTuple):
@@ -67,6 +89,24 @@ class Record(NamedTuple):
     assessment: Assessment
 
 
+class Outcome(NamedTuple):
+    """As little of a decision as shows what has changed."""
+
+    buyer: str
+    as_of: date
+    action: Action
+    financed: bool
+
+
+class Position(NamedTuple):
+    """Where a buyer's newest decision left them."""
+
+    as_of: date
+    action: Action
+    numbers_hash: str
+    purchase: Purchase
+
+
 class Departure(NamedTuple):
     """The buyer acted against the advice in `entry`."""
 
@@ -79,6 +119,7 @@ class Departure(NamedTuple):
 class Ledger:
     def __init__(self, path: Path, *, create: bool = True) -> None:
         self._db = Database(path, MIGRATIONS, create=create)
+        self._buyers = Settings(path.parent).buyers
 
     def record(self, decided: BuyerEvent) -> Sequence[Event]:
         """Store a decision and its events in one transaction. A run no newer than the buyer's last is ignored."""
@@ -86,14 +127,14 @@ class Ledger:
         buyer = state.buyer.id
         with self._db.write() as db:
             newer = "SELECT 1 FROM entries WHERE buyer = ? AND store = ? AND run >= ?"
-            if db.execute(newer, (buyer, decided.store, decided.run)).fetchone():
+            if db.execute(newer, (buyer, decided.store, decided.run)).fetchone() or is_removed(self._buyers, buyer):
                 return []
             last = _standing(db, buyer)
             (call, lamps), events = announce(decided, last, _weeks(db, buyer, state.as_of))
             events = [_stamped(event, clock.now()) for event in (*staleness(decided, _was_stale(db, buyer)), *events)]
             db.execute("INSERT OR IGNORE INTO policies VALUES (?, ?)", (state.policy_hash, policy.model_dump_json()))
             db.execute(
-                "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                f"INSERT INTO entries VALUES ({_NEXT_ID}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
                     buyer,
                     decided.store,
@@ -127,8 +168,41 @@ class Ledger:
     def latest(self, buyer: str | None = None) -> list[Entry]:
         """The newest entry of one buyer, or of each."""
         if buyer is None:
-            return self._entries("id IN (SELECT max(id) FROM entries GROUP BY buyer)")
+            return self._entries(_NEWEST)
         return self._entries("id = (SELECT max(id) FROM entries WHERE buyer = ?)", buyer)
+
+    def public_calls(self, buyer: str | None = None) -> list[Call]:
+        """Those of `latest`, as anyone may see them."""
+        with self._db.read() as db:
+            db.execute("BEGIN")
+            rows = db.execute(
+                f"SELECT call FROM entries WHERE {_NEWEST} AND buyer = coalesce(?, buyer) ORDER BY id", (buyer,)
+            )
+            return [_public(db, Call.model_validate_json(call)) for (call,) in rows.fetchall()]
+
+    def positions(self) -> dict[str, Position]:
+        """By buyer."""
+        query = (
+            "SELECT buyer, json_extract(call, '$.as_of'), json_extract(call, '$.action'), "
+            "coalesce(json_extract(week, '$.numbers_hash'), json_extract(week, '$.profile_hash')), "
+            f"json_extract(assessment, '$.purchase') FROM entries WHERE {_NEWEST}"
+        )
+        with self._db.read() as db:
+            return {
+                buyer: Position(date.fromisoformat(day), action, numbers, Purchase.model_validate_json(purchase))
+                for buyer, day, action, numbers, purchase in db.execute(query)
+            }
+
+    def outcomes(self, since: date) -> list[Outcome]:
+        """Oldest first, from each buyer's last decision of an earlier week than that day's."""
+        query = (
+            "SELECT buyer, json_extract(call, '$.as_of'), json_extract(call, '$.action'), "
+            "json_extract(call, '$.failed_guards') NOT LIKE '%financing%' FROM entries WHERE week_ending >= ?1 "
+            "OR id IN (SELECT max(id) FROM entries WHERE week_ending < ?1 GROUP BY buyer) ORDER BY id"
+        )
+        with self._db.read() as db:
+            rows = db.execute(query, (week_ending(since).isoformat(),))
+            return [Outcome(buyer, date.fromisoformat(day), action, bool(ok)) for buyer, day, action, ok in rows]
 
     def size(self) -> int:
         """The newest entry's id."""
@@ -162,7 +236,8 @@ class Ledger:
     def add_departure(self, departure: Departure) -> None:
         entry, day, did, why = departure
         with self._db.write() as db:
-            db.execute("INSERT INTO departures VALUES (NULL, ?, ?, ?, ?)", (entry, day.isoformat(), did, why))
+            query = "INSERT INTO departures SELECT NULL, id, ?, ?, ? FROM entries WHERE id = ?"  # unless just erased
+            db.execute(query, (day.isoformat(), did, why, entry))
 
     def departures(self) -> list[Departure]:
         with self._db.read() as db:
@@ -171,6 +246,7 @@ class Ledger:
 
     def unsent(self, limit: int = 50) -> list[tuple[int, Event]]:
         with self._db.read() as db:
+            db.execute("BEGIN")  # an event and its entry are erased together
             rows = db.execute("SELECT id, subject, event FROM outbox ORDER BY id LIMIT ?", (limit,))
             return [(number, _outgoing(db, subject, event)) for number, subject, event in rows.fetchall()]
 
@@ -187,8 +263,9 @@ class Ledger:
     def hold(self, event: Event) -> None:
         """Keep a public event that was handled with no broker, for the subscribers of the next one."""
         with self._db.write() as db:
-            row = event.id, event.subject, event.model_dump_json()
-            db.execute("INSERT OR IGNORE INTO held VALUES (NULL, ?, ?, ?)", row)
+            if not is_removed(self._buyers, getattr(event, "buyer", "")):
+                row = event.id, event.subject, event.model_dump_json()
+                db.execute("INSERT OR IGNORE INTO held VALUES (NULL, ?, ?, ?)", row)
 
     def held(self, limit: int = 50) -> list[tuple[int, Event]]:
         with self._db.read() as db:
@@ -233,11 +310,22 @@ def _stamped(event: Event, moment: datetime) -> Event:
 def _outgoing(db: sqlite3.Connection, subject: str, stored: str) -> Event:
     """Release 1 did not stamp its events. Their decision's day keeps old news from passing for new."""
     event = BY_SUBJECT[subject].model_validate_json(stored)
+    event = _public(db, event) if isinstance(event, Call) else event
     if isinstance(event, Recorded) and event.recorded_at is None:
         day = "SELECT json_extract(call, '$.as_of') FROM entries WHERE buyer = ? AND store = ? AND run = ?"
         [as_of] = db.execute(day, (event.buyer, event.store, event.run)).fetchone()
         return _stamped(event, datetime.fromisoformat(as_of).replace(tzinfo=clock.TORONTO))
     return event
+
+
+def _public(db: sqlite3.Connection, call: C) -> C:
+    if "financing" not in call.failed_guards:
+        return call
+    query = (
+        "SELECT json_extract(assessment, '$.decision.guards') FROM entries WHERE buyer = ? AND store = ? AND run = ?"
+    )
+    [guards] = db.execute(query, (call.buyer, call.store, call.run)).fetchone()
+    return without_finances(call, _GUARDS.validate_json(guards))
 
 
 def _lamps(stored: str | None) -> AlertState | None:

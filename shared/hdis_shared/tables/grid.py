@@ -20,6 +20,10 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 IsHeader = Callable[[list[Cell]], bool]
 
 
+class Percentage(float):
+    """A workbook's number that is shown with a percent sign: 4.5 for 4.5%."""
+
+
 class Row(NamedTuple):
     number: int
     cells: list[Cell]

@@ -12,7 +12,7 @@ from typing import Any
 import openpyxl
 
 from hdis_shared.tables.errors import UnreadableError, too_large
-from hdis_shared.tables.grid import HEADER_WITHIN, MAX_COLUMNS, MAX_LINES, Cell, IsHeader, Row, limited
+from hdis_shared.tables.grid import HEADER_WITHIN, MAX_COLUMNS, MAX_LINES, Cell, IsHeader, Percentage, Row, limited
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that we never use
 
@@ -75,5 +75,5 @@ def _cell(cell: Any) -> Cell:
         return value.date() if isinstance(value, datetime) else value
     if isinstance(value, int | float) and not isinstance(value, bool):
         percent = "%" in cell.number_format.replace('"%"', "").replace("\\%", "")  # shows 4.5%, holds 0.045
-        return round(value * 100.0, 10) if percent else float(value)
+        return Percentage(round(value * 100.0, 10)) if percent else float(value)
     return "" if value is None else str(value).strip()

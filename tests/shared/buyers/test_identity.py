@@ -42,6 +42,35 @@ def test_a_copy_is_someone_else(folder):
     assert ids() == {"abe": "abe"}
 
 
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_copy_with_a_mistake_in_it_never_becomes_its_original(folder, hdis, saved_again):
+    copy, text = folder / "bo.toml", "income = 222\n" + (folder / "ann.toml").read_text()
+    copy.write_text(text)
+    assert hdis("decide", "--buyer=bo").code == 2
+    (folder / "ann.toml").unlink()
+    copy.write_text((text if saved_again else copy.read_text()).replace("222", "122000"))  # an editor has the old mark
+    assert ids() == {"bo": "bo"}
+
+
+def test_two_files_can_swap_names_even_if_the_register_is_lost(folder):
+    (folder / "bo.toml").write_text("")
+    Home.from_env().enrol()
+    for old, new in (("ann", "x"), ("bo", "ann"), ("x", "bo")):
+        (folder / f"{old}.toml").rename(folder / f"{new}.toml")
+    assert ids() == {"ann": "bo", "bo": "ann"}
+    identity.register_path(folder).unlink()
+    assert ids() == {"ann": "bo", "bo": "ann"}
+
+
+def test_the_only_profile_hands_nothing_on_when_it_goes_missing_and_has_it_all_when_it_returns(home, hdis):
+    hdis("init", "--rent=900")
+    away = (home / "buyers" / "default.toml").rename(home / "away")
+    Home.from_env().enrol()
+    assert ids() == {"default": "default-2"}
+    away.rename(home / "buyers" / "default.toml")
+    assert ids() == {"default": "default"}
+
+
 def test_a_file_written_over_is_the_same_person(folder, hdis):
     (folder / "ann.toml").write_text("rent = 1")
     assert ids() == {"ann": "ann"}

@@ -124,7 +124,10 @@ def test_public_events_and_gauges_hold_no_money_or_names(ledger, state):
     alerts(ledger, state, lamps(0), lamps(1, action="PREPARE"))
     public = [event.model_dump_json() for _, event in ledger.unsent() if type(event) in PUBLIC]
     shown = "".join(public) + str([family.samples for family in BuyerGauges(ledger).collect()])
-    assert len(public) == 5 and "financing" in shown and "$" not in shown
+    assert len(public) == 5 and not any(word in shown for word in ("financing", "qualify", "cash", "$"))
+    [entry], [call] = ledger.latest(), ledger.public_calls()
+    assert set(entry.call.failed_guards) - set(call.failed_guards) == {"financing"}
+    assert len(call.reasons) == len(entry.call.reasons) - 1
     assert not [value for value in SECRETS.values() if str(value) in shown]
 
 

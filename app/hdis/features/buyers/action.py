@@ -1,29 +1,27 @@
-"""Adding and removing buyers, and changing their numbers without losing anyone else's edit."""
+"""Adding buyers, and changing their numbers without losing anyone else's edit."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, count
 
+from hdis.features.buyers.holdings import MADE_UNASKED, holdings
 from hdis.home import Home
 from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.errors import FieldError, UserError
-from hdis_shared.base.formats import counted
 from hdis_shared.base.text import decode
 from hdis_shared.base.toml_file import parse_toml, read_content
 from hdis_shared.buyers.editing import with_changes
 from hdis_shared.buyers.files import ProfileFile, buyer_path
-from hdis_shared.buyers.identity import read_register
+from hdis_shared.buyers.identity import new_name
 from hdis_shared.buyers.keys import KEYS, OF_THE_SALE
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.buyers.saving import as_toml, keep_copy, save_profile
 from hdis_shared.forms.merging import Submission
 from hdis_shared.forms.reading import key_of, read_values, tidied
-from hdis_shared.property.store import PropertyStore
 from hdis_shared.stores.enrolling import changing_buyers
 
+NAME_TAKEN = "Another buyer has that name. Add something that tells the two apart."
 _SETTLED_BY = {"area": "place", "in_toronto": "place", "segment": "home_type"}
 
 
@@ -58,11 +56,8 @@ def save_numbers(home: Home, buyer: str, sent: Submission) -> dict[str, str]:
         changes |= dict.fromkeys(replaced, "")
         if mistakes := mistakes_in(now, changes) | sent.conflicts(now.typed):
             raise FieldError(mistakes)
-        profile = parse_profile(_changed(now, changes))
-        values = {key: KEYS[key].read(text) if text else None for key, text in changes.items()}
-        content = with_changes(as_toml(Profile()) if now.unreadable else decode(now.content), values).encode()
-        if not _reads_as(content, profile):
-            raise UserError(f"{file.path.name} is laid out in a way that this page cannot edit. Change it by hand.")
+        refuse_namesake(home, tidied(KEYS["name"], changes.get("name", "")), file)
+        content = edited(now, changes, file.path.name)
         if now.unreadable:
             keep_copy(file.path)
         file.path.parent.mkdir(parents=True, exist_ok=True)
@@ -70,33 +65,39 @@ def save_numbers(home: Home, buyer: str, sent: Submission) -> dict[str, str]:
     return replaced
 
 
+def edited(now: Numbers, changes: Mapping[str, str], file_name: str) -> bytes:
+    """The file with these changes and its comments. An empty change removes a key."""
+    profile = parse_profile(_changed(now, changes))
+    values = {key: KEYS[key].read(text) if text else None for key, text in changes.items()}
+    content = with_changes(as_toml(Profile()) if now.unreadable else decode(now.content), values).encode()
+    if not _reads_as(content, profile):
+        raise UserError(f"{file_name} is laid out in a way that cannot be edited from here. Change it by hand.")
+    return content
+
+
+def refuse_namesake(home: Home, name: str, own: ProfileFile | None = None) -> None:
+    """An invited buyer's home has only them in it, so this never tells them of anyone else."""
+    if name.casefold() in {file.label.casefold() for file in home.roster() if not own or file.path != own.path}:
+        raise FieldError({"name": NAME_TAKEN})
+
+
 def add_buyer(home: Home, name: str) -> str:
     """Gives the new buyer's id."""
     name = read_values({"name": KEYS["name"].but(needed=True)}, {"name": name})["name"]
     with changing_buyers(home.settings):
-        files = home.roster()
-        if name.casefold() in {file.label.casefold() for file in files}:
-            raise FieldError({"name": "Another buyer has that name. Add something that tells the two apart."})
-        if not files[0].path.exists():  # a buyer with no numbers yet would otherwise make way for the new one
-            save_profile(files[0].path, Profile())
-        used = {each.casefold() for each in (*read_register(home.settings.buyers), *(file.name for file in files))}
-        stem = "-".join(re.findall(r"[^\W_]+", name.lower()))[:40].rstrip("-") or "buyer"
-        free = next(each for each in chain([stem], (f"{stem}-{n}" for n in count(2))) if each.casefold() not in used)
-        save_profile(buyer_path(home.settings.buyers, free), Profile(name=name))
-    return free
+        refuse_namesake(home, name)
+        keep_first_buyer(home)
+        save_profile(path := buyer_path(home.settings.buyers, new_name()), Profile(name=name))
+    return path.stem
 
 
-def remove_buyer(home: Home, buyer: str) -> str:
-    """Gives the name under which the file is kept. Renaming it back restores the buyer, history and all."""
-    with changing_buyers(home.settings):
-        path = home.profile_file(buyer).path
-        if not path.exists():
-            raise UserError("This buyer has no numbers yet, so there is nothing to remove.")
-        if held := PropertyStore(home.settings).properties(buyer):  # their deadlines would go on being sent
-            raise UserError(f"This buyer still has {counted(len(held), 'home')} under Properties. Remove those first.")
-        kept = keep_copy(path)
-        path.unlink()
-    return kept.name
+def keep_first_buyer(home: Home, *, unless_unused: bool = False) -> None:
+    """A buyer with no numbers yet would make way for a new one, who would take over what they had saved."""
+    if (first := home.roster()[0]).path.exists():
+        return
+    held = {noun for each in holdings(home.settings, first.id) for noun, count in each.counts().items() if count}
+    if not unless_unused or held - MADE_UNASKED:
+        save_profile(first.path, Profile())
 
 
 def mistakes_in(now: Numbers, changes: Mapping[str, str]) -> dict[str, str]:

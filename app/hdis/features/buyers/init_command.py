@@ -27,7 +27,9 @@ def run(args: argparse.Namespace) -> None:
     import json
     from contextlib import nullcontext
 
+    from hdis.features.buyers.action import refuse_namesake
     from hdis.features.buyers.interview import interview
+    from hdis.home import Home
     from hdis_shared.base.settings import Settings
     from hdis_shared.buyers.files import buyer_path
     from hdis_shared.buyers.parsing import parse_profile
@@ -44,6 +46,11 @@ def run(args: argparse.Namespace) -> None:
     if args.ask or not typed:
         profile = interview(typed)
     with nullcontext() if args.profile else changing_buyers(settings):
+        if profile.name and not args.profile:
+            home = Home(settings)
+            refuse_namesake(
+                home, profile.name, next((f for f in home.roster() if f.path == path or not f.path.exists()), None)
+            )
         kept = save_profile(path, profile, replace=args.force)
     if args.json:
         values = profile.model_dump(mode="json", exclude_defaults=True)

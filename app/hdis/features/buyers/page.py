@@ -1,38 +1,35 @@
 """All buyers, for an adviser or a household with two plans."""
 
-from typing import NamedTuple
-
 from fastapi import Response
 
 from hdis.features.buyers import action as buyers
-from hdis.home import FAULTS
+from hdis.features.buyers import removal, table, words
+from hdis.features.buyers.download import everything_about
+from hdis.features.buyers.importing import import_buyers
+from hdis.features.buyers.worklist import worklist
 from hdis.web.feature import Entry, page_router
-from hdis.web.permission import OWNER
+from hdis.web.permission import BUYER, OWNER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
-from hdis_shared.base.errors import FieldError, NotEnoughDataError, UserError, cause_of
-from hdis_shared.buyers.files import ProfileFile
-from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.memo import MemoRecord
-from hdis_shared.stores import ledger
-from hdis_shared.stores.memos import list_memos
+from hdis_shared.base.errors import FieldError, UserError
 
 router = page_router(OWNER)
 NAV = [Entry("All buyers", "/buyers", "Keeping up", 30)]
+WORDS = {"buyers": words}
 SHOWN = 50  # buyers a page
-
-
-class Line(NamedTuple):
-    who: ProfileFile
-    state: Assessment | None
-    problem: str | None
-    changes: list[ledger.Entry]  # the first decision, and each change of action since
-    memo: MemoRecord | None
+_REASON_PAGES = {
+    "deadline": "/properties",
+    "rate_hold": "/quotes",
+    "call_changed": "/",
+    "newly_able": "/plan",
+    "channel": "/notifications",
+    "profile": "/numbers",
+}
 
 
 @router.get("/buyers")
-def everyone(visit: Visitor, page: int = 1) -> Response:
-    return _page(visit, 200, page)
+def everyone(visit: Visitor, page: int = 1, find: str = "") -> Response:
+    return _page(visit, 200, page, find.strip())
 
 
 @router.post("/buyers")
@@ -40,35 +37,51 @@ def add(visit: Visitor, form: Posted) -> Response:
     try:
         added = buyers.add_buyer(visit.home, form["name"])
     except FieldError as error:
-        return _page(visit, 422, 1, typed=form.typed, mistakes=error.by_field)
+        return _page(visit, 422, typed=form.typed, mistakes=error.by_field)
     return visit.done(f"{form['name']} is added. Fill in what you know.", "/numbers", buyer=added)
+
+
+@router.post("/buyers/import")
+def import_table(visit: Visitor, form: Posted) -> Response:
+    try:
+        if not (files := form.files("file")):
+            raise UserError("Choose a CSV or Excel file first.")
+        imported = import_buyers(visit.home, files[0].content, files[0].name)
+    except UserError as error:
+        return _page(visit, 422, refused=error.cause.splitlines())
+    return visit.done(f"Buyers: {imported.summary}", "/buyers", buyer=None)
+
+
+@router.get("/buyers/export")
+def export_table(visit: Visitor, kind: table.Format = "xlsx") -> Response:
+    return visit.download(table.export_table(visit.home, kind), f"buyers.{kind}", table.MEDIA_TYPES[kind])
+
+
+@router.get("/buyers/remove")
+def ask_to_remove(visit: Visitor, id: str = "") -> Response:
+    return visit.render("removal", removal=removal.preview(visit.home, id or visit.buyer_id))
 
 
 @router.post("/buyers/remove")
 def remove(visit: Visitor, form: Posted) -> Response:
-    gone = next((file for file in visit.roster if file.id == form["id"]), None)
-    if gone is None:
-        raise UserError("That buyer has been removed already.")
-    kept = buyers.remove_buyer(visit.home, gone.id)
-    said = f"Removed: {gone.label}. A copy of the numbers is in the buyers folder, as {kept}."
-    return visit.done(said, "/buyers", buyer=visit.whose.id if visit.whose and visit.whose != gone else None)
+    stays = visit.whose.id if visit.whose and visit.whose.id != form["id"] else None
+    done = removal.remove(visit.home, form["id"])
+    return visit.done(
+        " ".join([f"{done.label} is removed.", *done.left]), "/buyers", failed=bool(done.left), buyer=stays
+    )
 
 
-def _page(visit: Visit, code: int, page: int, **form: object) -> Response:
-    files = sorted(visit.home.roster(), key=lambda file: file.label.casefold())
-    pages = range(1, (len(files) - 1) // SHOWN + 2)
+@router.get("/numbers/everything.zip", tags=[BUYER])
+def download(visit: Visitor) -> Response:
+    return visit.download(everything_about(visit.home, visit.buyer_id), "my-data.zip", "application/zip")
+
+
+def _page(visit: Visit, code: int, page: int = 1, find: str = "", **form: object) -> Response:
+    found = worklist(visit.home, visit.results.today)
+    lines = [line for line in found.buyers if find.casefold() in f"{line.label} {line.name}".casefold()]
+    pages = range(1, max(len(lines) - 1, 0) // SHOWN + 2)
     page = page if page in pages else 1
-    lines = [_line(visit, file) for file in files[(page - 1) * SHOWN : page * SHOWN]]
-    return visit.render("buyers", code, lines=lines, page=page, pages=pages, **form)
-
-
-def _line(visit: Visit, who: ProfileFile) -> Line:
-    state, problem = None, None
-    try:
-        state = visit.results.current(who.buyer())
-    except NotEnoughDataError:
-        problem = "There is not enough market data yet."
-    except FAULTS as error:
-        problem = "Their numbers need correcting." if who.error else cause_of(error)
-    changes = [entry for entry in visit.home.ledger().entries(who.id) if entry.changed]
-    return Line(who, state, problem, changes, next(iter(list_memos(visit.home.settings, who.id)), None))
+    lines = lines[(page - 1) * SHOWN : page * SHOWN]
+    return visit.render(
+        "buyers", code, found=found, lines=lines, page=page, pages=pages, find=find, leads_to=_REASON_PAGES, **form
+    )

@@ -1,5 +1,6 @@
 """One buyer's decision on one day: working it out, and recording it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -11,6 +12,7 @@ from hdis_services import plateau, regime
 from hdis_services.decision import after
 from hdis_services.ingest import market_mark, sample
 from hdis_services.montecarlo import prepare
+from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.buyers.files import load_buyer
 from hdis_shared.buyers.profile import Buyer
@@ -123,6 +125,9 @@ def _market_mark(pipeline: Pipeline, day: date) -> str:
 
 
 def situation(home: Home, request: Request) -> Situation:
+    with suppress(UserError):  # a copied profile is told from a renamed one only while its original is there
+        if not request.supposes and any(file.marked not in (None, file.id) for file in home.roster()):
+            home.enrol()
     basis = home.basis(as_of=request.as_of, policy=load_policy(request.policy) if request.policy else None)
     buyer = load_buyer(request.profile) if request.profile else home.buyer(request.buyer)
     buyer = looking_at(buyer, request.segment, request.area)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from hdis.features.notify.urls import is_mailbox
 from hdis.home import Home
 from hdis_services.notify import ChannelBook, Courier, NotificationStore, check_url
 from hdis_services.notify.models import TOPICS, Channel, Failure, Health, SecretChannel, Sender, Topic
@@ -70,6 +71,12 @@ def add(home: Home, request: Request) -> Channel:
             )
         channels[channel.id] = channel
     return _shown(channel)
+
+
+def owners_mailbox(home: Home) -> str | None:
+    """The newest email channel that follows everyone. Its password serves for mail to each buyer."""
+    channels = _within_reach(home, ChannelBook(home.settings).channels())
+    return next((each.url for each in reversed(channels) if each.buyer is None and is_mailbox(each.url)), None)
 
 
 def choose(home: Home, channel_id: str, topics: Collection[str]) -> Channel:

@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from hdis.features.notify import action as notify
-from hdis.features.notify.urls import FieldError, email_url, phone_url
+from hdis.features.notify.urls import FieldError, email_url, phone_url, readdressed
 from hdis.web.feature import Entry, api_router, page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Form, Posted
@@ -17,7 +17,7 @@ PATH = "/notifications"
 WORDS = {"notifications": words}
 NAV = [Entry("Notifications", PATH, "Keeping up", 20)]
 WAYS = {"phone": "Phone", "email": "Email", "other": "Telegram, Slack and others"}
-_SHOWN_AGAIN = ("address", "server", "label", "who")  # the other fields are secrets
+_SHOWN_AGAIN = ("address", "to", "server", "label", "who")  # the other fields are secrets
 
 
 class Sending(Frozen):
@@ -42,7 +42,9 @@ def notifications(visit: Visitor, way: str = "phone") -> Response:
 def add(visit: Visitor, form: Posted) -> Response:
     try:
         buyer = None if form["who"] == "everyone" else visit.buyer_id
-        channel = notify.add(visit.home, notify.Request(_url(form), buyer, form.all("topics"), label=form["label"]))
+        channel = notify.add(
+            visit.home, notify.Request(_url(visit, form), buyer, form.all("topics"), label=form["label"])
+        )
     except StoreError:
         raise
     except UserError as error:
@@ -80,11 +82,16 @@ def _sender(visit: Visit) -> Sender | None:
     return notify.sender(visit.home) or ("page" if visit.background.working and not visit.trouble else None)
 
 
-def _url(form: Form) -> str:
+def _url(visit: Visit, form: Form) -> str:
     if form["way"] == "phone":
         return phone_url(form["topic"])
     if form["way"] == "email":
-        return email_url(form["address"], form["password"], form["server"])
+        url = email_url(form["address"], form["password"], form["server"])
+        return readdressed(url, form["to"]) if form["to"] else url
+    if form["way"] == "mailbox":
+        if not (mailbox := notify.owners_mailbox(visit.home)):
+            raise UserError("There is no mailbox to send from. Choose Email.")
+        return readdressed(mailbox, form["to"])
     return form["url"]
 
 
@@ -92,13 +99,14 @@ def _page(visit: Visit, way: str, code: int = 200, **context: object) -> Respons
     """A channel whose buyer has gone shows on every buyer's page, or it could never be removed."""
     channels = notify.listing(visit.home, names=visit.names)
     shown = [each for each in channels if each.buyer == visit.buyer_id or each.whose is None]
+    ways = WAYS | ({"mailbox": "Email from your mailbox"} if notify.owners_mailbox(visit.home) else {})
     return visit.render(
         "notifications",
         code,
         channels=shown,
         failing_elsewhere={each.buyer: each.whose for each in channels if each.health.failure and each not in shown},
         sender=_sender(visit),
-        ways=WAYS,
-        way=way if way in WAYS else "other",
+        ways=ways,
+        way=way if way in ways else "other",
         **{"ticked": notify.USUAL} | context,
     )

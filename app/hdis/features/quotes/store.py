@@ -11,6 +11,7 @@ from hdis_shared.base import clock
 from hdis_shared.base.database import Database
 from hdis_shared.base.errors import NotFoundError, UserError, nearest
 from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.identity import is_removed
 from hdis_shared.forms.common import PRIME
 from hdis_shared.mortgage.quote_parsing import show_quote
 from hdis_shared.mortgage.quotes import MAX_QUOTES, LoanQuote
@@ -30,6 +31,8 @@ MIGRATIONS = [
         "CREATE INDEX quotes_by_buyer ON quotes (buyer)",
     ],
 ]
+FILE_NAME = "quotes.sqlite"
+BUYERS_ROWS = dict.fromkeys(("quotes", "loans"), "buyer = :buyer")
 _GONE = "That quote is no longer here. It may have been removed in another tab."
 
 
@@ -45,7 +48,8 @@ class QuoteBook:
     """Reading a home with no quotes creates nothing in it."""
 
     def __init__(self, settings: Settings) -> None:
-        self.path = settings.home / "quotes.sqlite"
+        self.path = settings.home / FILE_NAME
+        self._buyers = settings.buyers
         if (properties := PropertyStore(settings)).quotes_to_move():
             self._take_over(properties)
 
@@ -53,6 +57,15 @@ class QuoteBook:
         """Those that stand, oldest first."""
         with self._read() as db:
             return [kept for kept in _all(db, buyer) if not kept.replaced]
+
+    def expiring(self, first: date, last: date) -> list[tuple[str, LoanQuote]]:
+        """Everyone's standing quotes whose rate is held until one of these days, each with its buyer."""
+        query = (
+            "SELECT buyer, quote FROM quotes WHERE NOT replaced AND json_extract(quote, '$.expires') BETWEEN ? AND ?"
+        )
+        with self._read() as db:
+            rows = db.execute(query, (first.isoformat(), last.isoformat()))
+            return [(buyer, LoanQuote.model_validate_json(quote)) for buyer, quote in rows]
 
     def for_properties(self, buyer: str) -> LoanQuotes:
         with self._read() as db:
@@ -77,7 +90,7 @@ class QuoteBook:
         prime: float | None = None,
     ) -> None:
         """A new quote, or a correction of the one with this number."""
-        with self._write() as db:
+        with self._write(buyer) as db:
             update = "UPDATE quotes SET typed = ?, quote = ? WHERE buyer = ? AND number = ?"
             if number is None:
                 _insert(db, buyer, DatedQuote(quote=quote, entered=clock.today()), typed)
@@ -94,7 +107,7 @@ class QuoteBook:
         check: Callable[[LoanQuotes], object] | None = None,
     ) -> None:
         """Each replaces its lender's last for the same product. If `check` raises, nothing is kept."""
-        with self._write() as db:
+        with self._write(buyer) as db:
             for dated in quotes:
                 standing = [kept for kept in _all(db, buyer) if not kept.replaced]
                 if all(kept.quote != dated.quote for kept in standing):
@@ -120,7 +133,7 @@ class QuoteBook:
                 raise NotFoundError(_GONE)
 
     def keep_loan(self, buyer: str, typed: Mapping[str, str]) -> None:
-        with self._write() as db:
+        with self._write(buyer) as db:
             db.execute("INSERT OR REPLACE INTO loans VALUES (?, ?)", (buyer, json.dumps(typed)))
 
     def _take_over(self, properties: PropertyStore) -> None:
@@ -145,8 +158,10 @@ class QuoteBook:
             yield db
 
     @contextmanager
-    def _write(self) -> Iterator[sqlite3.Connection]:
+    def _write(self, buyer: str = "") -> Iterator[sqlite3.Connection]:
         with Database(self.path, MIGRATIONS).write() as db:
+            if is_removed(self._buyers, buyer):
+                raise NotFoundError("This buyer has been removed.")
             yield db
 
 

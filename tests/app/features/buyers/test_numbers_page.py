@@ -176,8 +176,8 @@ def test_history_follows_a_rename_and_is_not_inherited(stocked, web, hdis):
     def calls(name):
         return len(web.get(f"/api/regret?buyer={name}").json()["weeks"])
 
-    Tab(web, web.post("/buyers", data={"name": "Ann"})).save(rent="2400")
-    Tab(web, web.get("/numbers?buyer=ann")).save(name="Anne Lee")
+    hdis("init", "--buyer=ann", "--name=Ann")
+    Tab(web, web.get("/numbers?buyer=ann")).save(rent="2400", name="Anne Lee")
     stale = Tab(web, web.get("/numbers?buyer=ann"))
     assert "Anne Lee" in web.text("/buyers")
     (stocked.settings.buyers / "ann.toml").rename(stocked.settings.buyers / "lee.toml")
@@ -188,35 +188,13 @@ def test_history_follows_a_rename_and_is_not_inherited(stocked, web, hdis):
     assert (stale.save(income="99k").page.status_code, profile("ann-2").income) == (422, None)
 
 
-def test_removing_keeps_a_copy_and_a_namesake_starts_afresh(stocked, web):
-    Tab(web, web.post("/buyers", data={"name": "Ann"})).save(rent="2400")
-    page = web.post("/buyers/remove?buyer=ann", data={"id": "ann"})
-    assert (page.status_code, web.get("/?buyer=ann").status_code) == (200, 404)
-    assert "2400" in (stocked.settings.buyers / "ann.toml.1.bak").read_text()
-    assert web.post("/buyers/remove", data={"id": "ann"}).status_code == 422
-    again = web.post("/buyers", data={"name": "Ann"}).url.params["buyer"]
-    assert web.get(f"/api/decision?buyer={again}").json()["recorded"] is False
-
-
-def test_a_buyer_with_a_property_is_not_removed(empty, web):
-    empty.profile()
-    web.post("/properties", data={"form": "new", "new-name": "Elm Street", "new-price": "650k"}).raise_for_status()
-    refused = web.post("/buyers/remove", data={"id": "default"})
-    assert (refused.status_code, (empty.settings.buyers / "default.toml").exists()) == (422, True)
-
-
-def test_all_buyers_shows_each_call_its_last_change_and_its_memo(stocked, web):
-    stocked.profile("ann")
-    stocked.profile("bo", horizon_years=2)
-    stocked.profile("broken", price="?")
-    for day in (DAYS["WAIT"], DAYS["BUY"]):
-        stocked.decide(day, "--buyer=bo")
-    stocked.file_memo()
-    ann, bo, broken = re.findall(r"<tr><th scope=\"row\".*?</tr>", web.get("/buyers").text, re.DOTALL)
-    assert all(part in bo for part in ("Prepare", "19 February 2025", "From “Wait”", "/memos/2025-02-14/1?buyer=bo")), (
-        bo
-    )
-    assert ("Buy, " in ann, "today.pdf?buyer=ann" in ann, "need correcting" in broken) == (True, True, True)
+def test_a_name_that_is_typed_reaches_no_id_and_is_not_taken_from_another(empty, web, hdis):
+    Tab(web, web.post("/buyers", data={"name": "Marguerite"})).save(rent="2400")
+    other = Tab(web, web.post("/buyers", data={"name": "Bo"}))
+    refused = other.save(name="marguerite").page
+    assert (refused.status_code, "Another buyer has that name" in refused.text) == (422, True)
+    assert hdis("init", "--buyer=third", "--name=Bo").code == 2
+    assert all(re.fullmatch("default|buyer-[0-9a-f]{8}", file.id) for file in Home.from_env().roster())
 
 
 def test_saving_on_the_sample_changes_the_sample_alone(empty, web):

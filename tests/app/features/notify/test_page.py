@@ -2,12 +2,13 @@
 
 import pytest
 
+from hdis.features.access import password
 from hdis.features.notify import action as notify
 from hdis.home import Home
 from hdis_services.notify import Courier
 from hdis_services.notify.words import SENDER_WORDS
-from tests.support.receivers import SECRET, Webhook
-from tests.support.web_home import AWKWARD_NAMES, Client, WebHome, text_of
+from tests.support.receivers import SECRET, Mailbox, Webhook
+from tests.support.web_home import AWKWARD_NAMES, Client, WebHome, invited, text_of
 
 PAGE = "/notifications"
 
@@ -83,3 +84,20 @@ def test_the_page_says_who_is_sending_from_the_first_channel_on(web, hook):
     assert SENDER_WORDS[None] in Client().text(PAGE)
     Courier(web.settings).store.beat("service")
     assert SENDER_WORDS["service"] in client.text(PAGE)
+
+
+def test_mail_goes_from_the_owners_mailbox_to_the_buyer_alone_who_never_sees_it(web):
+    owner, form = Client(), {"way": "mailbox", "to": "ana+home@example.invalid", "topics": "call"}
+    web.profile("ana")
+    with Mailbox().open() as mailbox:
+        notify.add(Home.from_env(), notify.Request(f"{mailbox.url}&cc=office@example.invalid"))
+        assert "from your mailbox" in owner.text(PAGE) and owner.post(PAGE, data=form).status_code == 200
+        password.set_password(web.settings, "tulip anvil marmalade")
+        ana = invited(owner, "ana")
+        [channel] = channels(ana)
+        pages = [ana.post(f"{PAGE}/{channel['id']}/test"), ana.get(f"/api{PAGE}"), ana.post(PAGE, data=form)]
+    [mail] = mailbox.received
+    assert (mail["to"], mail["cc"], "hdis@example.invalid" in mail["from"]) == (form["to"], None, True)
+    assert pages[-1].status_code == 422 and not any(
+        "hdis@" in page.text or "from your mailbox</a>" in page.text for page in pages
+    )

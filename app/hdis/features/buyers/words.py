@@ -1,0 +1,39 @@
+"""A line of the worklist in words, for the page and the terminal."""
+
+import math
+
+from hdis.features.buyers.worklist import Line
+from hdis_shared.base.formats import dollars
+from hdis_shared.wording import call
+
+TERMS = (
+    "TRREB's and CREA's terms cover personal use of their figures. "
+    "To use them for clients, an adviser needs their own permission from each."
+)
+THE_COPIES = "any copy of these that an upgrade, a restore or the services have kept"
+
+
+def call_name(line: Line) -> str:
+    return call.name(line.action, owner=line.selling) if line.action else "No call yet"
+
+
+def limit(line: Line) -> str:
+    if line.limit is not None:
+        return dollars(line.limit)
+    return "Not known" if line.action else ""
+
+
+def shortfall(line: Line) -> str:
+    if line.shortfall is not None:
+        return dollars(math.ceil(line.shortfall)) if line.shortfall else "None"
+    return "Not known" if line.action else ""
+
+
+def ready(line: Line) -> str:
+    if line.ready_on:
+        return f"{line.ready_on:%B %Y}"
+    if line.shortfall == 0:
+        return "Now" if line.financing == "passed" else "With another down payment"
+    if line.financing == "failed":
+        return "No date"
+    return "Not known" if line.action else ""
