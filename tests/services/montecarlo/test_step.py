@@ -137,7 +137,7 @@ def test_processes_agree_whether_the_cache_is_empty_full_or_damaged(tmp_path):
     for entry in entries:
         entry.write_bytes(entry.read_bytes()[:100])
     assert run(tmp_path) == [answer, "1 0"]
-    assert run(tmp_path) == [answer, "1 2"]  # the damaged entries were written anew
+    assert run(tmp_path) == [answer, "1 3"]  # the damaged entries were written anew
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, capsys):
