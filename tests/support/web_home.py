@@ -13,13 +13,12 @@ import tomli_w
 import uvicorn
 from fastapi.testclient import TestClient
 
-from hdis import features
 from hdis.cli import main
 from hdis.features.access.invitations import invite
 from hdis.home import Home
 from hdis.standalone.services import Services
 from hdis.web.app import create_app
-from hdis.web.feature import menu_of
+from hdis.web.menu import MENU
 from hdis.web.server import listen
 from hdis_services.ingest import Downloads, sample
 from hdis_services.memo.archive import publish
@@ -92,7 +91,7 @@ class Client(TestClient):
 
 
 def menu_paths():
-    return [entry.path for section in menu_of(features.modules("page")).values() for entry in section]
+    return [page.path for pages in MENU.values() for page in pages]
 
 
 def text_of(response):

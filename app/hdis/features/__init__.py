@@ -2,8 +2,8 @@
 
 A module named `command` or `*_command` has `register(commands)`, and imports heavy code only when it runs. If it or its
 folder bears the name of its command, that command starts without loading the others.
-A module named `page` or `*_page` has `router`. It may have `api`, a list `NAV` of menu entries, and `WORDS`, which
-names the modules that templates reach as `words.NAME`.
+A module named `page` or `*_page` has `router`. It may have `api`, and `WORDS`, which names the modules that templates
+reach as `words.NAME`. `web/menu.py` gives a page its place in the menu.
 """
 
 import importlib

@@ -11,7 +11,6 @@ from hdis.home import Home
 from hdis.standalone.background import Background
 from hdis.web import api, gate
 from hdis.web.cache import Cache
-from hdis.web.feature import menu_of
 from hdis.web.flash import Flashes
 from hdis.web.guard import Guard
 from hdis.web.permission import ANYONE
@@ -36,12 +35,11 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    pages = features.modules("page")
-    app.state.settings, app.state.menu = settings, menu_of(pages)
+    app.state.settings = settings
     app.state.cache, app.state.flashes, app.state.writing = Cache(512), Flashes(), asyncio.Lock()
     app.state.password_check = PasswordCheck()
     app.state.background = Background(Home(settings), expects_services=services)
-    for page in pages:
+    for page in features.modules("page"):
         add_words(getattr(page, "WORDS", {}))
         app.include_router(page.router)
         if hasattr(page, "api"):

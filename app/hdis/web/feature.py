@@ -1,8 +1,6 @@
-"""What a feature's page declares: its routers, who may use them, and its place in the menu."""
+"""What a feature's page declares: its routers, and who may use them."""
 
-from collections.abc import Iterable
-from types import ModuleType
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -10,15 +8,13 @@ from pydantic import Field
 from hdis.web.permission import Rule
 from hdis_shared.base.frozen import Frozen
 
-Section = Literal["The market", "Your purchase", "Keeping up", "Behind the call"]
-
 
 class Entry(NamedTuple):
     """A page's place in the menu. It is the current one for every address under its path."""
 
     label: str
     path: str
-    section: Section
+    section: str
     order: int = 50
 
 
@@ -41,8 +37,3 @@ def api_router(rule: Rule | None = None) -> APIRouter:
             422: {"model": Problem, "description": "A value in the request cannot be used."},
         },
     )
-
-
-def menu_of(features: Iterable[ModuleType]) -> dict[Section, list[Entry]]:
-    entries = sorted((entry for feature in features for entry in getattr(feature, "NAV", ())), key=lambda e: e.order)
-    return {section: [entry for entry in entries if entry.section == section] for section in get_args(Section)}

@@ -13,8 +13,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from hdis.home import FAULTS, Home
 from hdis.standalone.background import Background
 from hdis.web import flash
-from hdis.web.feature import Entry, Section
 from hdis.web.headers import document_policy
+from hdis.web.menu import MENU, Menu, Page, page_at
 from hdis.web.permission import Actor, permits, route_for, rule_of
 from hdis.web.plain import SERVER_TROUBLE
 from hdis.web.results import Results
@@ -24,7 +24,7 @@ from hdis_shared.base.text import digest
 from hdis_shared.buyers.files import ProfileFile, Roster
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.health import Data
-from hdis_shared.data.series import Segment
+from hdis_shared.data.series import SEGMENTS, Segment
 from hdis_shared.wording.notices import data_warnings, stale_warning
 
 T = TypeVar("T")
@@ -70,9 +70,8 @@ class Visit:
         return UserError(text, remedy) if remedy and remedy.path and self.may(remedy.path) else text
 
     @cached_property
-    def menu(self) -> dict[Section, list[Entry]]:
-        whole: dict[Section, list[Entry]] = self.request.app.state.menu
-        return {section: [entry for entry in entries if self.may(entry.path)] for section, entries in whole.items()}
+    def menu(self) -> Menu:
+        return {section: [page for page in pages if self.may(page.path)] for section, pages in MENU.items()}
 
     @cached_property
     def roster(self) -> Roster:
@@ -124,12 +123,18 @@ class Visit:
         return f"{path}{'?' * bool(pairs)}{urlencode(pairs, doseq=True)}{mark}{place}"
 
     @cached_property
-    def entry(self) -> Entry | None:
-        """Where this page is in the menu."""
-        path = self.request.url.path
-        entries = (entry for section in self.menu.values() for entry in section)
-        above = (entry for entry in entries if path == entry.path or path.startswith(f"{entry.path}/"))
-        return max(above, key=lambda entry: len(entry.path), default=None)
+    def page(self) -> Page | None:
+        """Where this address is in the menu."""
+        page = page_at(self.request.url.path)
+        return page if page and self.may(page.path) else None
+
+    @cached_property
+    def segment(self) -> Segment | None:
+        """The kind of home that the address asks for, in place of the buyer's own."""
+        return next((each for each in SEGMENTS if each == self.request.query_params.get("segment")), None)
+
+    def link_to(self, page: Page) -> str:
+        return self.link(page.path, segment=self.segment if page.any_segment else None)
 
     def cached(self, work: Callable[..., T], *args: Hashable) -> T:
         """`work(*args)`, kept until the market data, the policy or the day changes. Pass all else that it reads."""

@@ -128,7 +128,7 @@ def test_a_bad_address_names_its_mistake(stocked, web):
     for path, status, message in [
         ("/?buyer=defualt", 404, "Did you mean 'default'?"),
         ("/?buyer=../policy", 404, "There is no profile"),
-        ("/?segment=castle", 422, "segment is 'castle'"),
+        ("/market?segment=castle", 422, "segment is 'castle'"),
         ("/nowhere", 404, "nothing at this address"),
         ("/docs", 404, "nothing at this address"),
         ("/static/missing.css", 404, "nothing at this address"),
@@ -149,7 +149,7 @@ def test_a_profile_whose_file_name_is_not_text_is_an_error(stocked, web):
 @pytest.mark.parametrize("name", AWKWARD_NAMES)
 def test_what_is_typed_in_an_address_comes_back_as_text(stocked, web, name):
     for key in ("buyer", "segment"):
-        response = web.get("/", params={key: name})
+        response = web.get("/market", params={key: name})
         assert (name in text_of(response), name in response.text) == (True, False)
 
 

@@ -6,7 +6,7 @@ from fastapi import Response
 from hdis.features.access import invitations, password, words
 from hdis.features.access.passes import buyers_passes
 from hdis.web import sessions
-from hdis.web.feature import Entry, page_router
+from hdis.web.feature import page_router
 from hdis.web.permission import OWNER
 from hdis.web.posted import Form, Posted
 from hdis.web.settings import is_local, site_address
@@ -16,7 +16,6 @@ from hdis_shared.base.errors import FieldError, UserError
 PATH = "/access"
 router = page_router(OWNER)
 WORDS = {"access": words}
-NAV = [Entry("Password and invitations", PATH, "Keeping up", 40)]
 
 
 @router.get(PATH)

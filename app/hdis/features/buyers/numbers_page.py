@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fastapi import Response
 
 from hdis.features.buyers import action as buyers
-from hdis.web.feature import Entry, page_router
+from hdis.web.feature import page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
@@ -13,7 +13,6 @@ from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.buyers.keys import CONCERNS, GROUPS, KEYS, PLAN, described
 
 router = page_router(BUYER)
-NAV = [Entry("Your numbers", "/numbers", "Your purchase", 10)]
 
 
 @router.get("/numbers")

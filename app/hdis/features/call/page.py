@@ -1,7 +1,6 @@
 """The call, and one step further in: the market's panels, the reasons and the two regrets."""
 
 from fastapi import Response
-from fastapi.responses import RedirectResponse
 
 from hdis.features.call import regret_words
 from hdis.features.call.panels import panels
@@ -10,7 +9,7 @@ from hdis.features.call.price_history import price_history
 from hdis.features.call.regret_chart import regret_chart
 from hdis.features.call.risk_chart import risk_chart
 from hdis.features.call.thresholds import thresholds
-from hdis.web.feature import Entry, page_router
+from hdis.web.feature import page_router
 from hdis.web.permission import BUYER
 from hdis.web.visit import Visitor
 from hdis_shared.base.errors import NotEnoughDataError
@@ -22,18 +21,10 @@ from hdis_shared.model.decision import MARKET_GUARDS
 
 router = page_router(BUYER)
 WORDS = {"scales": regret_words}
-NAV = [
-    Entry("The call", "/", "The market", 10),
-    Entry("In detail", "/market", "The market", 20),
-    Entry("Why", "/why", "Behind the call", 10),
-    Entry("Regret", "/regret", "Behind the call", 20),
-]
 
 
 @router.get("/")
-def call(visit: Visitor, segment: Segment | None = None) -> Response:
-    if segment:  # the panels were once on this page
-        return RedirectResponse(visit.link("/market", segment=segment))
+def call(visit: Visitor) -> Response:
     state, results = visit.results.current(visit.buyer), visit.results
     where = results.pipeline, state.segment, state.area, results.basis.day
     history, followed = visit.cached(price_history, *where), need(state.montecarlo).followed

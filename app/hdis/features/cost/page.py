@@ -9,7 +9,7 @@ from hdis.features.cost import moving_words, words
 from hdis.features.cost.charts import wealth_chart
 from hdis.features.cost.fields import COST_OPTIONS
 from hdis.features.cost.typed_purchase import Market, market_figures
-from hdis.web.feature import Entry, page_router
+from hdis.web.feature import page_router
 from hdis.web.permission import BUYER
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import FieldError, by_field
@@ -22,7 +22,6 @@ from hdis_shared.mortgage.quote_parsing import FREQUENCY_LABELS
 
 router = page_router(BUYER)
 WORDS = {"cost": words, "moving": moving_words, "affording": affording_words, "tenure": tenure_words}
-NAV = [Entry("Cost", "/cost", "Your purchase", 20)]
 
 _ALWAYS = (
     "price",

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, create_model
 
 from hdis.features.cost import whatif, whatif_axes
 from hdis.features.cost.fields import AXES
-from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.feature import api_router, page_router
 from hdis.web.permission import BUYER
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import UserError, by_field
@@ -18,7 +18,6 @@ from hdis_shared.model.assessment import need
 from hdis_shared.model.market import Market
 
 router, api = page_router(BUYER), api_router(BUYER)
-NAV = [Entry("What if", "/whatif", "Your purchase", 30)]
 
 
 class _Whose(BaseModel):

@@ -9,7 +9,7 @@ from hdis.features.data import imports, typed_month, words
 from hdis.features.data.export import export_csv
 from hdis.features.data.words import imported_line, undone_line
 from hdis.home import Home
-from hdis.web.feature import Entry, page_router
+from hdis.web.feature import page_router
 from hdis.web.permission import BUYER, OWNER
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
@@ -18,12 +18,11 @@ from hdis_shared.base.errors import FieldError, UserError, by_field
 from hdis_shared.base.formats import counted
 from hdis_shared.base.text import valid_text
 from hdis_shared.data.imports import Imported
-from hdis_shared.data.series import SEGMENTS, Segment
+from hdis_shared.data.series import Segment
 from hdis_shared.forms.reading import fields_of
 
 router = page_router(OWNER)
 WORDS = {"imports": words, "typing": typed_month, "ingest": ingest}
-NAV = [Entry("Data", "/data", "Behind the call", 40)]
 RECENT = 5  # imports; the rest are shown on request
 LINES = 6  # in the message after an import
 
@@ -121,8 +120,7 @@ def _typed_in(
 
 
 def _month_form(visit: Visit, code: int, **form: object) -> Response:
-    segment = next((each for each in SEGMENTS if each == visit.request.query_params.get("segment")), None)
-    status = visit.results.status(visit.buyer_or_default(), segment)
+    status = visit.results.status(visit.buyer_or_default(), visit.segment)
     return visit.render("month", code, status=status, fields=fields_of(typed_month.TypedMonth), **form)
 
 

@@ -4,13 +4,12 @@ from fastapi import Response
 
 from hdis.features.doctor import report, text
 from hdis.features.doctor.action import examine
-from hdis.web.feature import Entry, page_router
+from hdis.web.feature import page_router
 from hdis.web.permission import OWNER
 from hdis.web.visit import Visitor
 
 PATH = "/doctor"
 WORDS = {"doctor": report, "doctor_text": text}
-NAV = [Entry("Check-up", PATH, "Behind the call", 60)]
 
 router = page_router(OWNER)
 

@@ -5,7 +5,7 @@ from datetime import date
 from fastapi import Response
 
 from hdis.features.memo import action as actions
-from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.feature import api_router, page_router
 from hdis.web.permission import BUYER, OWNER
 from hdis.web.templating import TEMPLATES
 from hdis.web.visit import Visit, Visitor
@@ -17,7 +17,6 @@ from hdis_shared.stores.memos import Shelved, find_memo, list_memos, read_memo
 
 router, api = page_router(BUYER), api_router(BUYER)
 WORDS = {"memos": words}
-NAV = [Entry("Memos", "/memos", "Keeping up", 10)]
 RECENT = 8  # the rest are shown on request
 
 

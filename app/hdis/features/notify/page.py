@@ -4,7 +4,7 @@ from fastapi import Response
 
 from hdis.features.notify import action as notify
 from hdis.features.notify.urls import FieldError, email_url, phone_url, readdressed
-from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.feature import api_router, page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
@@ -15,7 +15,6 @@ from hdis_shared.base.frozen import Frozen
 
 PATH = "/notifications"
 WORDS = {"notifications": words}
-NAV = [Entry("Notifications", PATH, "Keeping up", 20)]
 WAYS = {"phone": "Phone", "email": "Email", "other": "Telegram, Slack and others"}
 _SHOWN_AGAIN = ("address", "to", "server", "label", "who")  # the other fields are secrets
 

@@ -8,7 +8,7 @@ from fastapi import Response
 from hdis.features.cost.typed_purchase import market_figures
 from hdis.features.places import action as local
 from hdis.features.places.charts import panels
-from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.feature import api_router, page_router
 from hdis.web.permission import BUYER
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import NotEnoughDataError, UserError
@@ -16,7 +16,6 @@ from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, HomeType, Place, find_home_type, find_place
 
 router, api = page_router(BUYER), api_router(BUYER)
-NAV = [Entry("Local", "/local", "The market", 30)]
 _SUGGESTIONS = [name for place in PLACES.values() for name in (place.label, *place.holds[place.in_toronto :])]
 
 

@@ -13,7 +13,7 @@ from hdis.features.plan.pdf import as_pdf
 from hdis.features.plan.text import as_data
 from hdis.features.plan.trial import planned
 from hdis.features.property.action import Properties
-from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.feature import api_router, page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
@@ -25,7 +25,6 @@ from hdis_shared.forms.reading import show_values
 
 router, api = page_router(BUYER), api_router(BUYER)
 WORDS = {"plan": words, "budget": budget_words}
-NAV = [Entry("Plan", "/plan", "Your purchase", 15)]
 
 
 def _shown(visit: Visit) -> dict[str, str]:

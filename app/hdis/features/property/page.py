@@ -10,7 +10,7 @@ from hdis.features.property.action import Overview, Properties, calendar_of, clo
 from hdis.features.property.waterfall import value_waterfall
 from hdis.features.record.depart import depart
 from hdis.home import FAULTS
-from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.feature import api_router, page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
@@ -24,7 +24,6 @@ from hdis_shared.property import deadline_words
 
 router, api = page_router(BUYER), api_router(BUYER)
 WORDS = {"advice": advice_words, "property": property_words, "property_fields": fields, "deadlines": deadline_words}
-NAV = [Entry("Properties", "/properties", "Your purchase", 50)]
 PARTS = {
     "": "Overview",
     "value": "Value",

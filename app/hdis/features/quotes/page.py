@@ -10,7 +10,7 @@ from hdis.features.cost.page import market_of
 from hdis.features.quotes import action as quotes
 from hdis.features.quotes import words
 from hdis.features.quotes.store import QuoteBook
-from hdis.web.feature import Entry, page_router
+from hdis.web.feature import page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
@@ -19,7 +19,6 @@ from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS
 
 router = page_router(BUYER)
 WORDS = {"quotes": words}
-NAV = [Entry("Quotes", "/quotes", "Your purchase", 40)]
 
 
 def _rank(visit: Visit, loan: Mapping[str, str]) -> quotes.Comparison | None:

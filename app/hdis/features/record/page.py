@@ -15,13 +15,12 @@ from hdis.features.record.markets import findings as market_findings
 from hdis.features.record.markets import tables as market_tables
 from hdis.features.record.markets.model import Evidence
 from hdis.features.record.past_calls import PastCall, calls_table, past_calls
-from hdis.web.feature import Entry, api_router, page_router
+from hdis.web.feature import api_router, page_router
 from hdis.web.permission import BUYER
 from hdis.web.visit import Visitor
 from hdis_shared.data.series import Segment
 
 router, api = page_router(BUYER), api_router(BUYER)
-NAV = [Entry("Record", "/backtest", "Behind the call", 30)]
 _MARKETS = {"market_figures": market_figures, "market_findings": market_findings, "market_tables": market_tables}
 
 

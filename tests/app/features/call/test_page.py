@@ -174,7 +174,7 @@ def test_a_feed_that_is_down_is_told_everywhere(stocked, web):
 
 
 def test_another_segment_is_named_on_its_charts_and_leaves_the_call_alone(stocked, web):
-    freehold, page = web.get("/api/market?segment=freehold").json(), web.get("/?segment=freehold")
+    freehold, page = web.get("/api/market?segment=freehold").json(), web.get("/market?segment=freehold")
     assert dollars(round(freehold["signals"]["momentum"]["price"], -2)) in text_of(page)
     assert "Your call is still for condo apartments" in text_of(page)
     assert sum("freehold houses" in caption for caption in re.findall("<figcaption>(.*?)<", page.text)) == 5
