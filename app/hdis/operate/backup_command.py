@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from hdis.terminal.flags import Commands, add_command, add_json, add_sample
+from hdis_shared.base.formats import counted
 from hdis_shared.base.text import printable
 
 
@@ -24,6 +25,6 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(manifest.model_dump_json(indent=2))
         return
-    what, count = "the synthetic sample" if settings.sample else settings.home, len(manifest.files)
-    print(printable(f"Copied {count:,} file{'s' * (count != 1)} from {what} to {target}."))
+    what = "the synthetic sample" if settings.sample else settings.home
+    print(printable(f"Copied {counted(len(manifest.files), 'file')} from {what} to {target}."))
     print("Keep it private, and on another disk. `hdis restore FILE` puts it back.")

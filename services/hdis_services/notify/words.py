@@ -74,7 +74,7 @@ def memo(record: MemoRecord) -> Message:
 def summary(messages: Sequence[Message]) -> Message:
     """Oldest first. Of very many, the newest are listed."""
     lines = [f"- {message.title}" for message in messages[-_MOST_LINES:]]
-    earlier = [f"{len(messages) - len(lines)} earlier ones are left out."] * (len(messages) > len(lines))
+    earlier = [f"{len(messages) - len(lines)} earlier ones are left out."] if len(messages) > len(lines) else []
     return Message(counted(len(messages), "update"), "\n".join([*earlier, *lines, "", "The web page has the reasons."]))
 
 
@@ -129,7 +129,7 @@ def standing(health: Health) -> str:
         kept = f"{waiting} Nothing is lost: it is tried again by itself." if health.waiting else ""
         return f"Failing since {_moment(health.failing_since)}. {why_failed(health.failure)}{kept}"
     last = f"Last sent on {_moment(health.last_sent)}." if health.last_sent else "Nothing has been sent yet."
-    return last + waiting * bool(health.waiting)
+    return last + waiting if health.waiting else last
 
 
 def _moment(moment: datetime) -> str:

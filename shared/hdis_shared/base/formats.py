@@ -47,4 +47,4 @@ def month_ranges(months: Iterable[int]) -> str:
     runs = [[month for _, month in run] for _, run in groupby(enumerate(sorted(months)), lambda p: p[1] - p[0])]
     named = [" to ".join(dict.fromkeys(map(month_label, (run[0], run[-1])))) for run in runs[-_MAX_RANGES:]]
     earlier = sum(map(len, runs[:-_MAX_RANGES]))
-    return ", ".join(named) + (f" and {earlier} earlier month{'s' * (earlier > 1)}" if earlier else "")
+    return ", ".join(named) + (f" and {counted(earlier, 'earlier month')}" if earlier else "")

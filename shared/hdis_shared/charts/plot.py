@@ -62,7 +62,7 @@ class Chart:
         _, below = ink.legend_places(
             [s.label for s in self.series] * keyed + [s.label for s in self.spells], self.width
         )
-        top, bottom = _ABOVE + _NOTE * bool(self.notes), self.height - below - _AXIS
+        top, bottom = _ABOVE + (_NOTE if self.notes else 0), self.height - below - _AXIS
         ticks = nice_ticks(*self._extent(), most=min(7, int((bottom - top) / 24) + 1))
         time, value = self._time(ticks), ValueScale(ticks[0], ticks[-1], top, bottom)
         shaded = [_spell(root, spell, time, value) for spell in self.spells]

@@ -24,7 +24,7 @@ def per_cent(fraction: float) -> str:
 
 def thousands(dollars: float) -> str:
     size, suffix = (1e6, "M") if abs(dollars) >= 1e6 else (1e3, "k") if abs(dollars) >= 1e3 else (1, "")
-    return f"{'-' * (dollars < 0)}${abs(dollars) / size:.6g}{suffix}"
+    return f"{'-' if dollars < 0 else ''}${abs(dollars) / size:.6g}{suffix}"
 
 
 def rounded_thousands(dollars: float) -> str:

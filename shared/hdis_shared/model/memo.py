@@ -37,11 +37,11 @@ class MemoRecord(Frozen):
     def file_name(self, kind: Format, whose: str = "") -> str:
         """For a download or an attachment. No two issues share one."""
         issue = [f"issue-{self.issue}"] if self.replaced or self.issue > 1 else []
-        marks = [str(self.week_ending), *issue, *["replaced"] * self.replaced]
+        marks = [str(self.week_ending), *issue, *(["replaced"] if self.replaced else [])]
         return memo_file_name(whose, "-".join(marks), kind, sample=self.sample)
 
 
 def memo_file_name(whose: str, when: str, ending: str, *, sample: bool) -> str:
     """One that every file system takes, whatever the buyer is called."""
     name = _NOT_IN_A_FILE_NAME.sub("-", printable(whose))[:_LONGEST_NAME].strip("-")
-    return f"{'-'.join(filter(None, ('sample' * sample, 'memo', name, when)))}.{ending}"
+    return f"{'-'.join(filter(None, ('sample' if sample else '', 'memo', name, when)))}.{ending}"

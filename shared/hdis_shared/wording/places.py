@@ -75,7 +75,7 @@ def local_line(local: Local) -> str:
         return f"{line}: too few lately to show a trend."
     facts = [against_last_year(local.price_change)] if local.price_change is not None else []
     facts += [against_asking(local.sale_to_list_pct)] if local.sale_to_list_pct else []
-    return f"{line}{', ' * bool(facts)}{' and '.join(facts)}."
+    return f"{line}, {' and '.join(facts)}." if facts else f"{line}."
 
 
 def assumed_price(local: Local) -> str:
@@ -153,8 +153,8 @@ def table_title(home_type: HomeType, month: str) -> str:
 def budget(in_toronto: float, elsewhere: float) -> str:
     if not elsewhere:
         return "On your numbers, a lender would not approve such a home at any price."
-    city = f", or {dollars(in_toronto)} in the City of Toronto, which has a tax of its own" * (in_toronto != elsewhere)
-    return f"You qualify for up to {dollars(elsewhere)}{city}."
+    city = f", or {dollars(in_toronto)} in the City of Toronto, which has a tax of its own"
+    return f"You qualify for up to {dollars(elsewhere)}{city if in_toronto != elsewhere else ''}."
 
 
 def within_reach(count: int, best: Sequence[str]) -> str:
@@ -170,7 +170,7 @@ def within_reach(count: int, best: Sequence[str]) -> str:
 
 
 def _price(local: Local) -> str:
-    return dollars(local.price) + "*" * local.thin if local.price else _NONE
+    return dollars(local.price) + ("*" if local.thin else "") if local.price else _NONE
 
 
 def _figure(value: float | None, form: str) -> str:

@@ -78,11 +78,12 @@ def guard(name: GuardName, state: Assessment, *, amounts: bool = False) -> str:
 def _financing_faults(financing: Financing, amounts: bool) -> Iterator[str]:
     unmet = {condition.name: condition for condition in financing.conditions if not condition.met}
     if least := unmet.get("minimum_down"):
-        yield "your down payment is below the legal minimum" + f" of {dollars(math.ceil(least.threshold))}" * amounts
+        amount = f" of {dollars(math.ceil(least.threshold))}" if amounts else ""
+        yield f"your down payment is below the legal minimum{amount}"
     if "insured_amortization" in unmet:
         yield "an insured mortgage cannot be repaid over that many years"
     if cash := unmet.get("cash"):
-        short = f"{dollars(math.ceil(cash.distance or 0))} " * amounts
+        short = f"{dollars(math.ceil(cash.distance or 0))} " if amounts else ""
         yield f"you are {short}short of the cash to close"
     if financing.stress_test == "failed":
         yield "you would not qualify for the mortgage"

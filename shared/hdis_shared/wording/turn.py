@@ -60,7 +60,7 @@ def headline(turn: Turn) -> str:
         others = ("Neither of the other two holds", "One of the other two holds", "The other two hold")[held]
         return f"Supply, one of the three signs of a turn, is not known. {others}."
     if turn.opened:
-        faded = " Not every sign holds this month, but that alone does not end it." * (held < 3)
+        faded = " Not every sign holds this month, but that alone does not end it." if held < 3 else ""
         return f"The market turned in {month_name(turn.opened)}.{faded}"
     count = ("None of the three signs", "One of the three signs", "Two of the three signs", "All three signs")[held]
     return f"{count} of a turn {'holds' if held < 2 else 'hold'}."

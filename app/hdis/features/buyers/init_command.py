@@ -59,8 +59,12 @@ def run(args: argparse.Namespace) -> None:
     print(f"Wrote {path}. It lists every other key, and you can edit it at any time.")
     if kept:
         print(f"The old profile is now {kept}.")
-    who = ["--profile", str(path)] if args.profile else ["--buyer", args.file_name] * (args.file_name != "default")
-    print(f"Next: {shlex.join(['hdis', 'decide', *['--sample'] * args.sample, *who])}")
+    command = ["hdis", "decide", "--sample"] if args.sample else ["hdis", "decide"]
+    if args.profile:
+        command += ["--profile", str(path)]
+    elif args.file_name != "default":
+        command += ["--buyer", args.file_name]
+    print(f"Next: {shlex.join(command)}")
     if not settings.sample:
         trial = shlex.join(["hdis", "decide", "--sample", "--profile", str(path)])
         print(f"If you have no data yet, try it on the synthetic sample: {trial}")

@@ -38,7 +38,8 @@ def _hints(args: argparse.Namespace, case: "Situation") -> tuple[list[str], bool
     typed = {name: getattr(args, name) for name in ("as_of", "profile", "segment", "area", "policy")}
     typed["buyer"] = file.name if file and file.name != "default" else None
     flags = [part for name, value in typed.items() if value for part in (f"--{name.replace('_', '-')}", str(value))]
-    return ["--sample"] * args.sample + flags, bool(file and not file.path.exists() and not case.settings.sample)
+    can_init = bool(file and not file.path.exists() and not case.settings.sample)
+    return ["--sample", *flags] if args.sample else flags, can_init
 
 
 def _decide_all(args: argparse.Namespace) -> None:

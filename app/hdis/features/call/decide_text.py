@@ -54,7 +54,7 @@ def _signs(state: Assessment) -> Iterator[str]:
 
 def _purchase(state: Assessment, policy: Policy) -> Iterator[str]:
     purchase = need(state.purchase)
-    home = f"A {'typical ' * ('price' in purchase.assumed)}home at {dollars(purchase.price)}"
+    home = f"A {'typical ' if 'price' in purchase.assumed else ''}home at {dollars(purchase.price)}"
     yield f"{home} costs {dollars(purchase.monthly_cost)} a month. {tenure.tie(purchase)}"
     verdict = answer(Household.of(state, policy), purchase)
     yield f"{verdict.title}{'' if verdict.title.endswith('?') else '.'} {verdict.detail}"

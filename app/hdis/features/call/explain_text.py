@@ -119,7 +119,7 @@ def _components(trace: Explanation) -> Iterator[str]:
         points = f"{plateau.points[name]} of {trace.points_possible[name]} points"
         yield paragraph(f"{capital(market.COMPONENT_WORDS[trace.rules][name])} [{name}]: {points}", "  ")
         yield from _checks(conditions, trace)
-    cap = f", capped at {plateau.probability:.2f} while rates are rising" * plateau.capped
+    cap = f", capped at {plateau.probability:.2f} while rates are rising" if plateau.capped else ""
     found = "A plateau is detected." if plateau.detected else "No plateau is detected."
     yield f"  {sum(plateau.points.values())} points of 100{cap}. {found}"
 

@@ -128,7 +128,8 @@ def _plateau(state: Assessment, policy: Policy) -> Panel:
     series += [Markers("Capped", capped, Mark("triangle_down"))] if any(capped) else []
     figures = (
         f"The plateau score is {plain.points(plateau.probability)} out of 100"
-        f"{', capped while rates rise' * plateau.capped}. A month counts as steady from {plain.points(rules.prepare)}."
+        f"{', capped while rates rise' if plateau.capped else ''}. "
+        f"A month counts as steady from {plain.points(rules.prepare)}."
     )
     guides = [Threshold(100 * rules.prepare, "Steady")]
     chart = _chart(state, "The plateau score of {}, check by check", series, guides, include=(0, 100))

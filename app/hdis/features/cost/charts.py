@@ -59,7 +59,7 @@ def leaving_chart(ranking: Ranking, *, against_best: bool) -> Chart:
         label = quote.label if len(quote.label) <= 32 else f"{quote.label[:31]}…"
         lines.append(Line(label, [*costs, *[None] * (count - len(costs))]))
     return Chart(
-        title=f"Cost by the month of leaving{f', against {shown[0].label}' * against_best}",
+        title=f"Cost by the month of leaving{f', against {shown[0].label}' if against_best else ''}",
         description=quotes.why(ranking),
         periods=_months_after(ranking.as_of, count),
         series=lines,

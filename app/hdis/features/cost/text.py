@@ -20,7 +20,7 @@ def as_text(costing: Costing) -> str:
     against = [tenure.tie(purchase), tenure.if_prices_go_nowhere(purchase)] if purchase.rent is not None else []
     to_do = [*affording.steps(cost), *moving.advice(cost), affording.tax_credit(cost)]
     blocks = [
-        [*[SYNTHETIC] * cost.sample, words.deal(cost)],
+        [SYNTHETIC, words.deal(cost)] if cost.sample else [words.deal(cost)],
         *(list(_sum(each)) for each in sums if each),
         list(_payments(cost)),
         [paragraph(line) for line in _checks(cost)],

@@ -92,6 +92,7 @@ def refuse_if_forbidden(priced: Priced, rules: Rules, day: date) -> None:
         longer = f" For a first-time buyer {who} a new home, {rule.long_years} years are allowed."
         why = (
             f"Under the rules of {day}, this insured loan can run {longest} years at most, not {deal.years}. "
-            f"Shorten it, or put {rules.down_payment.uninsured_share:.0%} down.{longer * (rule.long_years > longest)}"
+            f"Shorten it, or put {rules.down_payment.uninsured_share:.0%} down."
+            + (longer if rule.long_years > longest else "")
         )
         raise FieldError({"amortization_years": why})

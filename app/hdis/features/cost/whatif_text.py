@@ -50,7 +50,7 @@ def _row(grid: Grid, cell: Cell, reasons: list[str]) -> list[str]:
         show(cell.down_payment),
         *map(dollars, (cell.monthly_cost, cell.cash_to_close)),
         STANDING_WORDS[cell.financing] + notes,
-        _name(grid, cell.action) + " *" * bool(cell.flips),
+        _name(grid, cell.action) + (" *" if cell.flips else ""),
     ]
 
 

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
                 force = " If it is right, import with --force." if result.forceable else ""
                 print("hdis:", printable(result.error) + force, file=sys.stderr)
             elif not args.json:
-                line = imported_line(result) + " (--force applies it again)" * result.known
+                line = imported_line(result) + (" (--force applies it again)" if result.known else "")
                 print(*map(printable, [line, *(f"  {note}" for note in result.notes)]), sep="\n", flush=True)
     added, refused = sum(result.added for result in results), sum(bool(result.error) for result in results)
     gaps = imports.gaps(home) if added else []

@@ -60,7 +60,7 @@ def _remarks(status: Status) -> Iterator[str]:
 
 def _series(status: Status) -> Iterator[str]:
     for item in status.series:
-        name = item.series + "*" * item.freshness.needed
+        name = item.series + ("*" if item.freshness.needed else "")
         editions = f"; {item.vintages} vintages" if item.vintages > 1 else ""
         yield f"{name:20} {item.first:10} to {item.last:10} {item.values:6,}  {_fresh(item.freshness)}{editions}"
 
@@ -81,7 +81,7 @@ def _fresh(state: Freshness) -> str:
     if not state.overdue_days:
         return f"fresh; next due {state.due}"
     effect = "left out" if not state.needed and state.band == "stale" else state.band
-    return f"{state.overdue_days:,} day{'s' * (state.overdue_days > 1)} overdue ({effect})"
+    return f"{counted(state.overdue_days, 'day')} overdue ({effect})"
 
 
 def _gaps(status: Status) -> Iterator[str]:

@@ -16,7 +16,8 @@ def imported_line(result: Imported) -> str:
 
 def holdings(entry: ImportEntry) -> str:
     """What an import accounts for."""
-    return listed([counted(entry.values, "value")] * bool(entry.values) + _extras(entry)) or "nothing new"
+    values = [counted(entry.values, "value")] if entry.values else []
+    return listed(values + _extras(entry)) or "nothing new"
 
 
 def undone_line(entry: ImportEntry) -> str:

@@ -44,7 +44,8 @@ def add(home: Home, request: Request) -> Channel:
     invited = home.only is not None
     buyer = home.buyer_id(request.buyer) if invited or request.buyer is not None else None
     usual = USUAL if buyer else (*USUAL, "sources")
-    topics = _checked(url, [*(usual if request.topics is None else request.topics), *["memo"] * request.memo])
+    asked = list(usual if request.topics is None else request.topics)
+    topics = _checked(url, [*asked, "memo"] if request.memo else asked)
     if len(label) > LONGEST_LABEL or "://" in label or not label.isprintable():
         raise UserError(f"A label is shown on the page. Make it a few plain words, {LONGEST_LABEL} letters at most.")
     if buyer:

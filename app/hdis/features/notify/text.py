@@ -12,7 +12,7 @@ def added(channel: Channel, sender: Sender | None, sample: bool) -> str:
     return "\n".join(
         [
             f"Saved {channel.id}. From now on it is told of {words.topics(channel)}.",
-            f"Try it with `hdis notify test {channel.id}{' --sample' * sample}`.",
+            f"Try it with {_command(f'notify test {channel.id}', sample)}.",
             *([] if sender == "service" else [_sending(sender, sample)]),
         ]
     )
@@ -20,7 +20,7 @@ def added(channel: Channel, sender: Sender | None, sample: bool) -> str:
 
 def listing(channels: Sequence[Listed], sender: Sender | None, sample: bool) -> str:
     if not channels:
-        return f"Nobody is being told of anything. Add a channel with `hdis notify add URL{' --sample' * sample}`."
+        return f"Nobody is being told of anything. Add a channel with {_command('notify add URL', sample)}."
     blocks = [
         f"{each.id}  {words.channel_name(each)}, for {printable(words.followed(each.buyer, each.whose))}\n"
         f"  Told of {words.topics(each)}.\n  {words.standing(each.health)}"
@@ -36,6 +36,10 @@ def tests(results: Sequence[Tested]) -> str:
     )
 
 
+def _command(words: str, sample: bool) -> str:
+    return f"`hdis {words} --sample`" if sample else f"`hdis {words}`"
+
+
 def _sending(sender: Sender | None, sample: bool) -> str:
-    cure = "" if sender == "service" else f" `hdis up{' --sample' * sample}` does it all unattended."
+    cure = "" if sender == "service" else f" {_command('up', sample)} does it all unattended."
     return words.SENDER_WORDS[sender] + cure

@@ -11,12 +11,13 @@ from hdis_shared.wording.notices import SYNTHETIC
 
 def as_text(ranked: Comparison) -> str:
     head = ["", "Lender", "Rate", "Payment", "APR", f"Cost {words.horizon(ranked)}"]
+    loan = paragraph(words.loan(ranked, ranked.price, ranked.down_payment))
+    changes = [paragraph(line, "  - ") for line in ranked.what_would_change]
     blocks = [
-        [*[SYNTHETIC] * ranked.sample, paragraph(words.loan(ranked, ranked.price, ranked.down_payment))],
+        [SYNTHETIC, loan] if ranked.sample else [loan],
         [paragraph(ranked.why)],
         list(columns([head, *map(_row, ranked.in_order)], "><<>>>", indent="")),
-        ["What would change that", *(paragraph(line, "  - ") for line in ranked.what_would_change)]
-        * bool(ranked.what_would_change),
+        ["What would change that", *changes] if changes else [],
         *([paragraph(quote.label), *(paragraph(line, "  ") for line in _details(quote))] for quote in ranked.in_order),
         [paragraph(line, "! ") for line in ranked.warnings],
         [paragraph(f"{words.COST} {words.APR} {words.NO_FORECAST} Not financial advice.")],

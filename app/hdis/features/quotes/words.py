@@ -37,7 +37,7 @@ def frequency(quote: RankedQuote) -> str:
 
 
 def loan(ranking: Ranking, price: float, down: float) -> str:
-    insured = " with its mortgage insurance" * (round(ranking.loan + down - price) > 0)
+    insured = " with its mortgage insurance" if round(ranking.loan + down - price) > 0 else ""
     return (
         f"{dollars(price)} with {dollars(down)} down is a loan of {dollars(ranking.loan)}{insured}, "
         f"over {counted(ranking.amortization_years, 'year')}."

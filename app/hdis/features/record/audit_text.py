@@ -13,7 +13,7 @@ LEAKS_SHOWN = 3
 def as_text(audit: Audit) -> str:
     place = f"{SEGMENT_LABELS[audit.segment]} in {AREA_LABELS[audit.area]}"
     span = f"{counted(len(audit.days), 'day')} from {audit.days[0]} to {audit.days[-1]}"
-    lines = [SYNTHETIC] * audit.sample + [
+    lines = ([SYNTHETIC] if audit.sample else []) + [
         f"{'PASSED' if audit.passed else 'FAILED'}: {place}, policy {audit.policy_hash}",
         paragraph(
             f"On each of {span}, every value released later was scaled by its own random factor, then deleted "

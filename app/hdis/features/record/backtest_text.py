@@ -14,7 +14,7 @@ def as_text(tests: Sequence[Backtest], *, full: bool = False) -> str:
     said: set[str] = set()
     records = "\n\n\n".join("\n".join(_lines(test, full, said)) for test in tests)
     ending = paragraph(f"Policy {first.policy_version} ({first.policy_hash}). Not financial advice.{more}")
-    return "\n".join([*[SYNTHETIC] * first.sample, records, "", ending])
+    return "\n".join([*([SYNTHETIC] if first.sample else []), records, "", ending])
 
 
 def _lines(test: Backtest, full: bool, said: set[str]) -> Iterator[str]:

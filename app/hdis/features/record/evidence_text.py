@@ -9,7 +9,7 @@ from hdis_shared.wording.notices import SYNTHETIC
 def as_text(evidence: Evidence, *, full: bool = False) -> str:
     shown = [*tables.results(evidence), *([tables.by_market(evidence)] if full else [])]
     lines = [
-        *[SYNTHETIC] * evidence.sample,
+        *([SYNTHETIC] if evidence.sample else []),
         f"The turn in {findings.title(evidence)}",
         *bullets([*findings.headlines(evidence), *findings.risk_headlines(evidence)]),
         *laid_out(shown),

@@ -44,7 +44,7 @@ def _cells(line: Line) -> list[str]:
         line.buyer,
         f"{line.segment}, {line.area}",
         line.month,
-        call.name(line.action) + " *" * line.changed,
+        call.name(line.action) + (" *" if line.changed else ""),
         _because(line),
     ]
 

@@ -10,7 +10,7 @@ from hdis_shared.wording.notices import SYNTHETIC
 
 
 def as_text(replays: Sequence[Replay]) -> str:
-    lines = [SYNTHETIC] * any(replay.sample for replay in replays)
+    lines = [SYNTHETIC] if any(replay.sample for replay in replays) else []
     for replay in replays:
         verdict = "the same" if replay.same else "CANNOT BE REPLAYED" if replay.problem else "DIFFERENT"
         lines.append(

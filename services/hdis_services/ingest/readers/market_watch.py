@@ -146,7 +146,7 @@ def _readings(issue: Issue, segment: Segment, area: str, sound: frozenset[str]) 
     values: dict[str, float | None] = {c: sum(row.get(c, 0) for row in rows) for c in COUNTS if c in sound}
     values |= {column: _weighted(rows, column) for column in _AVERAGE_SLACK if column in sound}
     pages = sorted(issue.tables[name].page for name in HOME_TYPES[segment] if name in issue.tables)
-    place = f"page{'s' * (len(pages) > 1)} {', '.join(map(str, pages))}"
+    place = f"page{'s' if len(pages) > 1 else ''} {', '.join(map(str, pages))}"
     period = month_start(issue.month)
     return [Reading(name, segment, area, period, value, place) for name, value in values.items() if value is not None]
 

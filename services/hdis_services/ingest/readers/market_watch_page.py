@@ -192,6 +192,7 @@ def row_fault(row: Figures) -> str | None:
 def sum_fault(parts: Sequence[Figures], total: Figures, columns: Iterable[str], stray: int = 0) -> str | None:
     for column in columns:
         summed, whole = sum(part.get(column, 0) for part in parts), total.get(column, 0)
-        if abs(summed - whole) > (column != "sales") * max(stray, _LISTINGS_SLACK * whole):
+        slack = 0 if column == "sales" else max(stray, _LISTINGS_SLACK * whole)
+        if abs(summed - whole) > slack:
             return f"sum to {summed:,.0f} {column.replace('_', ' ')}, not {whole:,.0f}"
     return None

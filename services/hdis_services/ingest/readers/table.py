@@ -88,9 +88,9 @@ class _Table:
                     yield reading
 
     def _fact(self, row: Row, series: str) -> tuple[str, str, date, float]:
-        split = _by_segment(series)
+        segment = "all" if _by_segment(series) else ""
         return (
-            self._parse(row, "segment", self._home_kind) if split and "segment" in self._columns else "all" * split,
+            self._parse(row, "segment", self._home_kind) if segment and "segment" in self._columns else segment,
             self._area(row, series),
             self._parse(row, "date", lambda cell: self._period(series, cell), self._date(row)),
             self._parse(row, series, lambda cell: self._number(series, cell)),
@@ -138,7 +138,7 @@ class _Table:
             return cell
         year = self._parse(row, "year", _whole)
         quarter = slug(self._header.cells[self._columns["date"]]) == "quarter" and _whole(cell).isdecimal()
-        return cell and f"{year} {'Q' * quarter}{_whole(cell)}"
+        return cell and f"{year} {'Q' if quarter else ''}{_whole(cell)}"
 
     def _holds_values(self, row: Row) -> bool:
         """False for a footnote, a comment, a row of totals or units, or the header again."""

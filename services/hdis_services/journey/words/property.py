@@ -126,7 +126,7 @@ def waits(task: Task) -> str:
 
 def cents(amount: float) -> str:
     """For a column that must add up."""
-    return f"{'-' * (amount < 0)}${abs(amount):,.2f}"
+    return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
 
 
 def statement_lines(money: Money) -> list[tuple[str, str, bool]]:
@@ -155,7 +155,7 @@ def cash_line(money: Money) -> str:
     )
     if money.monthly_cost is None:
         return f"{when} {MISSING['mortgage_rate']}"
-    uninsured = ", before home insurance" * ("insurance" in money.missing)
+    uninsured = ", before home insurance" if "insurance" in money.missing else ""
     return f"{when} Then {dollars(money.monthly_cost)} a month{uninsured}."
 
 
@@ -244,11 +244,12 @@ def side_by_side(reviews: Sequence[Review]) -> list[tuple[str, list[str]]]:
         return f"{abs(gap):.1%} {'over' if gap > 0 else 'under'}" if abs(gap) >= 0.0005 else "level"
 
     def monthly(review: Review) -> str:
-        return amount(review.monthly_cost) + " before insurance" * bool(review.monthly_cost and not review.insurance)
+        cost = amount(review.monthly_cost)
+        return f"{cost} before insurance" if review.monthly_cost and not review.insurance else cost
 
     def risks(review: Review) -> str:
         serious = sum(risk.serious for risk in review.open_risks)
-        return f"{len(review.open_risks) or 'none'}{f' ({serious} serious)' * bool(serious)}"
+        return f"{len(review.open_risks)} ({serious} serious)" if serious else str(len(review.open_risks) or "none")
 
     rows: dict[str, Callable[[Review], str]] = {
         "Stage": lambda review: capital(review.stage),

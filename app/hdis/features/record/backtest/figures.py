@@ -48,7 +48,7 @@ def figures(test: Backtest) -> list[Figure]:
     causes: list[Chart | Grid] = [_signs(months)] if months[0].turn else [_components(months), _guards(months)]
     drawn: list[Chart | Grid] = [_calls(months), *([costs(test)] if test.mistakes.starts else []), followed(months)]
     # The title tells apart the hatching of charts that share a page, and goes with a chart that is copied out.
-    place = findings.title(test) + ", synthetic sample" * test.sample
+    place = findings.title(test) + (", synthetic sample" if test.sample else "")
     return [
         Figure(
             chart.title,

@@ -111,7 +111,7 @@ def _start_by_start(found: Mistakes) -> Table:
 def _month_by_month(test: Backtest) -> Table:
     def row(month: Month) -> list[str]:
         return [
-            month.month + " r" * month.revised,
+            month.month + (" r" if month.revised else ""),
             "-" if month.price is None else dollars(month.price),
             *([_TURNS[month.turn]] if month.turn else [f"{month.probability:.2f}", f"{month.leverage:.2f}"]),
             ACTION_WORDS[month.action],
@@ -121,7 +121,7 @@ def _month_by_month(test: Backtest) -> Table:
         ]
 
     market, align = (("Turn",), "<") if test.months[0].turn else (("Plateau", "Leverage"), ">>")
-    revised = " An r marks a month decided on revised prices." * bool(test.summary.revised_months)
+    revised = " An r marks a month decided on revised prices." if test.summary.revised_months else ""
     note = f"Worst is the worst change in the next {HORIZON} months, so far.{revised}"
     header = ("Month", "Price", *market, "Call", "Worst", "Then", "Buy stopped by")
     return Table("Month by month", note, header, f"<>{align}<><<", list(map(row, test.months)))

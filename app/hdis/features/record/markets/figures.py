@@ -85,4 +85,4 @@ def market_price(evidence: Evidence, market: MarketScore) -> Chart:
 
 def _labelled(evidence: Evidence, title: str) -> str:
     """The title goes with a chart that is copied out."""
-    return title + " (synthetic sample)" * evidence.sample
+    return f"{title} (synthetic sample)" if evidence.sample else title

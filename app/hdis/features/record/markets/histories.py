@@ -38,7 +38,8 @@ def histories(table: Table) -> Histories:
         months = np.arange(run[0], run[-1] + 1, step)
         markets.append(_history(name, figures, series, months, step))
         bridged += months.size - run.size
-        cut += [name] * (run.size < len(figures[series]))
+        if run.size < len(figures[series]):
+            cut.append(name)
     if not markets:
         raise UnreadableError(
             f"no market has {SEASON_MONTHS} months of prices in a row. Give every month or quarter a row."
