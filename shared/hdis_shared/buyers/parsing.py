@@ -7,7 +7,7 @@ from hdis_shared.base.errors import FieldError
 from hdis_shared.base.money import cents, show
 from hdis_shared.buyers.keys import KEYS, OF_THE_SALE
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, SEGMENT_OF
+from hdis_shared.data.places import ANYWHERE, HOME_TYPE_LABELS, SEGMENT_OF
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.forms.reading import try_values
 
@@ -37,7 +37,7 @@ def _implied(profile: Profile) -> dict[str, Any]:
         total: float(sum(map(cents, parts))) for key, total in _TOTALS.items() if (parts := getattr(profile, key))
     }
     if profile.place:
-        implied["area"] = PLACES[profile.place].area
+        implied["area"] = ANYWHERE[profile.place].area
     if profile.home_type:
         implied["segment"] = SEGMENT_OF[profile.home_type]
     return implied
@@ -81,7 +81,7 @@ def _about_cash(profile: Profile) -> Iterator[tuple[str, str, str]]:
 def _about_the_home(profile: Profile) -> Iterator[tuple[str, str, str]]:
     given = profile.model_fields_set
     if profile.place:
-        place = PLACES[profile.place]
+        place = ANYWHERE[profile.place]
         if profile.area not in {"gta", place.area}:
             yield "area", f"{place.name} is not in {AREA_LABELS[profile.area]}. Leave the area out.", "place"
         if profile.in_toronto not in {None, place.in_toronto}:

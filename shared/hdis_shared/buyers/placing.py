@@ -5,8 +5,8 @@ from datetime import date
 from hdis_shared.base.dates import month_of
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.place_figures import MONTHS_READ, PRICE_KEEPS_MONTHS, buyers_figures
-from hdis_shared.data.place_months import LocalSource
-from hdis_shared.data.places import types_of
+from hdis_shared.data.place_months import LocalSource, months_in
+from hdis_shared.data.places import ANYWHERE, types_of
 
 
 def with_local(source: LocalSource, buyer: Buyer, day: date) -> Buyer:
@@ -15,5 +15,5 @@ def with_local(source: LocalSource, buyer: Buyer, day: date) -> Buyer:
     if profile.place or profile.home_type:
         kinds = (profile.home_type,) if profile.home_type else types_of(profile.segment)
         months = range(month_of(day) - PRICE_KEEPS_MONTHS - MONTHS_READ, month_of(day) + 1)
-        local = buyers_figures(source([profile.place or profile.area], kinds, day, months), day)
+        local = buyers_figures(months_in(source, ANYWHERE[profile.place or profile.area], kinds, day, months), day)
     return buyer.model_copy(update={"local": local})

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import digest
 from hdis_shared.data.place_figures import Local
-from hdis_shared.data.places import PLACES, HomeType
+from hdis_shared.data.places import ANYWHERE, SEGMENT_OF, HomeType, Place
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS, Area, Segment
 from hdis_shared.forms.common import CONDO_FEE, DOWN_PAYMENT, HOME_TYPE, PLACE, PRICE, PROPERTY_TAX, RATE
 from hdis_shared.forms.fields import (
@@ -196,7 +196,7 @@ class Profile(Frozen):
 
     @property
     def pays_toronto_tax(self) -> bool:
-        area = PLACES[self.place].area if self.place else self.area
+        area = ANYWHERE[self.place].area if self.place else self.area
         return area == "toronto" if self.in_toronto is None else self.in_toronto
 
     @property
@@ -230,6 +230,14 @@ class Profile(Frozen):
         elif home_type == "row" != self.home_type:  # a row house is freehold
             changes["condo_fee"] = None
         return self.model_copy(update=changes)
+
+    def looking_at(self, place: Place | None, home_type: HomeType | None) -> "Profile":
+        """At the typical price of such a home in such a place. None leaves either as it is."""
+        profile = self.for_kind(SEGMENT_OF[home_type], home_type) if home_type else self
+        changes: dict[str, object] = {"price": None}
+        if place:
+            changes |= {"place": place.id, "area": place.area, "in_toronto": None if place.parent else self.in_toronto}
+        return profile.model_copy(update=changes).with_down(self.down)
 
     @property
     def down_fits(self) -> bool:

@@ -5,7 +5,7 @@ from datetime import date
 
 from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.data.place_months import LocalMonth
+from hdis_shared.data.place_months import LocalMonth, mean_by_sales
 from hdis_shared.data.places import HomeType
 
 RECENT_MONTHS = 3
@@ -51,8 +51,8 @@ def summarise(rows: Sequence[LocalMonth], day: date, through: int | None = None)
     thin = _sales(recent) < ENOUGH_SALES
     span = THIN_PRICE_MONTHS if thin else RECENT_MONTHS
     priced = [row for row in rows if row.month > last - span and row.sales and row.median_price]
-    price, ratio = _mean(priced, "median_price"), _mean(recent, "sale_to_list_pct")
-    days, listed = _mean(recent, "days_on_market"), [row for row in recent if row.active_listings is not None]
+    price, ratio = mean_by_sales(priced, "median_price"), mean_by_sales(recent, "sale_to_list_pct")
+    days, listed = mean_by_sales(recent, "days_on_market"), [row for row in recent if row.active_listings is not None]
     bargains = not thin and month_of(day) - last <= DISCOUNT_KEEPS_MONTHS
     return Local(
         place=rows[0].place,
@@ -86,16 +86,11 @@ def _sales(rows: Sequence[LocalMonth]) -> int:
     return sum(row.sales or 0 for row in rows)
 
 
-def _mean(rows: Sequence[LocalMonth], figure: str) -> float | None:
-    sold = [row for row in rows if row.sales and getattr(row, figure) is not None]
-    return float(sum(getattr(row, figure) * row.sales for row in sold) / _sales(sold)) if sold else None
-
-
 def _price_change(rows: Sequence[LocalMonth], recent: Sequence[LocalMonth]) -> float | None:
     """Every month must be stored in both years, or a gap would pass the season off as a trend."""
     months = {row.month - 12 for row in recent}
     then = [row for row in rows if row.month in months]
-    after, before = _mean(recent, "median_price"), _mean(then, "median_price")
+    after, before = mean_by_sales(recent, "median_price"), mean_by_sales(then, "median_price")
     if not (after and before) or len(then) != len(recent) or min(_sales(recent), _sales(then)) < ENOUGH_SALES:
         return None
     return round(after / before - 1, 4)

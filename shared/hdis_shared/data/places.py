@@ -48,6 +48,7 @@ class Place(NamedTuple):
     parent: str | None = None
     spellings: tuple[str, ...] = ()
     holds: tuple[str, ...] = ()  # neighbourhoods and towns, the best known first
+    districts: tuple[str, ...] = ()  # of a borough, whose figures are added up from theirs
 
     @property
     def lineage(self) -> tuple["Place", ...]:
@@ -73,6 +74,9 @@ class Place(NamedTuple):
     @property
     def children(self) -> list["Place"]:
         return [place for place in PLACES.values() if place.parent == self.id]
+
+    def covers(self, other: "Place") -> bool:
+        return self in other.lineage or other.id in self.districts
 
     @property
     def label(self) -> str:
@@ -128,6 +132,11 @@ PLACES: dict[str, Place] = {
     id: Place(id, row["name"], row.get("parent"), tuple(row.get("spellings", ())), tuple(row.get("holds", ())))
     for id, row in _DATA["places"].items()
 }
+_BOROUGHS = {
+    _key(name): Place(name.lower().replace(" ", "_"), name, "toronto", districts=tuple(_DATA["spanning"][name]))
+    for name in _DATA["boroughs"]
+}
+ANYWHERE = PLACES | {borough.id: borough for borough in _BOROUGHS.values()}  # where a buyer may be looking
 _WHOLE = {_key(name): place for place in PLACES.values() for name in (place.id, place.name, *place.spellings)}
 _PARTS = {_key(name): place for place in PLACES.values() for name in (place.label, *place.holds)}
 _SPANNING: dict[str, list[str]] = {_key(name): ids for name, ids in _DATA["spanning"].items()}
@@ -159,6 +168,11 @@ def find_place(text: str) -> Place:
         f"'{typed}' is not a place that Market Watch reports on. "
         + (hint or "Name a municipality or a Toronto district, such as Mississauga, C01 or Leaside.")
     )
+
+
+def find_anywhere(text: str) -> Place:
+    """As `find_place`, or a borough."""
+    return _BOROUGHS.get(_key(text[:200])) or find_place(text)
 
 
 def locality_named(text: str) -> Locality | None:

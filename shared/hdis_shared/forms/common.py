@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, find_home_type, find_place
+from hdis_shared.data.places import ANYWHERE, HOME_TYPE_LABELS, find_anywhere, find_home_type
 from hdis_shared.forms.fields import Choice, Dollars, DollarsOrShare, Field, Percent
 
 
 class PlaceName(Field):
     def parse(self, value: object) -> str:
-        return find_place(str(value)).id
+        return find_anywhere(str(value)).id
 
     def text(self, value: Any) -> str:
-        return PLACES[value].label
+        return ANYWHERE[value].label
 
     @property
     def suggestions(self) -> list[str]:
-        return [place.label for place in PLACES.values()]
+        return [place.label for place in ANYWHERE.values()]
 
 
 class HomeTypeChoice(Choice):

@@ -7,7 +7,7 @@ from typing import Any
 from hdis_shared.base.dates import month_label, month_of, parse_month
 from hdis_shared.base.formats import capital, counted, dollars, listed, month_name, percent
 from hdis_shared.data.place_figures import DISCOUNT_KEEPS_MONTHS, ENOUGH_SALES, Local
-from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, SEGMENT_OF, HomeType
+from hdis_shared.data.places import ANYWHERE, HOME_TYPE_LABELS, SEGMENT_OF, HomeType
 from hdis_shared.data.series import SEGMENT_LABELS
 from hdis_shared.model.market import Control
 from hdis_shared.wording.clauses import months_between
@@ -46,7 +46,7 @@ _NONE = "-"
 def homes_in(place: str, home_types: Sequence[HomeType]) -> str:
     """Like "condo apartments in Mississauga"."""
     homes = HOME_TYPE_LABELS[home_types[0]] if len(home_types) == 1 else SEGMENT_LABELS[SEGMENT_OF[home_types[0]]]
-    return f"{homes} in {PLACES[place].phrase}"
+    return f"{homes} in {ANYWHERE[place].phrase}"
 
 
 def against_asking(sale_to_list_pct: float) -> str:
@@ -104,11 +104,11 @@ def summary(local: Local, control: Control | None, day: date) -> list[str]:
 
 def side_by_side(now: Local, year_ago: Local | None, region: Local | None) -> tuple[list[str], list[list[str]]]:
     """A table's headings and rows. A thin sample's price is never set against last year's."""
-    columns = [(PLACES[now.place].name, _column(now, priced=True))]
+    columns = [(ANYWHERE[now.place].name, _column(now, priced=True))]
     if year_ago:
         columns.append(("A year earlier", _column(year_ago, priced=not (now.thin or year_ago.thin))))
     if region:
-        columns.append((PLACES[region.place].name, _column(region, priced=True)))
+        columns.append((ANYWHERE[region.place].name, _column(region, priced=True)))
     labels = ("Typical price", "Sales", "Months of inventory", "Days to sell", "Share of asking paid")
     latest = month_name(now.month) if now.months == 1 else f"{now.months} months to {month_name(now.month)}"
     rows = zip(labels, *(cells for _, cells in columns), strict=True)

@@ -13,7 +13,7 @@ from hdis.web.permission import BUYER
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES, HomeType, Place, find_home_type, find_place
+from hdis_shared.data.places import ANYWHERE, HOME_TYPE_LABELS, PLACES, HomeType, Place, find_home_type, find_place
 
 router, api = page_router(BUYER), api_router(BUYER)
 _SUGGESTIONS = [name for place in PLACES.values() for name in (place.label, *place.holds[place.in_toronto :])]
@@ -22,7 +22,7 @@ _SUGGESTIONS = [name for place in PLACES.values() for name in (place.label, *pla
 @router.get("/local")
 def page(visit: Visitor, place: str = "", type: str = "") -> Response:
     profile, mistakes = visit.buyer_or_default().profile, {}
-    where, kind = PLACES[profile.place or profile.area], local.usual_type(profile)
+    where, kind = ANYWHERE[profile.place or profile.area], local.usual_type(profile)
     try:
         kind = find_home_type(type) if type else kind
     except UserError as error:

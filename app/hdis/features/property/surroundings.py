@@ -11,8 +11,8 @@ from hdis_services.journey import Surroundings, benchmark_on, in_the_gta, valuat
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.place_figures import buyers_figures
-from hdis_shared.data.place_months import EVERY_MONTH
-from hdis_shared.data.places import PLACES, types_of
+from hdis_shared.data.place_months import EVERY_MONTH, months_in
+from hdis_shared.data.places import ANYWHERE, types_of
 from hdis_shared.mortgage.pricing import Going
 from hdis_shared.property.buyer import profile_for
 from hdis_shared.property.sales import Sale
@@ -58,8 +58,8 @@ def of_home(
     segment = details.segment or next((sale.segment for sale in sales if sale.segment), None) or wanted.segment
     kinds = (wanted.home_type,) if wanted.home_type in types_of(segment) and wanted.home_type else types_of(segment)
     read = local_source(home.settings)
-    places = PLACES[wanted.place or wanted.area].lineage  # a thin or silent place gives way to the one around it
-    figures = (buyers_figures(read([place.id], kinds, day, EVERY_MONTH), day) for place in places)
+    places = ANYWHERE[wanted.place or wanted.area].lineage  # a thin or silent place gives way to the one around it
+    figures = (buyers_figures(months_in(read, place, kinds, day, EVERY_MONTH), day) for place in places)
     local = next((each for each in figures if each and each.discount_pct is not None), None)
     benchmark = benchmark_on(pipeline.dataset, segment, wanted.area, day)
     return replace(around, local=local, benchmark=benchmark)
