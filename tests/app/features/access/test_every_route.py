@@ -2,8 +2,10 @@
 
 import re
 from html import unescape
+from io import BytesIO
 from string import Formatter
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import pytest
 from fastapi.routing import iter_route_contexts
@@ -22,7 +24,7 @@ from tests.support.receivers import Webhook
 from tests.support.web_home import Client, invited
 
 OPEN = {"/healthz", "/sign-in", "/sign-out", "/invite/{token}"}
-THE_OWNERS = re.compile(r"/(access|buyers|data/|doctor|settings|memos/all\.zip|api/status)")
+THE_OWNERS = re.compile(r"/(access|buyers|data/|doctor|startup|memos/all\.zip|api/status)")
 BOBS = re.compile(r"zebulon|187,?654|quixote", re.IGNORECASE)
 FILES = ("deadlines.ics", "offer-sheet.pdf", "closing-statement.pdf")
 CHOICES = {"part": [*filter(None, PARTS), *FILES], "kind": ["html", "md", "pdf"], "what": ["newest", "local"]}
@@ -79,6 +81,13 @@ def test_a_stranger_gets_nothing(empty):
             assert not BOBS.search(reply.text) and (route.path in OPEN or reply.status_code == 401), address
 
 
+def unpacked(reply):
+    if reply.headers["content-type"] != "application/zip":
+        return reply.text
+    archive = ZipFile(BytesIO(reply.content))
+    return " ".join(f"{name} {archive.read(name).decode(errors='replace')}" for name in archive.namelist())
+
+
 def furnish(home, owner, buyer, word, hook):
     """Gives the keys by which this buyer's things are addressed."""
     buyer = Home(home.settings).id_of(buyer)
@@ -127,8 +136,8 @@ class Shared:
     def ann_asks(self, method, address, **query):
         form = {"id": self.bob, "buyer": self.bob, "who": "everyone"} if method == "POST" else None
         reply = self.ann.request(method, address, params=query, data=form)
-        assert not BOBS.search(f"{reply.text} {reply.headers}") and self.bob not in reply.text, address
-        assert str(self.settings.root) not in reply.text, address
+        text = f"{unpacked(reply)} {reply.headers}"
+        assert not BOBS.search(text) and self.bob not in text and str(self.settings.root) not in text, address
         return reply
 
 
