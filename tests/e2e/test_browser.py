@@ -130,15 +130,14 @@ def test_the_keyboard_alone_adds_a_buyer_and_saves_their_numbers_on_a_phone(site
 def test_questions_appear_only_for_those_they_concern_even_with_no_script(browser, site):
     with watched_page(browser, site.url, java_script_enabled=False) as page:
         page.goto("/numbers")
-        rent, sale, share, city = (
-            page.locator(f"[name={name}]").first
-            for name in ("rent", "current_home_value", "first_time_share", "in_toronto")
+        rent, sale, share = (
+            page.locator(f"[name={name}]").first for name in ("rent", "current_home_value", "first_time_share")
         )
-        assert [each.is_visible() for each in (rent, sale, share, city)] == [True, False, False, True]
+        assert [each.is_visible() for each in (rent, sale, share)] == [True, False, False]
         page.get_by_role("group", name="Do you have a home to sell?").get_by_label("Yes").check()
         page.get_by_label("How many people").select_option("2")
         page.get_by_label("Where", exact=True).fill("Oakville")
-        assert [each.is_visible() for each in (rent, sale, share, city)] == [False, True, True, False]
+        assert [each.is_visible() for each in (rent, sale, share)] == [False, True, True]
         sale.fill("800k")
         page.get_by_role("button", name="Save").click()
         expect(page.locator("#flash")).to_be_visible()

@@ -7,7 +7,7 @@ from hdis_shared.buyers.profile import Profile
 from hdis_shared.forms.reading import fields_of
 
 # renter and owner: without and with a home to sell. joint: two or more buyers. anywhere: no place is named.
-Concern = Literal["renter", "owner", "joint", "anywhere", "any_type"]
+Concern = Literal["renter", "owner", "joint", "anywhere"]
 
 
 class Group(NamedTuple):
@@ -21,7 +21,7 @@ def _group(title: str, first: str = "", more: str = "") -> Group:
 
 
 GROUPS = (
-    _group("The home you want", "name place home_type price in_toronto", "segment area new_home"),
+    _group("The home you want", "name place home_type price", "in_toronto segment area new_home"),
     _group(
         "Your money",
         "buyers income cash fhsa rrsp monthly_saving monthly_debts first_time_buyer first_time_share",
@@ -50,8 +50,7 @@ PLAN = _group(
 KEYS = {key: fields_of(Profile)[key] for group in (*GROUPS, PLAN) for key in (*group.first, *group.more)}
 OF_THE_SALE = [key for key in KEYS if key.startswith("current_")]
 CONCERNS: dict[str, Concern] = {  # the other keys concern everyone
-    "segment": "any_type",
-    **dict.fromkeys(("area", "in_toronto"), "anywhere"),
+    "in_toronto": "anywhere",
     **dict.fromkeys(("first_time_share", "incomes", "rrsps"), "joint"),
     **dict.fromkeys(("rent", "rent_growth_pct", "first_time_buyer"), "renter"),
     **dict.fromkeys(OF_THE_SALE, "owner"),
@@ -64,7 +63,6 @@ def worth_asking(key: str, profile: Profile) -> bool:
         "owner": profile.owns,
         "joint": (profile.buyers or 1) > 1,
         "anywhere": profile.place in {None, "gta"},
-        "any_type": profile.home_type is None,
     }
     return key not in CONCERNS or holds[CONCERNS[key]]
 

@@ -42,8 +42,10 @@ class Profile(Frozen):
         "Region", "A place sets this for you. Left out, it is the whole GTA.", choices=AREA_LABELS)] = "gta"
     place: Annotated[str | None, PLACE.but(
         label="Where",
-        hint="A municipality, a Toronto district or a well-known neighbourhood. Left out, it is the whole GTA.")] = None
-    home_type: Annotated[HomeType | None, HOME_TYPE.but(hint="With a place, it gives the typical price there.")] = None
+        hint="A region, a city, a Toronto district or a neighbourhood. Left out, it is the GTA, without Toronto's own "
+        "land transfer tax.")] = None
+    home_type: Annotated[HomeType | None, HOME_TYPE.but(
+        hint="The call follows the market for this kind. Left out, it is condo apartments.")] = None
     price: Annotated[float | None, PRICE.but(
         hint="About what you would pay. Left out, it is the market's typical price.")] = None
     # For a share, this is what it comes to at `price`. Work from `down_at`.

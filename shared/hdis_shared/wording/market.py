@@ -70,7 +70,12 @@ def _prices(price: Momentum) -> str:
         )
     if price.trend == "up":
         return "prices are rising"
-    return "prices are falling more slowly" if price.trend == "decline_decelerating" else "prices are falling faster"
+    # The trend compares quarters. A pace is named only if the latest month, which a chart shows last, bears it out.
+    if price.trend == "decline_decelerating" and price.month_change > price.slope - price.curvature:
+        return "prices are falling more slowly"
+    if price.curvature < 0 and price.month_change <= price.slope:
+        return "prices are falling faster"
+    return "prices are still falling"
 
 
 def _rates(rates: Rates) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fastapi import Response
 
 from hdis.features.buyers import action as buyers
+from hdis.features.buyers import two_questions
 from hdis.web.feature import page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
@@ -27,6 +28,7 @@ def save(visit: Visitor, form: Posted) -> Response:
     sent = form.submission(KEYS)
     if sent.seen is None:
         sent = sent._replace(seen=buyers.numbers_of(visit.file).typed)
+    sent = two_questions.answered(sent)
     if form["selling"] == "no":
         sent = sent._replace(typed={**sent.typed, "current_home_value": ""})
     try:
@@ -52,17 +54,16 @@ def _form(visit: Visit, code: int, changes: Mapping[str, str], mistakes: Mapping
         for key, concern in CONCERNS.items()
         if key not in mistakes and (not typed.get(key) or (selling and concern == "owner"))
     }
-    if typed.get("place") == KEYS["place"].show("gta"):  # it lies on both sides of the City's border
-        hidden_from.pop("in_toronto", None)
     return visit.render(
         "numbers",
         code,
-        typed=typed | {"selling": "yes" if selling else "no"},
+        typed=typed | two_questions.stand_ins(typed) | {"selling": "yes" if selling else "no"},
         mistakes=mistakes,
         seen=now.typed,
         unreadable=now.unreadable,
         groups=[*GROUPS, PLAN] if any(key in typed for key in PLAN.more) else GROUPS,
         keys=KEYS,
         concerns=hidden_from,
+        unasked=two_questions.unasked(typed, mistakes),
         unknown=[name for name in now.typed if name not in KEYS],
     )

@@ -53,8 +53,30 @@ def write(home, text, name="default"):
     return path
 
 
-def test_the_form_asks_every_key(web):
-    assert set(Tab(web).fields) >= set(KEYS) - set(PLAN.more)
+def test_the_form_asks_every_key_and_where_and_what_kind_in_two_questions(web):
+    assert set(KEYS) - set(Tab(web).fields) == {*PLAN.more, "area", "segment", "in_toronto"}
+
+
+def test_a_region_and_a_segment_show_in_the_two_boxes_and_stay_until_those_change(empty, web):
+    broad = {"area": "peel", "segment": "freehold", "in_toronto": False}
+    empty.profile(**broad)
+    tab = Tab(web)
+    assert (tab.fields["place"], tab.fields["home_type"]) == ("Peel Region", "freehold houses")
+    assert not tab.fields.keys() & broad.keys()
+    tab.save(income="plenty").save(income="99k")
+    assert profile() == parse_profile(broad | {"income": 99_000})
+    Tab(web).save(home_type="semi", place="")
+    assert (profile().home_type, profile().area) == ("semi", "gta")
+    Tab(web).save(home_type="")
+    assert profile().segment == "condo"
+
+
+@pytest.mark.parametrize("where", [{}, {"place": "GTA"}, {"area": "gta"}, {"area": "peel"}])
+def test_an_answer_about_torontos_tax_that_the_place_does_not_give_can_still_be_changed(empty, web, where):
+    empty.profile(**where, in_toronto=True)
+    assert Tab(web).fields["in_toronto"] == "yes"
+    Tab(web).save(in_toronto="")
+    assert not profile().pays_toronto_tax
 
 
 def test_saving_reads_numbers_as_typed_records_the_call_and_shows_it(stocked, web):
