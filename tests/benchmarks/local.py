@@ -17,7 +17,7 @@ from hdis_services.ingest import sample
 from hdis_services.ingest.sample_local import sample_local
 from hdis_shared.base.dates import month_of
 from hdis_shared.data.places import HOME_TYPES, PLACES
-from hdis_shared.stores.observations import Details
+from hdis_shared.stores.observations import FileDetails
 
 DAY, YEARS, REPEATS, MOST = sample.LAST_DATE, 7, 15, 1.1
 PROFILE = 'place = "Mississauga"\nhome_type = "condo"\nincome = 150000\ncash = 150000\n'
@@ -31,7 +31,7 @@ def stocked(folder, local):
     store = home.store(create=True)
     store.add_file("market", "market", DAY, [], lambda _: sample.sample_observations(["gta", "peel"]))
     for month in sorted({row.month for row in local}):
-        details = Details("table", b"", [row for row in local if row.month == month], [])
+        details = FileDetails("table", b"", [row for row in local if row.month == month], [])
         store.add_file(f"issue {month}", str(month), DAY, [], lambda _: [], details=details)
     return home
 

@@ -12,7 +12,7 @@ from hdis.standalone.background import Background
 from hdis.web import api, gate
 from hdis.web.cache import Cache
 from hdis.web.flash import Flashes
-from hdis.web.guard import Guard
+from hdis.web.guard import RequestGuard
 from hdis.web.permission import ANYONE
 from hdis.web.problems import explain_failures
 from hdis.web.sessions import PasswordCheck
@@ -50,7 +50,7 @@ def create_app(
     static = TypedFiles()
     static.all_directories.extend(features.folders("static"))
     app.mount("/static", static)
-    app.add_middleware(Guard, settings=settings, hosts=hosts, loopback=loopback)
+    app.add_middleware(RequestGuard, settings=settings, hosts=hosts, loopback=loopback)
     explain_failures(app)
     return app
 

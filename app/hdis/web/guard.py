@@ -13,7 +13,7 @@ from hdis.features.access.password import read_credentials
 from hdis.home import FAULTS, Home
 from hdis.web.gate import ask_to_sign_in, turn_away
 from hdis.web.headers import HEADERS
-from hdis.web.permission import ANYONE, Actor, permits, route_for, rule_of
+from hdis.web.permission import ANYONE, Actor, audience_of, permits, route_for
 from hdis.web.posted import MOST_BYTES
 from hdis.web.sessions import signed_in
 from hdis.web.settings import LOCAL, WebEnvironment
@@ -49,7 +49,7 @@ def hosts_from_env() -> frozenset[str]:
     return frozenset(names)
 
 
-class Guard:
+class RequestGuard:
     """`loopback` says that only this machine can reach the port."""
 
     def __init__(self, app: ASGIApp, settings: Settings, hosts: Collection[str], loopback: bool) -> None:
@@ -96,7 +96,7 @@ class Guard:
         if not credentials and not (self.loopback and _is_direct(request.headers)):
             return turn_away(request, 403, "Set a password first", NO_PASSWORD)
         route = route_for(request.app, request.method, request.scope["path"])
-        rule = rule_of(route)
+        rule = audience_of(route)
         if actor is None:
             if not permits(rule, actor):
                 return ask_to_sign_in(request)

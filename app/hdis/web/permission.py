@@ -34,7 +34,7 @@ def permits(rule: Rule | None, actor: Actor | None) -> bool:
     return rule is not OWNER or actor.is_owner
 
 
-def rule_of(route: RouteContext | None) -> Rule | None:
+def audience_of(route: RouteContext | None) -> Rule | None:
     """A route's own tag comes after its router's, and wins."""
     if route is None:
         return None

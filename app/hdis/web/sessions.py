@@ -79,7 +79,7 @@ class Throttle:
         self._failures.pop(address, None)
 
 
-class Refusal(NamedTuple):
+class SignInRefusal(NamedTuple):
     why: str
     wait: int = 0  # seconds
 
@@ -90,13 +90,13 @@ class PasswordCheck:
     def __init__(self) -> None:
         self._throttle, self._turn = Throttle(), asyncio.Lock()
 
-    async def refusal(self, request: Request, typed: str) -> Refusal | None:
+    async def refusal(self, request: Request, typed: str) -> SignInRefusal | None:
         address = request.client.host if request.client else ""
         async with self._turn:
             if wait := self._throttle.seconds_left(address):
-                return Refusal(f"Too many wrong tries. Wait {counted(wait, 'second')}, then try again.", wait)
+                return SignInRefusal(f"Too many wrong tries. Wait {counted(wait, 'second')}, then try again.", wait)
             if not await run_in_threadpool(request.state.credentials.accepts_password, typed):
                 self._throttle.failed(address)
-                return Refusal("That is not the password.")
+                return SignInRefusal("That is not the password.")
             self._throttle.passed(address)
         return None

@@ -18,13 +18,13 @@ from hdis_shared import wording
 from hdis_shared.base import formats
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
-from hdis_shared.charts import Chart, Grid
+from hdis_shared.charts import Chart, MarkGrid
 from hdis_shared.data import series
 from hdis_shared.stores.feeds import PUBLISHERS
 from hdis_shared.wording import conditions, labels, notices
 
 
-def _drawn(chart: Chart | Grid, width: int, height: int) -> Markup:
+def _drawn(chart: Chart | MarkGrid, width: int, height: int) -> Markup:
     """The chart kit escapes its own text."""
     sized = replace(chart, width=width, height=height) if isinstance(chart, Chart) else replace(chart, width=width)
     return Markup(sized.svg())

@@ -15,7 +15,7 @@ from hdis.standalone.background import Background
 from hdis.web import flash
 from hdis.web.headers import document_policy
 from hdis.web.menu import MENU, Menu, Page, page_at
-from hdis.web.permission import Actor, permits, route_for, rule_of
+from hdis.web.permission import Actor, audience_of, permits, route_for
 from hdis.web.plain import SERVER_TROUBLE
 from hdis.web.results import Results
 from hdis.web.templating import TEMPLATES
@@ -55,7 +55,7 @@ class Visit:
 
     def may(self, path: str, method: str = "GET") -> bool:
         """Whether to offer a link or a button. The guard is what refuses."""
-        return self.actor.is_owner or permits(rule_of(route_for(self.request.app, method, path)), self.actor)
+        return self.actor.is_owner or permits(audience_of(route_for(self.request.app, method, path)), self.actor)
 
     def told(self, message: str | UserError) -> str | UserError:
         """An invited buyer is told of no file on the server, and of no cure that is the owner's to apply."""

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from hdis_services.decision.table import DOWNSIDE, Row, Scores, felt, match_row
+from hdis_services.decision.table import DOWNSIDE, DecisionRow, Scores, felt, match_row
 from hdis_shared.base.frozen import settle
 from hdis_shared.buyers.profile import RENT
 from hdis_shared.forms.common import PRICE
@@ -31,7 +31,7 @@ class _Plateau:
     state: Assessment
     policy: Policy
 
-    def row(self, purchase: Purchase, leverage: float, *, binding: bool) -> Row:
+    def row(self, purchase: Purchase, leverage: float, *, binding: bool) -> DecisionRow:
         state, tolerance = self.state, purchase.risk_tolerance_pct / 100
         observed = state.leverage.sale_to_list_pct, state.local.discount_pct if state.local else None
         discount = rulebook(self.policy).negotiating_range(leverage, *observed).middle

@@ -4,7 +4,7 @@ from hdis_services.decision.guards import check_guards
 from hdis_services.decision.reach import find_reach
 from hdis_services.decision.table import Scores, conviction_gates, felt, gates, match_row
 from hdis_shared.base.frozen import settle
-from hdis_shared.data.health import Band
+from hdis_shared.data.health import Lateness
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import RANK, Action, Decision, Guard, is_buy
@@ -74,7 +74,7 @@ def _decision(state: Assessment, policy: Policy) -> Decision:
     )
 
 
-def _data_reasons(state: Assessment, band: Band) -> list[str]:
+def _data_reasons(state: Assessment, band: Lateness) -> list[str]:
     if state.signals.supply_known:
         return [STALE] if band == "stale" else []
     return [sentence(SUPPLY_UNKNOWN), *([STALE] if too_old(state.data) else [])]

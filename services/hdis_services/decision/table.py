@@ -21,18 +21,18 @@ class Scores(NamedTuple):
     owner: bool = False
 
 
-class Row(NamedTuple):
+class DecisionRow(NamedTuple):
     number: int
     action: Action
 
 
-TOO_FEW_SIGNS = Row(1, "WAIT")
-DOWNSIDE = Row(2, "WAIT_OR_RENT")
-LOW_LEVERAGE = Row(3, "WAIT")
-EARLY = Row(5, "WAIT")
-NEUTRAL = Row(4, "PREPARE")
-CONVICTION = Row(7, "BUY_HIGH_CONVICTION")
-SELECTIVE = Row(6, "BUY_SELECTIVE")
+TOO_FEW_SIGNS = DecisionRow(1, "WAIT")
+DOWNSIDE = DecisionRow(2, "WAIT_OR_RENT")
+LOW_LEVERAGE = DecisionRow(3, "WAIT")
+EARLY = DecisionRow(5, "WAIT")
+NEUTRAL = DecisionRow(4, "PREPARE")
+CONVICTION = DecisionRow(7, "BUY_HIGH_CONVICTION")
+SELECTIVE = DecisionRow(6, "BUY_SELECTIVE")
 
 _SIGNS, _ROOM, _BALANCE = "Plateau score", "Buyer leverage", "Regret balance"
 
@@ -42,7 +42,7 @@ def felt(change: float, purchase: Purchase) -> float:
     return change * (purchase.exposure / purchase.price)
 
 
-def _hurdles(scores: Scores, policy: Policy) -> dict[Row, Condition]:
+def _hurdles(scores: Scores, policy: Policy) -> dict[DecisionRow, Condition]:
     """What gets a buyer past each row that stops a BUY, in order."""
     rules, band = policy.decision, policy.regret.band
     downside = (
@@ -79,7 +79,7 @@ def conviction_gates(scores: Scores, policy: Policy) -> tuple[Condition, ...]:
     )
 
 
-def match_row(scores: Scores, policy: Policy) -> Row:
+def match_row(scores: Scores, policy: Policy) -> DecisionRow:
     skipped = rulebook(policy).skipped_rows if scores.turn_open else ()
     for row, hurdle in _hurdles(scores, policy).items():
         if not hurdle.met and row.number not in skipped and (scores.binding or row != DOWNSIDE):

@@ -16,7 +16,7 @@ FIRST_YEAR = 1935  # the Bank of Canada opened; nothing we read is older
 NEAR_DAYS = 400  # values further apart than this say nothing about each other
 
 
-class Limits(NamedTuple):
+class PlausibleRange(NamedTuple):
     unit: str
     possible: tuple[float, float]
     usual: tuple[float, float]
@@ -24,10 +24,10 @@ class Limits(NamedTuple):
     slack: float = 0  # or by less than this amount: small counts and low rates move by large factors
 
 
-_PRICE = Limits("dollars", (1, 1e9), (50_000, 10_000_000), 1.5)
-_LOCAL_PRICE = Limits("dollars", (1, 1e9), (50_000, 30_000_000), 5)  # one sale may be all there is
-_COUNT = Limits("whole numbers", (0, 1e7), (0, 200_000), 6, 100)
-_MORTGAGE = Limits("percent, such as 4.5", (1e-6, 100), (0.5, 25), 1, 5)
+_PRICE = PlausibleRange("dollars", (1, 1e9), (50_000, 10_000_000), 1.5)
+_LOCAL_PRICE = PlausibleRange("dollars", (1, 1e9), (50_000, 30_000_000), 5)  # one sale may be all there is
+_COUNT = PlausibleRange("whole numbers", (0, 1e7), (0, 200_000), 6, 100)
+_MORTGAGE = PlausibleRange("percent, such as 4.5", (1e-6, 100), (0.5, 25), 1, 5)
 LIMITS = {
     "benchmark_price_sa": _PRICE,
     "benchmark_price": _PRICE,
@@ -36,15 +36,15 @@ LIMITS = {
     "sales": _COUNT,
     "new_listings": _COUNT,
     "active_listings": _COUNT,
-    "days_on_market": Limits("days", (0, 3650), (1, 365), 6, 30),
-    "sale_to_list_pct": Limits("percent, such as 98", (1e-6, 1000), (70, 150), 1.3),
-    "price_cut_pct": Limits("percent, such as 20", (0, 100), (1, 90), 6, 20),
-    "policy_rate": Limits("percent, such as 4.5", (-5, 100), (0.1, 25), 1, 5),
+    "days_on_market": PlausibleRange("days", (0, 3650), (1, 365), 6, 30),
+    "sale_to_list_pct": PlausibleRange("percent, such as 98", (1e-6, 1000), (70, 150), 1.3),
+    "price_cut_pct": PlausibleRange("percent, such as 20", (0, 100), (1, 90), 6, 20),
+    "policy_rate": PlausibleRange("percent, such as 4.5", (-5, 100), (0.1, 25), 1, 5),
     "mortgage_rate": _MORTGAGE,
     "posted_rate": _MORTGAGE,
-    "rent": Limits("dollars a month", (1, 1e6), (300, 20_000), 2),
-    "median_income": Limits("dollars a year", (1, 1e8), (5_000, 500_000), 1.5),
-    LIBRARY: Limits("points of an index, such as 104.5", (1e-6, 1e6), (1, 2_000), 1.5),
+    "rent": PlausibleRange("dollars a month", (1, 1e6), (300, 20_000), 2),
+    "median_income": PlausibleRange("dollars a year", (1, 1e8), (5_000, 500_000), 1.5),
+    LIBRARY: PlausibleRange("points of an index, such as 104.5", (1e-6, 1e6), (1, 2_000), 1.5),
 }
 
 

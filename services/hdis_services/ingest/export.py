@@ -14,21 +14,21 @@ from hdis_shared.data.observations import Observation
 from hdis_shared.data.place_months import FIGURES, LocalMonth
 from hdis_shared.data.series import SERIES, period_label
 
-Record = dict[str, str | float]
+ExportRow = dict[str, str | float]
 _KEYS = ("date", "segment", "area", "place", "home_type")
 
 
-def newest(observations: Sequence[Observation]) -> list[Record]:
+def newest(observations: Sequence[Observation]) -> list[ExportRow]:
     """The last revision of each value, and for prices the one edition that a decision would read."""
     dataset = Dataset(observations)
-    records: dict[tuple[str, str, str], Record] = defaultdict(dict)
+    records: dict[tuple[str, str, str], ExportRow] = defaultdict(dict)
     market = (row for key in dataset.keys() for row in newest_rows(dataset, *key))  # noqa: SIM118
     for row in (*market, *dataset.library_editions.newest_rows()):
         records[period_label(row.series, row.period), row.segment, row.area] |= _record(row)
     return [records[key] for key in sorted(records)]
 
 
-def everything(observations: Iterable[Observation]) -> list[Record]:
+def everything(observations: Iterable[Observation]) -> list[ExportRow]:
     """One row for each stored value, with all that is needed to import it again as it was."""
     return [
         _record(o) | {"released": str(o.released), "vintage": o.vintage, "source": o.source, "source_place": o.place}
@@ -36,20 +36,20 @@ def everything(observations: Iterable[Observation]) -> list[Record]:
     ]
 
 
-def local(rows: Iterable[LocalMonth]) -> list[Record]:
-    def record(row: LocalMonth) -> Record:
+def local(rows: Iterable[LocalMonth]) -> list[ExportRow]:
+    def record(row: LocalMonth) -> ExportRow:
         figures = {name: int(value) if value % 1 == 0 else value for name, value in row.figures.items()}
         return {"date": month_label(row.month), "place": row.place, "home_type": row.home_type, **figures}
 
     return [record(row) for row in sorted(rows, key=lambda row: row.month)]
 
 
-def _record(row: Observation) -> Record:
+def _record(row: Observation) -> ExportRow:
     value = int(row.value) if row.value.is_integer() else row.value
     return {"date": period_label(row.series, row.period), "segment": row.segment, "area": row.area, row.series: value}
 
 
-def write_csv(records: Sequence[Record], out: TextIO) -> None:
+def write_csv(records: Sequence[ExportRow], out: TextIO) -> None:
     used = {name for record in records for name in record}
     order = (*_KEYS, *SERIES, *FIGURES, *COLUMNS)
     writer = csv.DictWriter(out, [name for name in dict.fromkeys(order) if name in used], lineterminator="\r\n")

@@ -20,7 +20,7 @@ from hdis_shared.data.observations import Observation
 from hdis_shared.data.series import IN_EDITIONS, PRICES
 from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy
-from hdis_shared.stores.observations import Details, ObservationStore
+from hdis_shared.stores.observations import FileDetails, ObservationStore
 from hdis_shared.tables.errors import TooLargeError, UnreadableError
 from hdis_shared.tables.files import check_size, files_in, load
 
@@ -106,7 +106,7 @@ class Importer:
         since = min((reading.period for reading in readings), default=self.today) - timedelta(checks.NEAR_DAYS)
         if series & set(IN_EDITIONS):  # a new price is judged against whole vintages, of both kinds
             series, since = {*series, *PRICES}, date.min
-        details = Details(contents.kind, pack(contents.readings), local, boards)
+        details = FileDetails(contents.kind, pack(contents.readings), local, boards)
         added = self.store.add_file(
             name, sha256, self.today, sorted(series), choose, contents.ingredients, since, details
         )

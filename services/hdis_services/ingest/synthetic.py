@@ -88,7 +88,7 @@ def generate(
     return [row for row in rows if row.released <= last_day]
 
 
-Values = Iterator[tuple[str, date, float]]
+GeneratedValues = Iterator[tuple[str, date, float]]
 
 
 def _path(phases: Sequence[Phase], month: int) -> Iterator[_Month]:
@@ -100,7 +100,7 @@ def _path(phases: Sequence[Phase], month: int) -> Iterator[_Month]:
             month += 1
 
 
-def _economy(path: Sequence[_Month], last_day: date) -> Values:
+def _economy(path: Sequence[_Month], last_day: date) -> GeneratedValues:
     for i, now in enumerate(path):
         first = month_start(now.month)
         yield "mortgage_rate", first, round(2.2 + 0.7 * now.policy_rate, 2)
@@ -112,7 +112,7 @@ def _economy(path: Sequence[_Month], last_day: date) -> Values:
             day += timedelta(weeks=1)
 
 
-def _costs(path: Sequence[_Month], kind: _Kind, noise: float, random: Random) -> Values:
+def _costs(path: Sequence[_Month], kind: _Kind, noise: float, random: Random) -> GeneratedValues:
     price = kind.price
     for i, now in enumerate(path):
         price *= 1 + now.drift + random.gauss(0, noise)
@@ -121,7 +121,7 @@ def _costs(path: Sequence[_Month], kind: _Kind, noise: float, random: Random) ->
             yield "rent", month_start(now.month), round(kind.rent * 1.032 ** (i / 12), -1)
 
 
-def _activity(path: Sequence[_Month], kind: _Kind, share: float, random: Random) -> Values:
+def _activity(path: Sequence[_Month], kind: _Kind, share: float, random: Random) -> GeneratedValues:
     def noisy(value: float) -> float:
         return value * math.exp(random.gauss(0, _ACTIVITY_NOISE))
 

@@ -4,41 +4,41 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from hdis_services.journey.models.review import STAGES, Stage, Task
+from hdis_services.journey.models.review import STAGES, JourneyStage, Task
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.property.deadlines import Deadline
 from hdis_shared.property.state import Property
 
 
-class Step(NamedTuple):
-    stage: Stage
+class ChecklistStep(NamedTuple):
+    stage: JourneyStage
     needs: tuple[str, ...] = ()
 
 
 _CONDITIONS = ("financing", "inspection", "status_certificate")
 _SAVINGS = ("fhsa_withdrawal", "hbp_withdrawal")
 STEPS = {
-    "numbers": Step("readiness"),
-    "preapproval": Step("readiness", ("numbers",)),
-    "listing": Step("discovery"),
-    "visit": Step("discovery"),
-    "bills": Step("investigation"),
-    "questions": Step("investigation"),
-    "comparables": Step("value", ("listing",)),
-    "loan_quotes": Step("financing"),
-    "lawyer": Step("offer"),
-    "offer": Step("offer", ("comparables", "preapproval")),
-    "deposit": Step("conditions", ("offer",)),
-    **dict.fromkeys(_CONDITIONS, Step("conditions", ("offer",))),
-    "insurance_quotes": Step("insurance"),
-    "insurance": Step("insurance", ("insurance_quotes", "financing")),
-    "closing_day": Step("closing"),
-    "requisition": Step("closing", ("offer",)),
-    **dict.fromkeys(_SAVINGS, Step("closing", ("offer",))),
-    "final_visit": Step("closing", ("offer",)),
-    "funds": Step("closing", ("insurance", *_SAVINGS)),
-    "closing": Step("closing", ("funds",)),
-    **dict.fromkeys(("utilities", "locks", "address"), Step("moving in", ("closing",))),
+    "numbers": ChecklistStep("readiness"),
+    "preapproval": ChecklistStep("readiness", ("numbers",)),
+    "listing": ChecklistStep("discovery"),
+    "visit": ChecklistStep("discovery"),
+    "bills": ChecklistStep("investigation"),
+    "questions": ChecklistStep("investigation"),
+    "comparables": ChecklistStep("value", ("listing",)),
+    "loan_quotes": ChecklistStep("financing"),
+    "lawyer": ChecklistStep("offer"),
+    "offer": ChecklistStep("offer", ("comparables", "preapproval")),
+    "deposit": ChecklistStep("conditions", ("offer",)),
+    **dict.fromkeys(_CONDITIONS, ChecklistStep("conditions", ("offer",))),
+    "insurance_quotes": ChecklistStep("insurance"),
+    "insurance": ChecklistStep("insurance", ("insurance_quotes", "financing")),
+    "closing_day": ChecklistStep("closing"),
+    "requisition": ChecklistStep("closing", ("offer",)),
+    **dict.fromkeys(_SAVINGS, ChecklistStep("closing", ("offer",))),
+    "final_visit": ChecklistStep("closing", ("offer",)),
+    "funds": ChecklistStep("closing", ("insurance", *_SAVINGS)),
+    "closing": ChecklistStep("closing", ("funds",)),
+    **dict.fromkeys(("utilities", "locks", "address"), ChecklistStep("moving in", ("closing",))),
 }
 _STILL_NEEDED = {"numbers", "bills", "loan_quotes", "lawyer"}  # once the offer is accepted
 
@@ -97,7 +97,7 @@ def _left(tasks: Sequence[Task], state: Property) -> list[Task]:
     return [task for task in left if not (first and task.name == "lawyer")]
 
 
-def stage_of(tasks: Sequence[Task], state: Property) -> Stage:
+def stage_of(tasks: Sequence[Task], state: Property) -> JourneyStage:
     return next((task.stage for task in _left(tasks, state)), "moving in")
 
 

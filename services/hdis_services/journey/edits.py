@@ -17,14 +17,14 @@ from hdis_shared.base.text import digest
 from hdis_shared.forms.merging import Submission
 from hdis_shared.forms.reading import read_values, show_values
 from hdis_shared.property.sales import Sale
-from hdis_shared.property.state import Certificate, Finding, InsuranceQuote, Property, Removed, Section
+from hdis_shared.property.state import Certificate, Finding, InsuranceQuote, Property, Removed, SectionName
 from hdis_shared.property.store import Dossier
 
 REMOVALS_KEPT = 10
 
 
 class Edit(NamedTuple):
-    section: Section
+    section: SectionName
     apply: Callable[[Dossier, Review], Dossier]  # given the property, and its review before the change
     must_work: Adviser | None = None  # if this adviser would fail afterwards, the edit is refused
 
@@ -34,7 +34,7 @@ def _with(dossier: Dossier, **changes: object) -> Dossier:
 
 
 def _of_state(
-    section: Section, changes: Callable[[Property, date], dict[str, object]], must_work: Adviser | None = None
+    section: SectionName, changes: Callable[[Property, date], dict[str, object]], must_work: Adviser | None = None
 ) -> Edit:
     def apply(dossier: Dossier, before: Review) -> Dossier:
         return _with(dossier, **changes(dossier.property, before.as_of))
@@ -173,7 +173,7 @@ def drop_finding(number: int) -> Edit:
     return Edit("inspection", apply)
 
 
-def _set_aside(dossier: Dossier, section: Section, **entries: Sequence[object]) -> Dossier:
+def _set_aside(dossier: Dossier, section: SectionName, **entries: Sequence[object]) -> Dossier:
     removed = Removed(change=len(dossier.property.history), section=section, **entries)
     return _with(dossier, removed=(*dossier.property.removed, removed)[-REMOVALS_KEPT:])
 

@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from hdis_services.journey.models.advice import Risk
-from hdis_services.journey.models.review import Missing, Money, Monthly, Statement
+from hdis_services.journey.models.review import MissingFact, Money, Monthly, Statement
 from hdis_services.journey.words.risks import risk
 from hdis_shared.base.money import ZERO, cents, given
 from hdis_shared.buyers.profile import Profile
@@ -39,7 +39,7 @@ def condo_adjustment(details: Details) -> Decimal | None:
 
 
 @dataclass(frozen=True)
-class Purchase:
+class PropertyPurchase:
     details: Details
     profile: Profile
     defaults: BuyerDefaults
@@ -108,9 +108,9 @@ class Purchase:
             "condo_adjustment": condo_adjustment(self.details) or ZERO,
         }
 
-    def _missing(self, monthly: Monthly, cost: Cost) -> tuple[Missing, ...]:
+    def _missing(self, monthly: Monthly, cost: Cost) -> tuple[MissingFact, ...]:
         details = self.details
-        lacking: dict[Missing, bool] = {
+        lacking: dict[MissingFact, bool] = {
             "mortgage_rate": monthly.payment is None,
             "insurance": monthly.insurance is None,
             "deposit": details.deposit is None,

@@ -17,7 +17,7 @@ from hdis_services.journey.advisers.offer import advise_offer
 from hdis_services.journey.checklist import checklist, next_task, stage_of
 from hdis_services.journey.models.advice import Adviser, InspectionAdvice, LoanAdvice, Risk, ValueAdvice
 from hdis_services.journey.models.review import Glance, Money, Review, Task
-from hdis_services.journey.money import Purchase
+from hdis_services.journey.money import PropertyPurchase
 from hdis_services.journey.value.benchmark import Benchmark
 from hdis_services.journey.value.estimate import value_home
 from hdis_services.journey.value.learn import weights_on
@@ -33,7 +33,7 @@ from hdis_shared.property.deadline_words import TO_DO
 from hdis_shared.property.deadlines import DEADLINES, Deadline, DeadlineName, Moment
 from hdis_shared.property.loan_quotes import LoanQuotes
 from hdis_shared.property.sales import Dwelling, Lesson
-from hdis_shared.property.state import Certificate, Details, Figure, Moved, Property
+from hdis_shared.property.state import Certificate, Details, FigureName, Moved, Property
 from hdis_shared.property.store import Dossier
 
 T = TypeVar("T")
@@ -103,7 +103,7 @@ def glance(state: Property, around: Surroundings) -> Glance | None:
 def review(dossier: Dossier, around: Surroundings) -> Review:
     state, attempt = dossier.property, _Attempts()
     details, condo = state.details, is_condo(state.details, around.profile)
-    purchase = Purchase(details, around.profile, around.defaults, around.market, around.today)
+    purchase = PropertyPurchase(details, around.profile, around.defaults, around.market, around.today)
 
     inspection = attempt(
         "inspection",
@@ -163,7 +163,7 @@ def review(dossier: Dossier, around: Surroundings) -> Review:
     )
 
 
-def _loan(quotes: LoanQuotes, purchase: Purchase) -> LoanAdvice | None:
+def _loan(quotes: LoanQuotes, purchase: PropertyPurchase) -> LoanAdvice | None:
     """A lender's fees can leave less to put down, and then the quotes are ranked again on the larger loan."""
     first, years = purchase.loan()
     if not first:
@@ -204,7 +204,7 @@ def _of_the_dates(state: Property, schedule: Sequence[Deadline], today: date, *,
         yield risk("deadlines", "no_status_condition")
 
 
-def _figures(review: Review) -> dict[Figure | DeadlineName, float | Moment | None]:
+def _figures(review: Review) -> dict[FigureName | DeadlineName, float | Moment | None]:
     money, value, due = review.money, review.value, {deadline.name: deadline.due for deadline in review.schedule}
     return {
         "cash_to_bring": review.cash_to_bring,

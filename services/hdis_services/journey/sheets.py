@@ -24,7 +24,7 @@ class Part(Frozen):
     lines: Sequence[str] = ()
 
 
-class Sheet(Frozen):
+class Handout(Frozen):
     warning: str
     title: str
     subtitle: str
@@ -42,7 +42,7 @@ def _print(review: Review, title: str, figures: Sequence[tuple[str, str, str]], 
     more = len(review.open_risks) - len(risks)
     if more:
         risks.append(f"And {more} more, on the property's page.")
-    sheet = Sheet(
+    sheet = Handout(
         warning=SYNTHETIC if review.sample else "",
         title=title,
         subtitle=f"{_cut(words.title(review), 60)}. {words.summary(review)}.",

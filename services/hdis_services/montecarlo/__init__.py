@@ -1,6 +1,6 @@
 """Simulates the downside, and fans a market out to its buyers. JAX is loaded by the first simulation."""
 
-from hdis_services.montecarlo.many import SHARES, Question, Said, baseline_says, precedents_say
+from hdis_services.montecarlo.many import SHARES, RiskQuestion, Said, baseline_says, precedents_say
 from hdis_services.montecarlo.step import (
     compilations,
     further_fall,
@@ -13,7 +13,7 @@ from hdis_services.montecarlo.step import (
 
 __all__ = [
     "SHARES",
-    "Question",
+    "RiskQuestion",
     "Said",
     "baseline_says",
     "compilations",

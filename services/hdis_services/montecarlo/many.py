@@ -18,7 +18,7 @@ _WALKS = 8  # for each precedent
 _VOLATILITIES = 7  # at which the baseline is simulated, from none to its cap
 
 
-class Question(NamedTuple):
+class RiskQuestion(NamedTuple):
     horizons: tuple[int, ...]  # months
     fall: float  # negative
     fall_months: int
@@ -36,7 +36,7 @@ def _walks(seed: int, count: int, months: int) -> tiles.Floats:
     return np.cumsum(np.concatenate([steps, -steps], axis=1), axis=0)
 
 
-def precedents_say(followed: Floats, question: Question, policy: Policy) -> Said:
+def precedents_say(followed: Floats, question: RiskQuestion, policy: Policy) -> Said:
     """`followed` is by month, precedent and later quarter. Each precedent gets a few walks, not a decision's many."""
     rules, months = need(policy.precedents), max(*question.horizons, question.fall_months)
     walks = np.float32(rules.walk) * _walks(policy.montecarlo.seed, followed.shape[1], months)
@@ -50,7 +50,7 @@ def precedents_say(followed: Floats, question: Question, policy: Policy) -> Said
     return Said(np.expm1(ordered[..., places], dtype=np.float64), fell.mean(axis=(1, 2)))
 
 
-def baseline_says(drifts: Floats, volatilities: Floats, question: Question, policy: Policy) -> Said:
+def baseline_says(drifts: Floats, volatilities: Floats, question: RiskQuestion, policy: Policy) -> Said:
     """The kernel runs at a few volatilities, and each month's figures are read off between them."""
     rules = policy.montecarlo
     dice, grid = dice_for("baseline", rules), np.linspace(0, rules.volatility_cap, _VOLATILITIES)
@@ -61,7 +61,7 @@ def baseline_says(drifts: Floats, volatilities: Floats, question: Question, poli
     return Said(said[:, :-1].reshape(drifts.size, -1, len(SHARES)), said[:, -1])
 
 
-def _figures(scenario: Scenario, question: Question) -> list[float]:
+def _figures(scenario: Scenario, question: RiskQuestion) -> list[float]:
     spreads = (outcomes.spread(scenario, month) for month in question.horizons)
     fell = tiles.lows_within(scenario, question.fall_months) < 1 + question.fall
     return [*(change for spread in spreads for change in (spread.p10, spread.p25)), float(fell.mean())]

@@ -13,7 +13,7 @@ from hdis_services.notify.channels import ChannelBook
 from hdis_services.notify.messages import message_for
 from hdis_services.notify.models import Failure, Message, SecretChannel
 from hdis_services.notify.routing import TOPIC_OF, News, audience
-from hdis_services.notify.store import NotificationStore, Waiting
+from hdis_services.notify.store import NotificationStore, QueuedMessage
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
@@ -104,7 +104,7 @@ class Courier:
             if len(parcel.ids) > 1:
                 self._summed_up[channel.id] = clock.now()
 
-    def _parcels(self, waiting: Sequence[Waiting], names: Mapping[str, str]) -> Iterator[_Parcel]:
+    def _parcels(self, waiting: Sequence[QueuedMessage], names: Mapping[str, str]) -> Iterator[_Parcel]:
         """Deadlines first, as they cannot wait. Memos last, so that a file too big for a channel holds up nothing."""
         deadlines = [each for each in waiting if TOPIC_OF[type(each.event)] == "deadlines"]
         memos = [each for each in waiting if TOPIC_OF[type(each.event)] == "memo"]
@@ -116,7 +116,7 @@ class Courier:
         yield from news
         yield from self._current(memos, names)
 
-    def _current(self, waiting: Sequence[Waiting], names: Mapping[str, str]) -> Iterator[_Parcel]:
+    def _current(self, waiting: Sequence[QueuedMessage], names: Mapping[str, str]) -> Iterator[_Parcel]:
         for each in waiting:
             if message := message_for(each.event, self.settings, names):
                 yield _Parcel([each.id], message)

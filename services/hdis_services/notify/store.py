@@ -40,10 +40,10 @@ BUYERS_ROWS = {
 }
 LONGEST_WAIT = timedelta(minutes=15)
 _ALIVE_SECONDS = 30
-Outcome = Literal["sent", "expired"]
+DeliveryOutcome = Literal["sent", "expired"]
 
 
-class Waiting(NamedTuple):
+class QueuedMessage(NamedTuple):
     id: int
     event: Event
 
@@ -74,14 +74,16 @@ class NotificationStore:
             query = "SELECT DISTINCT channel FROM messages WHERE outcome IS NULL AND next_try NOT BETWEEN ? AND ?"
             return {channel for (channel,) in db.execute(query, (now + 0.001, now + 2 * LONGEST_WAIT.total_seconds()))}
 
-    def waiting(self, channel: str) -> list[Waiting]:
+    def waiting(self, channel: str) -> list[QueuedMessage]:
         """Oldest first."""
         with self._read() as db:
             query = "SELECT id, subject, event FROM messages WHERE channel = ? AND outcome IS NULL ORDER BY id"
             rows = db.execute(query, (channel,))
-            return [Waiting(number, BY_SUBJECT[subject].model_validate_json(event)) for number, subject, event in rows]
+            return [
+                QueuedMessage(number, BY_SUBJECT[subject].model_validate_json(event)) for number, subject, event in rows
+            ]
 
-    def finish(self, messages: Sequence[int], outcome: Outcome) -> None:
+    def finish(self, messages: Sequence[int], outcome: DeliveryOutcome) -> None:
         with self._write() as db:
             db.executemany("UPDATE messages SET outcome = ?, event = '' WHERE id = ?", [(outcome, n) for n in messages])
 

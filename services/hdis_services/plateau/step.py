@@ -6,7 +6,7 @@ from hdis_services.plateau.components import checks, components, detected, proba
 from hdis_services.plateau.quality import quality_by_rules
 from hdis_shared.base.dates import parse_month
 from hdis_shared.data.series import Segment
-from hdis_shared.model.market import Market, Plateau, PlateauMonth, Plateaus, SegmentPlateau, Status
+from hdis_shared.model.market import Market, Plateau, PlateauMonth, Plateaus, PlateauStatus, SegmentPlateau
 from hdis_shared.model.signals import Signals
 from hdis_shared.policy.schema import Policy
 from hdis_shared.rulebook import rulebook
@@ -47,7 +47,7 @@ def segment_plateau(months: Sequence[Signals], policy: Policy) -> SegmentPlateau
     )
 
 
-def _status(score: float, sustained: bool, signals: Signals, policy: Policy) -> Status:
+def _status(score: float, sustained: bool, signals: Signals, policy: Policy) -> PlateauStatus:
     if score < policy.plateau.forming:
         return "NO_BOTTOM"
     if score < policy.plateau.prepare:

@@ -7,7 +7,7 @@ from pathlib import Path
 from hdis_shared.base.database import BEFORE_RESTORE, BEFORE_UPGRADE, Database
 
 Where = Mapping[str, str]  # a table: the condition that picks the rows. A table comes before any that it refers to
-Values = Mapping[str, str]  # of the conditions' named parameters
+ColumnValues = Mapping[str, str]  # of the conditions' named parameters
 
 
 def kept_homes(home: Path) -> list[Path]:
@@ -21,18 +21,18 @@ def with_earlier_formats(store: Path) -> list[Path]:
     return [path for path in (store, *copies) if path.exists()]
 
 
-def count_rows(store: Path, where: Where, values: Values) -> dict[str, int]:
+def count_rows(store: Path, where: Where, values: ColumnValues) -> dict[str, int]:
     with Database.as_it_is(store).read() as db:
         return {table: db.execute(f"SELECT count(*) {rows}", values).fetchone()[0] for table, rows in _rows(db, where)}
 
 
-def read_rows(store: Path, where: Where, values: Values) -> dict[str, list[dict[str, object]]]:
+def read_rows(store: Path, where: Where, values: ColumnValues) -> dict[str, list[dict[str, object]]]:
     with Database.as_it_is(store).read() as db:
         db.row_factory = sqlite3.Row
         return {table: [*map(dict, db.execute(f"SELECT * {rows}", values))] for table, rows in _rows(db, where)}
 
 
-def erase_rows(store: Path, where: Where, values: Values) -> None:
+def erase_rows(store: Path, where: Where, values: ColumnValues) -> None:
     """The one exception to append-only. It scrubs even if it finds no row, in case an earlier try was cut off."""
     database = Database.as_it_is(store)
     with database.write() as db:

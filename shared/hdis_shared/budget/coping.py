@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.budget.household import Household, Housing
 from hdis_shared.budget.pay import WEEKS_A_MONTH, benefits_kept, take_home
-from hdis_shared.budget.rules import Scale
+from hdis_shared.budget.rules import Brackets
 
 EventName = Literal["as_is", "job_loss", "leave", "renewal", "repair", "forced_sale"]
 Result = Literal["passed", "failed", "not checked", "does not apply"]
@@ -65,7 +65,7 @@ def strain_of(name: EventName, household: Household, housing: Housing) -> Strain
     return Strain(usual)
 
 
-def _on_benefits(household: Household, pay: float, stages: Scale, months: int, usual: float) -> Strain:
+def _on_benefits(household: Household, pay: float, stages: Brackets, months: int, usual: float) -> Strain:
     """The benefits are spread evenly over the months."""
     rules, rule = household.rules, household.rules.ei_benefit
     kept = benefits_kept(pay, stages, months * WEEKS_A_MONTH - rule.unpaid_weeks, rules) / months

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from hdis_shared.budget.rules import BudgetRules, FederalTax, OntarioTax, Scale
+from hdis_shared.budget.rules import Brackets, BudgetRules, FederalTax, OntarioTax
 
 WEEKS_A_MONTH = 52 / 12
 
@@ -26,7 +26,7 @@ def weekly_benefit(pay: float, share: float, rules: BudgetRules) -> int:
     return round(share * min(pay, rules.ei_premium.limit) / 52)
 
 
-def benefits_kept(pay: float, stages: Scale, weeks: float, rules: BudgetRules) -> float:
+def benefits_kept(pay: float, stages: Brackets, weeks: float, rules: BudgetRules) -> float:
     """All that EI pays for the first `weeks`, less the tax on such a benefit if it ran for a year."""
     total = 0.0
     for length, share in stages:
@@ -36,7 +36,7 @@ def benefits_kept(pay: float, stages: Scale, weeks: float, rules: BudgetRules) -
     return total
 
 
-def _by_bracket(taxable: float, brackets: Scale) -> float:
+def _by_bracket(taxable: float, brackets: Brackets) -> float:
     tops = [*(start for start, _ in brackets[1:]), math.inf]
     return sum(share * max(0.0, min(taxable, top) - start) for (start, share), top in zip(brackets, tops, strict=True))
 

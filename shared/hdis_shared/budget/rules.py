@@ -9,20 +9,20 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.data.series import Segment
 from hdis_shared.mortgage.rules import Dated, Versions, in_force
 
-Scale = tuple[tuple[float, float], ...]
+Brackets = tuple[tuple[float, float], ...]
 
 
 class FederalTax(Dated):
-    brackets: Scale
+    brackets: Brackets
     basic: tuple[float, float]
     employment: float
 
 
 class OntarioTax(Dated):
-    brackets: Scale
+    brackets: Brackets
     basic: float
     reduction: float
-    surtax: Scale
+    surtax: Brackets
     health: tuple[tuple[float, float, float], ...]
 
 
@@ -41,9 +41,9 @@ class EiPremium(Dated):
 
 
 class EiBenefit(Dated):
-    regular: Scale
-    standard_leave: Scale
-    extended_leave: Scale
+    regular: Brackets
+    standard_leave: Brackets
+    extended_leave: Brackets
     late_weeks: int
     unpaid_weeks: int
 

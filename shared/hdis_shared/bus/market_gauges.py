@@ -42,27 +42,27 @@ MEASURES: dict[str, tuple[str, Callable[[History], Sequence[float | None]]]] = {
 }
 
 
-class Board(Frozen):
+class GaugeBoard(Frozen):
     store: str
     run: int
     points: dict[Component, int]
     segments: dict[Segment, History]
 
 
-Rows = list[tuple[list[str], History, int, Board]]  # labels, and a place in a history
+Rows = list[tuple[list[str], History, int, GaugeBoard]]  # labels, and a place in a history
 
 
 class MarketGauges(Collector):
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._boards: dict[Area, Board] = {}
+        self._boards: dict[Area, GaugeBoard] = {}
 
     async def post(self, event: LeverageScored) -> None:
         market, shown = event.market, await self._read(event.market.area)
         if shown and shown.store == event.store and shown.run > event.run:
             return
         segments = {segment: history(market, segment) for segment in market.signals}
-        board = Board(store=event.store, run=event.run, points=event.policy.plateau.points, segments=segments)
+        board = GaugeBoard(store=event.store, run=event.run, points=event.policy.plateau.points, segments=segments)
         await (await self._bus.js.key_value(BOARDS)).put(market.area, board.model_dump_json().encode())
         self._boards = self._boards | {market.area: board}
 
@@ -85,10 +85,10 @@ class MarketGauges(Collector):
             info.add_metric([*labels, judged.month[at], judged.status[at]], 1)
         yield info
 
-    async def _read(self, area: Area) -> Board | None:
+    async def _read(self, area: Area) -> GaugeBoard | None:
         bucket = await self._bus.js.key_value(BOARDS)
         try:
-            return Board.model_validate_json((await bucket.get(area)).value or b"")
+            return GaugeBoard.model_validate_json((await bucket.get(area)).value or b"")
         except NotFoundError:
             return None
 

@@ -21,8 +21,8 @@ The result is standalone SVG with presentation attributes only, so it can sit in
 forbids styles. Text is escaped. Lines differ by dash, bars by hatching and markers by shape, as well as by colour.
 """
 
-from hdis_shared.charts.grid import Grid
-from hdis_shared.charts.parts import Area, Band, Bars, Line, Mark, Markers, Note, Shape, Spell, Threshold
+from hdis_shared.charts.grid import MarkGrid
+from hdis_shared.charts.parts import Band, Bars, Line, Mark, Markers, MarkShape, Note, Shading, Spell, Threshold
 from hdis_shared.charts.plot import Chart
 from hdis_shared.charts.scales import nice_ticks, per_cent, plain, rounded_thousands, thousands
 from hdis_shared.charts.svg import AMBER, BLUE, GREEN, GREY, INK, PALE_BLUE, PALE_GREEN, PURPLE, RED
@@ -37,16 +37,16 @@ __all__ = [
     "PALE_GREEN",
     "PURPLE",
     "RED",
-    "Area",
     "Band",
     "Bars",
     "Chart",
-    "Grid",
     "Line",
     "Mark",
+    "MarkGrid",
+    "MarkShape",
     "Markers",
     "Note",
-    "Shape",
+    "Shading",
     "Spell",
     "Threshold",
     "nice_ticks",

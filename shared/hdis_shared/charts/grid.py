@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from hdis_shared.charts import ink
 from hdis_shared.charts.parts import Mark
-from hdis_shared.charts.scales import Period, TimeScale
+from hdis_shared.charts.scales import AxisPeriod, TimeScale
 from hdis_shared.charts.svg import FONT, INK, SHADE, add, document, serialize, text_width, write
 
 _AXIS = 19
 
 
 @dataclass(frozen=True)
-class Grid:
+class MarkGrid:
     title: str
     description: str
-    periods: Sequence[Period]
+    periods: Sequence[AxisPeriod]
     rows: Mapping[str, Sequence[str | None]]  # a row's label: its category in each period, or None for a blank
     marks: Mapping[str, Mark]  # a category, as the legend names it: its mark
     width: float = 640

@@ -8,7 +8,7 @@ from hdis_shared.charts.parts import Mark
 from hdis_shared.charts.svg import GREEN, GREY, INK, LINE_HEIGHT, PALE_GREEN, PAPER, add, number, text_width, write
 
 Swatch = Callable[[Element, float, float], None]  # draws a sample centred on x, y
-Key = tuple[str, Swatch]
+LegendKey = tuple[str, Swatch]
 
 _DASHES = ("none", "5 3", "1.5 3", "8 3 1.5 3")
 _HATCHES = ("", "M-1 1l2-2M0 6l6-6M5 7l2-2", "M2 3h2", "M-1 5l2 2M0 0l6 6M5-1l2 2", "M0 3h6", "M0 3h6M3 0v6")
@@ -69,15 +69,15 @@ def shade(parent: Element, x: float, y: float, width: float, height: float, colo
     add(parent, "rect", x=x, y=y + height - 2.5, width=width, height=2.5, fill=GREEN if colour == PALE_GREEN else GREY)
 
 
-def mark_key(label: str, mark: Mark) -> Key:
+def mark_key(label: str, mark: Mark) -> LegendKey:
     return label, lambda parent, x, y: symbol(parent, x, y, mark)
 
 
-def line_key(label: str, colour: str, nth: int) -> Key:
+def line_key(label: str, colour: str, nth: int) -> LegendKey:
     return label, lambda parent, x, y: stroke(parent, f"M{x - 8:.1f} {y:.1f}h16", colour, nth)
 
 
-def bar_key(label: str, fill: str) -> Key:
+def bar_key(label: str, fill: str) -> LegendKey:
     def swatch(parent: Element, x: float, y: float) -> None:
         add(parent, "rect", x=x - 6, y=y - 5.5, width=12, height=11, fill=fill)
 
@@ -96,7 +96,7 @@ def legend_places(labels: Sequence[str], width: float) -> tuple[list[tuple[float
     return places, (row + 1) * LINE_HEIGHT + 2 if labels else 0
 
 
-def legend(parent: Element, keys: Sequence[Key], top: float, width: float) -> None:
+def legend(parent: Element, keys: Sequence[LegendKey], top: float, width: float) -> None:
     places, _ = legend_places([label for label, _ in keys], width)
     for (label, swatch), (x, y) in zip(keys, places, strict=True):
         swatch(parent, x + _SWATCH / 2, top + y)

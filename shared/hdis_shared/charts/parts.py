@@ -7,14 +7,14 @@ from typing import Literal
 from hdis_shared.charts.svg import INK, PALE_GREEN
 
 Values = Sequence[float | None]
-Shape = Literal["circle", "square", "diamond", "triangle", "triangle_down", "cross", "dot"]
+MarkShape = Literal["circle", "square", "diamond", "triangle", "triangle_down", "cross", "dot"]
 
 
 @dataclass(frozen=True)
 class Mark:
     """A symbol. Give marks that appear together different shapes or letters."""
 
-    shape: Shape = "circle"
+    shape: MarkShape = "circle"
     colour: str = INK
     hollow: bool = False
     letter: str = ""  # written inside, where the mark is large enough; best in a circle or a square
@@ -63,7 +63,7 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Area:
+class Shading:
     """Shades between two curves, and is labelled in the right margin at the end of the lower."""
 
     label: str
@@ -92,5 +92,5 @@ class Note:
     below: bool = False
 
 
-Series = Line | Bars | Markers
+Plotted = Line | Bars | Markers
 Guide = Threshold | Band

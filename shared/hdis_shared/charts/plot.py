@@ -7,8 +7,8 @@ from itertools import cycle, groupby
 from xml.etree.ElementTree import Element
 
 from hdis_shared.charts import ink
-from hdis_shared.charts.parts import Area, Band, Bars, Guide, Line, Markers, Note, Series, Spell, Threshold, Values
-from hdis_shared.charts.scales import Period, TimeScale, ValueScale, nice_ticks, plain
+from hdis_shared.charts.parts import Band, Bars, Guide, Line, Markers, Note, Plotted, Shading, Spell, Threshold, Values
+from hdis_shared.charts.scales import AxisPeriod, TimeScale, ValueScale, nice_ticks, plain
 from hdis_shared.charts.svg import (
     FONT,
     FONT_SIZE,
@@ -26,15 +26,15 @@ from hdis_shared.charts.svg import (
 )
 
 _ABOVE, _AXIS, _NOTE = 8, 19, 12
-Span = tuple[int, float, float]  # a bar: its period's index, and the values it runs from and to
+Extent = tuple[int, float, float]  # a bar: its period's index, and the values it runs from and to
 
 
 @dataclass(frozen=True)
 class Chart:
     title: str  # this and the description are for screen readers; write the visible heading yourself
     description: str
-    periods: Sequence[Period]  # oldest first
-    series: Sequence[Series]
+    periods: Sequence[AxisPeriod]  # oldest first
+    series: Sequence[Plotted]
     guides: Sequence[Guide] = ()
     tick: Callable[[float], str] = plain
     include: Sequence[float] = ()  # values that the axis must reach, such as 0 and 1
@@ -46,7 +46,7 @@ class Chart:
     font: str = FONT
     spells: Sequence[Spell] = ()  # always in the legend
     notes: Sequence[Note] = ()
-    areas: Sequence[Area] = ()
+    areas: Sequence[Shading] = ()
 
     def __post_init__(self) -> None:
         for series in self.series:
@@ -89,7 +89,7 @@ class Chart:
         labels = max((text_width(label) for _, label in self._margin_labels()), default=0)
         return TimeScale(self.periods, left, self.width - (labels + 6 if self.right is None else self.right))
 
-    def _stacks(self) -> list[list[Span]]:
+    def _stacks(self) -> list[list[Extent]]:
         """Gains stack up from zero, and losses down."""
         reached: dict[tuple[int, bool], float] = {}
         stacks = []
@@ -110,7 +110,7 @@ class Chart:
             _level(root, time, value(tick), stroke=RULE if tick else GREY, stroke_width=0.6)
             write(root, self.tick(tick), time.left - 5, value(tick), "end")
 
-    def _series(self, root: Element, time: TimeScale, value: ValueScale) -> list[ink.Key]:
+    def _series(self, root: Element, time: TimeScale, value: ValueScale) -> list[ink.LegendKey]:
         """Bars at the back, then thresholds, lines and markers."""
         back, middle, front = add(root, "g"), add(root, "g"), add(root, "g")
         for guide in (guide for guide in self.guides if isinstance(guide, Threshold)):
@@ -166,13 +166,13 @@ def _line(parent: Element, line: Line, time: TimeScale, value: ValueScale, colou
         add(parent, "circle", cx=time.xs[alone], cy=value(known[alone]), r=2.2, fill=colour)
 
 
-def _area(parent: Element, area: Area, time: TimeScale, value: ValueScale) -> None:
+def _area(parent: Element, area: Shading, time: TimeScale, value: ValueScale) -> None:
     outline = [*_known(area.high), *reversed(list(_known(area.low)))]
     points = " ".join(f"{time.xs[index]:.1f},{value(level):.1f}" for index, level in outline)
     add(parent, "polygon", points=points, fill=area.colour, fill_opacity=str(area.opacity))
 
 
-def _bars(parent: Element, spans: Sequence[Span], time: TimeScale, value: ValueScale) -> None:
+def _bars(parent: Element, spans: Sequence[Extent], time: TimeScale, value: ValueScale) -> None:
     width = min(time.slot * 0.78, 36)
     for index, start, end in spans:
         if start != end:
@@ -186,7 +186,7 @@ def _markers(parent: Element, markers: Markers, time: TimeScale, value: ValueSca
         ink.symbol(parent, time.xs[index], value(level), markers.mark, radius)
 
 
-def _spell(parent: Element, spell: Spell, time: TimeScale, value: ValueScale) -> ink.Key:
+def _spell(parent: Element, spell: Spell, time: TimeScale, value: ValueScale) -> ink.LegendKey:
     for held, run in groupby(zip(spell.held, time.xs, strict=True), key=lambda pair: pair[0]):
         if held:
             xs = [x for _, x in run]

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from hdis_shared.base.dates import month_start, parse_month
 from hdis_shared.charts.svg import GREY, add, text_width, write
 
-Period = str | date  # "2024-05" is a month; a date, or "2024-05-17", is a week
+AxisPeriod = str | date  # "2024-05" is a month; a date, or "2024-05-17", is a week
 _MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120, 240, 600)
 
 
@@ -59,7 +59,7 @@ class ValueScale:
 class TimeScale:
     """Gives each month or week a slot of equal width. A period that is skipped keeps its slot."""
 
-    def __init__(self, periods: Sequence[Period], left: float, right: float) -> None:
+    def __init__(self, periods: Sequence[AxisPeriod], left: float, right: float) -> None:
         labels = [str(period) for period in periods]
         self.monthly = all(len(label) == len("2024-05") for label in labels)
         self.days = [] if self.monthly else [date.fromisoformat(label) for label in labels]

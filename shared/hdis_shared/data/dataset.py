@@ -17,7 +17,7 @@ from hdis_shared.data.series import ACTIVITY, LIBRARY, PRICES, SERIES
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-Key = tuple[str, str, str]  # series, segment, area
+SeriesKey = tuple[str, str, str]  # series, segment, area
 _STRAY_MONTHS = 6  # a longer run after a gap is no slip of the date
 
 
@@ -144,17 +144,17 @@ class Prices:
 class Dataset:
     def __init__(self, observations: Sequence[Observation]) -> None:
         self.observations = observations
-        self._rows: dict[Key, list[Observation]] = defaultdict(list)
+        self._rows: dict[SeriesKey, list[Observation]] = defaultdict(list)
         self._library_rows: list[Observation] = []
         for row in observations:
             if row.series == LIBRARY:
                 self._library_rows.append(row)
             else:
                 self._rows[PRICES[0] if row.series in PRICES else row.series, row.segment, row.area].append(row)
-        self._tracks: dict[Key, Track] = {}
-        self._prices: dict[Key, Prices] = {}
+        self._tracks: dict[SeriesKey, Track] = {}
+        self._prices: dict[SeriesKey, Prices] = {}
 
-    def keys(self) -> list[Key]:
+    def keys(self) -> list[SeriesKey]:
         """What is stored of our own market. Both price series go by the adjusted one's name."""
         return sorted(self._rows)
 
@@ -186,7 +186,7 @@ class Dataset:
                 return self._tracks[key]
         return None
 
-    def _candidates(self, series: str, segment: str, area: str) -> Iterator[Key]:
+    def _candidates(self, series: str, segment: str, area: str) -> Iterator[SeriesKey]:
         """An area's activity must be its own. Prices, rates, rent and income fall back to the GTA's."""
         segment = segment if SERIES[series].by_segment else ""
         local = series in (*ACTIVITY, "new_listings", "sale_to_list_pct", "price_cut_pct")

@@ -7,7 +7,7 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.prose import Sentences
 from hdis_shared.data.series import Area
 
-Band = Literal["fresh", "late", "warning", "stale"]
+Lateness = Literal["fresh", "late", "warning", "stale"]
 
 
 class Freshness(Frozen):
@@ -16,7 +16,7 @@ class Freshness(Frozen):
     last: str  # the newest period out
     due: date  # when the next was, or is, due
     overdue_days: int
-    band: Band
+    band: Lateness
     factor: float
 
 

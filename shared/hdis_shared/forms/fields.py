@@ -15,7 +15,7 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.money import cents, exact, show
 from hdis_shared.base.text import plain_words, printable
 from hdis_shared.forms import grammar
-from hdis_shared.tables.numbers import Unit
+from hdis_shared.tables.numbers import UnitSign
 
 Box = Literal["text", "number", "lines", "date", "month", "yes_or_no", "choice"]
 MOST_DOLLARS = 1_000_000_000
@@ -91,8 +91,8 @@ class Number(Field):
     least: float = 0
     most: float = MOST_DOLLARS
     smallest: float = 0  # any size below it but zero is a slip of unit, such as 0.045 for 4.5%
-    period: grammar.Period | None = None  # what an amount is for, or what a plain number counts
-    unit: ClassVar[Unit] = ""
+    period: grammar.AmountPeriod | None = None  # what an amount is for, or what a plain number counts
+    unit: ClassVar[UnitSign] = ""
     box: ClassVar[Box] = "number"
 
     def parse(self, value: object) -> Any:

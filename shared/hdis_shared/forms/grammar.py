@@ -13,7 +13,7 @@ from hdis_shared.base.text import plain_words
 from hdis_shared.tables import numbers, periods
 
 T = TypeVar("T")
-Period = Literal["month", "year"]
+AmountPeriod = Literal["month", "year"]
 
 LONGEST_NUMBER, LONGEST_LIST = 60, 10_000  # characters
 
@@ -24,7 +24,9 @@ _PERIOD = re.compile(rf" ?(?:/|per |a |each |-)? ?{_PERIOD_WORD}$")
 _MOST_WORDS = 7  # in one value of a list
 
 
-def number(value: object, unit: numbers.Unit = "", period: Period | None = None, *, large: bool = False) -> float:
+def number(
+    value: object, unit: numbers.UnitSign = "", period: AmountPeriod | None = None, *, large: bool = False
+) -> float:
     """650000, $ 650,000, 1,2m, 4,25%, $2,400/month or 5 years.
 
     With a unit, `period` is what the amount is for; with none, it is what the number counts. A value typed in the
@@ -49,7 +51,7 @@ def number(value: object, unit: numbers.Unit = "", period: Period | None = None,
     return float(cents(converted) if unit == "$" and factor != 1 else converted) + 0.0
 
 
-def _without_period(text: str, unit: str, period: Period | None) -> tuple[str, Decimal]:
+def _without_period(text: str, unit: str, period: AmountPeriod | None) -> tuple[str, Decimal]:
     found = _PERIOD.search(text)
     if not (period and found):
         return text, Decimal(1)

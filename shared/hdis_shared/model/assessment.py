@@ -13,7 +13,7 @@ from hdis_shared.data.health import Data
 from hdis_shared.data.place_figures import Local
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.decision import Decision, Regret
-from hdis_shared.model.market import Leverage, Phase, Plateau, Regime, Status
+from hdis_shared.model.market import Leverage, Phase, Plateau, PlateauStatus, Regime
 from hdis_shared.model.precedents import Precedents
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
@@ -39,7 +39,7 @@ class History(Frozen):
     probability: tuple[float, ...] = ()
     detected: tuple[bool, ...] = ()
     streak_months: tuple[int, ...] = ()
-    status: tuple[Status, ...] = ()
+    status: tuple[PlateauStatus, ...] = ()
     leverage: tuple[float, ...] = ()
     price: tuple[float, ...] = ()
     month_change: tuple[float, ...] = ()
@@ -59,7 +59,7 @@ class SegmentSummary(Frozen):
     month: str
     phase: Phase
     probability: float
-    status: Status
+    status: PlateauStatus
     leverage: float
     turn: TurnState | None = None
     supply_known: bool = True

@@ -18,7 +18,7 @@ class Funds(Frozen):
     usable: float  # savings and proceeds, less what is locked or kept in reserve
 
 
-class Sale(Frozen):
+class HomeToSell(Frozen):
     """The home that an owner would sell, and a month's cost of staying in it instead."""
 
     value: float

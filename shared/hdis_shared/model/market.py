@@ -24,7 +24,7 @@ Stage = Literal["early_decline", "mid_decline", "late_decline", "plateau", "earl
 Analogue = Literal["1989-1996", "2008-2009", "2017-2018", "2020-2021", "2022-2023"]
 Level = Literal["low", "medium", "high"]
 Origin = Literal["rules", "model"]
-Status = Literal["NO_BOTTOM", "FORMING", "PREPARE", "ACTION_ZONE"]
+PlateauStatus = Literal["NO_BOTTOM", "FORMING", "PREPARE", "ACTION_ZONE"]
 Phase = Literal["falling", "stabilizing", "plateau", "rising"]
 BreakRisk = Literal["rates_rise", "listings_build", "sales_fade", "prices_slip", "affordability_strain"]
 Control = Literal["seller_control", "balanced", "buyer_leverage"]
@@ -62,7 +62,7 @@ class PlateauMonth(Frozen):
     probability: float
     detected: bool
     streak_months: int
-    status: Status
+    status: PlateauStatus
 
 
 class Plateau(PlateauMonth):

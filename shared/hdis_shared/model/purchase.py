@@ -6,20 +6,20 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.prose import PROSE
 from hdis_shared.buyers.profile import RiskModel
 from hdis_shared.model.condition import Condition
-from hdis_shared.model.household import Funds, Readiness, Sale
+from hdis_shared.model.household import Funds, HomeToSell, Readiness
 
-Verdict = Literal["passed", "failed", "not checked"]
+CheckResult = Literal["passed", "failed", "not checked"]
 Standing = Literal["passed", "failed", "income not checked", "cash not checked", "not checked"]
 
 
 class Financing(Frozen):
-    cash: Verdict
-    stress_test: Verdict
+    cash: CheckResult
+    stress_test: CheckResult
     qualifying_rate: float
     gds: float | None  # at the qualifying rate
     tds: float | None
     conditions: tuple[Condition, ...]  # those that could be checked; the financing guard needs all of them
-    terms: Verdict = "passed"  # the minimum down payment, and the longest amortization of an insured loan
+    terms: CheckResult = "passed"  # the minimum down payment, and the longest amortization of an insured loan
 
     @property
     def passed(self) -> bool:
@@ -59,7 +59,7 @@ class Purchase(Frozen):
     break_even_yearly_change: float | None = None  # of prices: above it, buying wins. None without any `exposure`
     flat_gap: float | None = None  # the buyer's wealth less the other's, if prices go nowhere
     funds: Funds | None = None  # None when the cash is not known
-    sale: Sale | None = None  # the home that an owner would sell
+    sale: HomeToSell | None = None  # the home that an owner would sell
     readiness: Readiness | None = None  # None in a brief assessment
 
     @property

@@ -3,7 +3,7 @@
 from hdis_shared.base.formats import dollars, month_name
 from hdis_shared.base.money import show
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.household import Sale
+from hdis_shared.model.household import HomeToSell
 from hdis_shared.mortgage.pricing import Going, Priced
 from hdis_shared.policy.schema import BuyerDefaults
 from hdis_shared.wording.places import assumed_price
@@ -35,7 +35,7 @@ def assumed_for_purchase(profile: Profile, going: Going, priced: Priced) -> dict
     return _silent(profile, words | (_of_a_sale(priced.sale) if priced.sale else {}))
 
 
-def _of_a_sale(sale: Sale) -> dict[str, str]:
+def _of_a_sale(sale: HomeToSell) -> dict[str, str]:
     words = {
         "cash": "no cash beyond what your sale brings",
         "current_mortgage": "no mortgage on your present home",

@@ -3,7 +3,7 @@
 from datetime import date
 
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.model.household import Ceiling, Funds, Readiness, Sale
+from hdis_shared.model.household import Ceiling, Funds, HomeToSell, Readiness
 from hdis_shared.model.purchase import Financing
 from hdis_shared.mortgage.rules import Dated
 
@@ -38,7 +38,7 @@ class Cost(Frozen):
     financing: Financing
     highest: Ceiling | None  # None without an income, or if no price passes
     funds: Funds | None  # None when the cash is not known
-    sale: Sale | None
+    sale: HomeToSell | None
     readiness: Readiness
     assumed: dict[str, str]
     rules: dict[str, Dated]

@@ -6,7 +6,7 @@ from decimal import Decimal
 from hdis_shared.base.frozen import settle
 from hdis_shared.base.money import cents
 from hdis_shared.model.condition import Condition, compare
-from hdis_shared.model.purchase import Financing, Verdict
+from hdis_shared.model.purchase import CheckResult, Financing
 from hdis_shared.mortgage.costs import Closing, Deal, is_insured, longest_insured_years, minimum_down
 from hdis_shared.mortgage.payments import payment_factor
 from hdis_shared.mortgage.rules import Rules
@@ -92,5 +92,5 @@ def _ratios(gds: float, tds: float, rules: Rules) -> list[Condition]:
     ]
 
 
-def _verdict(conditions: list[Condition]) -> Verdict:
+def _verdict(conditions: list[Condition]) -> CheckResult:
     return "passed" if all(condition.met for condition in conditions) else "failed"

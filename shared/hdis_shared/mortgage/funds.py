@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from hdis_shared.base.money import ZERO, cents
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.household import Funds, Repayment, Sale
+from hdis_shared.model.household import Funds, HomeToSell, Repayment
 from hdis_shared.mortgage.rules import HomeBuyersPlan, Rules, first_day, rules_on
 
 
@@ -21,7 +21,7 @@ def _withdrawable(profile: Profile, rule: HomeBuyersPlan) -> Decimal:
     return rule.limit * (profile.people if rule.pooled else 1)
 
 
-def funds_of(profile: Profile, sale: Sale | None, rules: Rules) -> Funds | None:
+def funds_of(profile: Profile, sale: HomeToSell | None, rules: Rules) -> Funds | None:
     if profile.cash is None and sale is None:
         return None
     savings = cents(profile.cash or 0)

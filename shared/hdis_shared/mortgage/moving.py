@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hdis_shared.base.money import cents, given
-from hdis_shared.model.household import BridgeLoan, Porting, Sale
+from hdis_shared.model.household import BridgeLoan, HomeToSell, Porting
 from hdis_shared.mortgage.pricing import Priced
 from hdis_shared.mortgage.rules import Rules
 
@@ -17,7 +17,7 @@ class Overlap(NamedTuple):
     prime: float | None = None
 
 
-def porting(sale: Sale, priced: Priced) -> Porting | None:
+def porting(sale: HomeToSell, priced: Priced) -> Porting | None:
     """Interest is reckoned on today's balance, as lenders do in a penalty. None if there is nothing to port."""
     loan = float(priced.closing.loan)
     if not (sale.mortgage and sale.months_left and loan):

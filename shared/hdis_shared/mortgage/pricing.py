@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hdis_shared.base.money import ZERO, cents, exact, given
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.place_figures import Local
-from hdis_shared.model.household import Funds, ReserveSpent, Sale
+from hdis_shared.model.household import Funds, HomeToSell, ReserveSpent
 from hdis_shared.model.purchase import Financing
 from hdis_shared.mortgage.costs import Closing, Deal, close, is_insured, largest_down, minimum_down, uninsured_down
 from hdis_shared.mortgage.financing import Bills, Means, check_financing, monthly_payment
@@ -39,7 +39,7 @@ class Priced:
     bills: Bills
     financing: Financing
     funds: Funds | None
-    sale: Sale | None
+    sale: HomeToSell | None
     reserve_spent_on: ReserveSpent | None = None
 
     @property

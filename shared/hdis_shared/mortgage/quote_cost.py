@@ -13,7 +13,7 @@ from hdis_shared.mortgage.schedule import Instalment, Loan
 
 
 @dataclass(frozen=True)
-class Offer:
+class QuoteOnLoan:
     """A quote on one loan. Past its term it runs on at the same rate, with no penalty."""
 
     terms: LoanQuote
@@ -21,7 +21,7 @@ class Offer:
     rules: Rules
     months: int  # how far ahead it can be asked about
 
-    def at_rate(self, rate: float) -> "Offer":
+    def at_rate(self, rate: float) -> "QuoteOnLoan":
         return replace(self, loan=replace(self.loan, rate=rate))
 
     @property

@@ -11,7 +11,7 @@ from hdis_shared.base.errors import UserError
 from hdis_shared.base.formats import counted
 from hdis_shared.base.frozen import settle
 from hdis_shared.base.money import ZERO, cents
-from hdis_shared.mortgage.quote_cost import Offer
+from hdis_shared.mortgage.quote_cost import QuoteOnLoan
 from hdis_shared.mortgage.quotes import Lead, LoanQuote, RankedQuote, Ranking, RenewalTie
 from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.mortgage.schedule import Loan, trigger_rate
@@ -23,17 +23,17 @@ _RATES = range(40_001)  # in thousandths of a point
 class _Race:
     """The quotes that can still be taken, by their place among all of them."""
 
-    offers: dict[int, Offer]
+    offers: dict[int, QuoteOnLoan]
     horizon: int
     leaves: bool
 
-    def cost(self, offer: Offer) -> Decimal:
+    def cost(self, offer: QuoteOnLoan) -> Decimal:
         return cents(offer.leaving(self.horizon).cost) if self.leaves else offer.cost_of_keeping(self.horizon)
 
     def order(self) -> list[int]:
         return sorted(self.offers, key=lambda place: self.cost(self.offers[place]))
 
-    def rate_to_match(self, offer: Offer, rival: Offer) -> float | None:
+    def rate_to_match(self, offer: QuoteOnLoan, rival: QuoteOnLoan) -> float | None:
         return _highest_rate(lambda rate: self.cost(offer.at_rate(rate)), self.cost(rival))
 
 
@@ -50,7 +50,9 @@ def rank_quotes(
     _check(quotes, loan, years, prime, leave_after)
     rules, months = rules_on(day), max(leave_after or 0, *(quote.term_months for quote in quotes))
     offers = [
-        Offer(quote, Loan(cents(loan), _rate(quote, prime), years, quote.frequency, quote.compounding), rules, months)
+        QuoteOnLoan(
+            quote, Loan(cents(loan), _rate(quote, prime), years, quote.frequency, quote.compounding), rules, months
+        )
         for quote in quotes
     ]
     live = {place: offer for place, offer in enumerate(offers) if not _ends_before(offer.terms, day)}
@@ -103,7 +105,7 @@ def _ends_before(quote: LoanQuote, day: date | None) -> bool:
     return bool(quote.expires and day and quote.expires < day)
 
 
-def _labels(offers: Sequence[Offer]) -> Iterator[str]:
+def _labels(offers: Sequence[QuoteOnLoan]) -> Iterator[str]:
     lenders = [offer.terms.lender for offer in offers]
     described = [
         f"{o.terms.lender} ({o.terms.term_years:.3g}-year {'variable' if o.terms.variable else 'fixed'})"
@@ -123,7 +125,7 @@ def _highest_rate(cost_at: Callable[[float], Decimal], budget: Decimal) -> float
 
 
 def _ranked(
-    place: int, offer: Offer, label: str, race: _Race, order: list[int], day: date, closing: date | None
+    place: int, offer: QuoteOnLoan, label: str, race: _Race, order: list[int], day: date, closing: date | None
 ) -> RankedQuote:
     terms, loan, term = offer.terms, offer.loan, offer.terms.term_months
     fixed = next((race.offers[each] for each in order if not race.offers[each].terms.variable), None)

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from hdis_shared.base.money import ZERO, cents, exact, given
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.model.household import Sale
+from hdis_shared.model.household import HomeToSell
 from hdis_shared.mortgage.payments import Floats, amortize
 from hdis_shared.mortgage.penalty import fixed_penalty, months_of_interest
 from hdis_shared.mortgage.rules import Rules
@@ -13,7 +13,7 @@ from hdis_shared.policy.schema import BuyerDefaults
 _ALWAYS = 1_200  # months
 
 
-def sale_of(profile: Profile, new_rate: float, rules: Rules, defaults: BuyerDefaults) -> Sale | None:
+def sale_of(profile: Profile, new_rate: float, rules: Rules, defaults: BuyerDefaults) -> HomeToSell | None:
     """The mortgage is taken to be broken, which is the cautious side. `new_rate` stands in for the lender's own."""
     if profile.current_home_value is None:
         return None
@@ -31,7 +31,7 @@ def sale_of(profile: Profile, new_rate: float, rules: Rules, defaults: BuyerDefa
     )
     years = given(profile.amortization_years, defaults.amortization_years)
     paid, balance = keep_paying(float(owed), rate, months_left, new_rate, years, 12)
-    return Sale(
+    return HomeToSell(
         value=float(value),
         commission=float(commission),
         commission_tax=float(tax),

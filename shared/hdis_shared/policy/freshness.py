@@ -7,7 +7,7 @@ from statistics import median_low
 
 from hdis_shared.base.dates import month_of, month_start, next_business_day
 from hdis_shared.data.dataset import Dataset, Track
-from hdis_shared.data.health import Band, Freshness
+from hdis_shared.data.health import Freshness, Lateness
 from hdis_shared.data.series import MONTHS_IN, MORTGAGE_RATES, PRICES, SERIES, period_label
 from hdis_shared.policy.publication import default_release
 from hdis_shared.policy.schema import Policy, Staleness
@@ -56,7 +56,7 @@ def _next_due(series: str, periods: Sequence[date], policy: Policy) -> date:
     return next_business_day(next_business_day(last) if spacing < 5 else last + timedelta(weeks=1))
 
 
-def staleness_band(overdue: int, rules: Staleness) -> tuple[Band, float]:
+def staleness_band(overdue: int, rules: Staleness) -> tuple[Lateness, float]:
     if overdue > rules.stale_days:
         return "stale", 0.0
     if overdue > rules.warn_days:

@@ -11,8 +11,8 @@ from hdis_shared.base.text import digest
 from hdis_shared.data.series import Segment
 
 Component = Literal["PME", "IS", "SS", "RPN", "AR"]
-Share = Annotated[float, Field(ge=0, le=1)]
-Change = Annotated[float, Field(gt=-1, lt=1)]
+Proportion = Annotated[float, Field(ge=0, le=1)]
+SignedFraction = Annotated[float, Field(gt=-1, lt=1)]
 Drift = Annotated[float, Field(ge=-0.05, le=0.05)]
 Amount = Annotated[float, Field(ge=0)]
 Count = Annotated[int, Field(ge=0, le=3650)]
@@ -49,9 +49,9 @@ class History(Frozen):
 
 class Staleness(Frozen):
     late_days: Annotated[int, Field(ge=1)]
-    late_factor: Share
+    late_factor: Proportion
     warn_days: Count
-    warn_factor: Share
+    warn_factor: Proportion
     stale_days: Count
     forget_days: Count
 
@@ -69,7 +69,7 @@ class SignalRules(Frozen):
     reference_down: Annotated[float, Field(ge=0, lt=1)]
     reference_years: Annotated[int, Field(ge=1, le=40)]
     frozen_z: float
-    flat_curvature: Change
+    flat_curvature: SignedFraction
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -79,27 +79,27 @@ class SignalRules(Frozen):
 
 class RegimeRules(Frozen):
     shock_points: Amount
-    unwind_fall: Change
-    unwind_year_change: Change
-    recovery_sales_change: Change
-    early_fall: Change
-    late_fall: Change
+    unwind_fall: SignedFraction
+    unwind_year_change: SignedFraction
+    recovery_sales_change: SignedFraction
+    early_fall: SignedFraction
+    late_fall: SignedFraction
 
 
 class PlateauRules(Frozen):
     points: dict[Component, Count]
-    slope_band: Share
-    curvature_floor: Change
+    slope_band: Proportion
+    curvature_floor: SignedFraction
     count_any_rise: bool
     moi_change_max: float
-    sales_change_min: Change
+    sales_change_min: SignedFraction
     policy_rise_max: float
     mortgage_rise_max: float
     z_max: float
-    rising_rates_cap: Share
-    forming: Share
-    prepare: Share
-    action: Share
+    rising_rates_cap: Proportion
+    forming: Proportion
+    prepare: Proportion
+    action: Proportion
     action_months: Months
     durable_months: Months
 
@@ -112,7 +112,7 @@ class PlateauRules(Frozen):
 
 
 class Ramp(Frozen):
-    weight: Share
+    weight: Proportion
     zero: float
     one: float
 
@@ -123,11 +123,11 @@ class LeverageRules(Frozen):
     days_on_market: Ramp
     sale_to_list_zero: float
     sale_to_list_one: float
-    balanced: Share
-    buyer: Share
-    range_slope: Share
-    range_origin: Share
-    range_spread: Share
+    balanced: Proportion
+    buyer: Proportion
+    range_slope: Proportion
+    range_origin: Proportion
+    range_spread: Proportion
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -142,7 +142,7 @@ class LeverageRules(Frozen):
 
 class Shock(Frozen):
     chance: Annotated[float, Field(ge=0, lt=1)]
-    effect: Change
+    effect: SignedFraction
     months: Annotated[int, Field(ge=1, le=30)]
 
 
@@ -150,17 +150,17 @@ class MonteCarloRules(Frozen):
     paths: Annotated[int, Field(ge=1000, le=1_000_000)]
     months: Annotated[int, Field(ge=24, le=120)]
     seed: Annotated[int, Field(ge=0, lt=2**32)]
-    strong_probability: Share
+    strong_probability: Proportion
     strong_drift: Drift
-    neutral_probability: Share
+    neutral_probability: Proportion
     neutral_drift: Drift
     weak_drift: Drift
-    volatility_cap: Share
+    volatility_cap: Proportion
     persistence_cap: Annotated[float, Field(ge=0, lt=1)]
     baseline_chance_months: Months
     stress_chance_months: Months
-    binding_probability: Share
-    binding_leverage: Share
+    binding_probability: Proportion
+    binding_leverage: Proportion
     shocks: Annotated[dict[str, Shock], Field(min_length=1)]
 
     @model_validator(mode="after")
@@ -172,9 +172,9 @@ class MonteCarloRules(Frozen):
 
 class RegretRules(Frozen):
     months: Months
-    missed_gain: Share
-    comfortable_gds: Share
-    stretched_gds: Share
+    missed_gain: Proportion
+    comfortable_gds: Proportion
+    stretched_gds: Proportion
     stretched_weight: Annotated[float, Field(ge=1)]
     band: Annotated[float, Field(gt=0, le=1)]
 
@@ -186,17 +186,17 @@ class RegretRules(Frozen):
 
 
 class DecisionRules(Frozen):
-    min_probability: Share
-    min_leverage: Share
-    conviction_probability: Share
-    conviction_leverage: Share
-    conviction_rms: Share
+    min_probability: Proportion
+    min_leverage: Proportion
+    conviction_probability: Proportion
+    conviction_leverage: Proportion
+    conviction_rms: Proportion
 
 
 class GuardRules(Frozen):
     streak_months: Count
     listings_year_change_max: float
-    slope_min: Change
+    slope_min: SignedFraction
     held_months: Annotated[int, Field(ge=1, le=23)]
     condo_first_months: Months
     overdue_days: Count
@@ -204,9 +204,9 @@ class GuardRules(Frozen):
 
 
 class ConfidenceRules(Frozen):
-    stand_in_factor: Share
-    high: Share
-    medium: Share
+    stand_in_factor: Proportion
+    high: Proportion
+    medium: Proportion
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -225,10 +225,10 @@ class Temperament(Frozen):
 
 
 class BuyerDefaults(Frozen):
-    down_share: Share
+    down_share: Proportion
     amortization_years: Annotated[int, Field(ge=1, le=30)]
     horizon_years: Annotated[int, Field(ge=1, le=30)]
-    property_tax_share: Share
+    property_tax_share: Proportion
     heat: Amount
     condo_fee: dict[Segment, Amount]
     closing_costs: Amount
@@ -253,14 +253,14 @@ class TurnRules(Frozen):
     window_months: Annotated[int, Field(ge=1, le=12)]
     price_months: Annotated[int, Field(ge=1, le=23)]
     rate_months: Months
-    slope_min: Change
+    slope_min: SignedFraction
     listings_change_max: float
     rate_rise_max: float
     correction_fall: Annotated[float, Field(gt=-1, le=0)]
     correction_months: Months
     confirm_months: Months
     open_months: Months
-    break_slope: Change
+    break_slope: SignedFraction
     break_fall: Annotated[float, Field(gt=-1, le=0)]
 
     @model_validator(mode="after")
@@ -271,13 +271,13 @@ class TurnRules(Frozen):
 
 class YearOnYearRules(Frozen):
     moi_change_max: float
-    sales_change_min: Change
-    flat_band: Share
+    sales_change_min: SignedFraction
+    flat_band: Proportion
     least_months: Months | None = None  # None, as release 2 decided: a gap in the last 15 months gives no decision
 
 
 class OwningRules(Frozen):
-    conviction_growth: Change
+    conviction_growth: SignedFraction
 
 
 class PrecedentRules(Frozen):

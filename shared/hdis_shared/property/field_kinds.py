@@ -13,7 +13,7 @@ from hdis_shared.property.deadlines import Moment
 _TIME = re.compile(r"(?:[t ]|, | at )(\d\d?)(?=:| ?[ap])(?::(\d\d))?(?::\d\d)? ?(?:([ap])\.?m\.?)?$")
 
 
-class Answer(YesNo):
+class YesNoOrUnstated(YesNo):
     """Yes, no or not stated, so its flag takes a value."""
 
     box = "choice"

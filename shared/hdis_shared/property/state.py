@@ -9,12 +9,12 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.forms.common import DOWN_PAYMENT, PRICE, PRIME, PROPERTY_TAX, RATE
 from hdis_shared.forms.fields import Choice, Day, Dollars, DollarsOrShare, Lines, Percent, Text, Whole
 from hdis_shared.property.deadlines import DeadlineName, Moment
-from hdis_shared.property.field_kinds import Answer, DayAndHour
+from hdis_shared.property.field_kinds import DayAndHour, YesNoOrUnstated
 from hdis_shared.property.sales import Dwelling, Sale
 
-Section = Literal["details", "comparables", "loan", "insurance", "inspection", "certificate", "checklist", "undo"]
+SectionName = Literal["details", "comparables", "loan", "insurance", "inspection", "certificate", "checklist", "undo"]
 Severity = Literal["minor", "major", "safety", "deal_breaker"]
-Figure = Literal[
+FigureName = Literal[
     "loan", "insurance_premium", "land_transfer_tax", "monthly_cost", "cash_to_bring", "estimate", "walk_away"
 ]
 _SEVERITIES = {"minor": "Minor", "major": "Major", "safety": "A safety hazard", "deal_breaker": "A deal-breaker"}
@@ -65,10 +65,10 @@ class InsuranceQuote(Frozen):
     deductible: Annotated[float | None, _LIMIT.but(label="Deductible", example="1000", smallest=50)] = None
     liability: Annotated[float | None, _LIMIT.but(label="Liability limit", example="2000000")] = None
     contents: Annotated[float | None, _LIMIT.but(label="Contents limit")] = None
-    sewer_backup: Annotated[bool | None, Answer("Sewer back-up")] = None
-    overland_water: Annotated[bool | None, Answer("Overland water")] = None
+    sewer_backup: Annotated[bool | None, YesNoOrUnstated("Sewer back-up")] = None
+    overland_water: Annotated[bool | None, YesNoOrUnstated("Overland water")] = None
     rebuild_limit: Annotated[float | None, _LIMIT.but(label="Rebuild limit", example="600000")] = None
-    guaranteed_replacement: Annotated[bool | None, Answer("Guaranteed replacement")] = None
+    guaranteed_replacement: Annotated[bool | None, YesNoOrUnstated("Guaranteed replacement")] = None
     improvements: Annotated[float | None, _LIMIT.but(label="Improvements limit")] = None
     loss_assessment: Annotated[float | None, _LIMIT.but(label="Loss assessment limit")] = None
     deductible_assessment: Annotated[float | None, _LIMIT.but(label="Deductible assessment limit")] = None
@@ -95,10 +95,10 @@ class Certificate(Frozen):
     special_assessment: Annotated[float | None, _OWED.but(label="Special assessment on this unit")] = None
     fee_rise: Annotated[float | None, Percent("Coming rise in the fee", "0 for none.", smallest=0.5, most=500)] = None
     building_deductible: Annotated[float | None, _OWED.but(label="Deductible a by-law passes to owners")] = None
-    reserve_short: Annotated[bool | None, Answer("Reserve fund short of its study")] = None
-    study_outdated: Annotated[bool | None, Answer("Study over three years old")] = None
-    lawsuits: Annotated[bool | None, Answer("Lawsuits")] = None
-    kitec: Annotated[bool | None, Answer("Kitec plumbing")] = None
+    reserve_short: Annotated[bool | None, YesNoOrUnstated("Reserve fund short of its study")] = None
+    study_outdated: Annotated[bool | None, YesNoOrUnstated("Study over three years old")] = None
+    lawsuits: Annotated[bool | None, YesNoOrUnstated("Lawsuits")] = None
+    kitec: Annotated[bool | None, YesNoOrUnstated("Kitec plumbing")] = None
     entered: date | None = None
     price_then: float | None = None
 
@@ -107,7 +107,7 @@ class Removed(Frozen):
     """What one removal took, kept so that it can be put back."""
 
     change: int  # its place in the property's history
-    section: Section
+    section: SectionName
     sales: tuple[Sale, ...] = ()
     insurance_quotes: tuple[InsuranceQuote, ...] = ()
     findings: tuple[Finding, ...] = ()
@@ -116,14 +116,14 @@ class Removed(Frozen):
 class Moved(Frozen):
     """What a change did to a figure or a deadline."""
 
-    name: Figure | DeadlineName
+    name: FigureName | DeadlineName
     before: float | Moment | None
     after: float | Moment | None
 
 
 class Change(Frozen):
     at: datetime
-    section: Section
+    section: SectionName
     keys: tuple[str, ...] = ()
     moved: tuple[Moved, ...] = ()
 

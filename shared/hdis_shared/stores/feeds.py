@@ -40,7 +40,7 @@ MIGRATIONS = [
     ],
 ]
 Subject = Literal["feed.degraded", "feed.recovered"]
-Outcome = Literal["stored", "absent", "refused", "failed"]
+AskOutcome = Literal["stored", "absent", "refused", "failed"]
 
 
 class FeedEvent(NamedTuple):
@@ -51,7 +51,7 @@ class FeedEvent(NamedTuple):
 
 class Ask(NamedTuple):
     at: datetime
-    outcome: Outcome
+    outcome: AskOutcome
     problem: str | None = None
 
 

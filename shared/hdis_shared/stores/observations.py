@@ -27,7 +27,7 @@ class Run(NamedTuple):
     as_of: date
 
 
-class Details(NamedTuple):
+class FileDetails(NamedTuple):
     """What is kept of a file beside the observations that it added."""
 
     kind: str
@@ -161,7 +161,7 @@ class ObservationStore:
         choose: Callable[[list[Observation]], Sequence[Observation]],
         ingredients: Sequence[Ingredient] = (),
         since: date = date.min,
-        details: Details | None = None,
+        details: FileDetails | None = None,
     ) -> Sequence[Observation]:
         """Store what `choose` picks, given the rows of `series` stored `since`. All or nothing: it may raise."""
         with self._db.write() as db:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from hdis_shared.tables.grid import Cell
 
-Unit = Literal["$", "%", ""]
+UnitSign = Literal["$", "%", ""]
 
 MISSING = {"", "-", "--", "–", "—", "..", "...", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "\\n"}  # noqa: RUF001
 _SCALES = {"k": 1_000, "thousand": 1_000, "m": 1_000_000, "mil": 1_000_000, "million": 1_000_000}
@@ -30,7 +30,7 @@ def is_missing(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.lower() in MISSING
 
 
-def unit_in(text: str) -> Unit:
+def unit_in(text: str) -> UnitSign:
     """Of text in lower case."""
     return "%" if re.search(_PERCENT, text) else "$" if re.search(rf"{_DOLLARS}|\d ?{_SCALE.pattern}", text) else ""
 

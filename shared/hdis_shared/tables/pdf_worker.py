@@ -22,8 +22,8 @@ _WORD_GAP = 0.2  # of the height of a letter
 _LINE_DRIFT = 0.45
 _RECTANGLE_POINTS = 5
 _FAR_AWAY = 100_000
-Box = tuple[float, float, float, float]  # left, bottom, right, top
-_EVERYWHERE: Box = (-1e9, -1e9, 1e9, 1e9)
+Rectangle = tuple[float, float, float, float]  # left, bottom, right, top
+_EVERYWHERE: Rectangle = (-1e9, -1e9, 1e9, 1e9)
 
 
 def main() -> int:
@@ -125,10 +125,10 @@ def _hidden_text(page: Any) -> list[Any]:
     return hidden + [text[0] for text, gone in zip(texts, covered, strict=True) if gone]
 
 
-def _flatten(items: list[Any], matrix: Any, clip: Box) -> Iterator[tuple[Any, bool, Box, Box]]:
+def _flatten(items: list[Any], matrix: Any, clip: Rectangle) -> Iterator[tuple[Any, bool, Rectangle, Rectangle]]:
     """Text and opaque rectangles in painting order, each with its bounds and clip on the page."""
     nested = matrix != pdfium.PdfMatrix()
-    place: Callable[[Box], Box] = (lambda box: matrix.on_rect(*box)) if nested else (lambda box: box)
+    place: Callable[[Rectangle], Rectangle] = (lambda box: matrix.on_rect(*box)) if nested else (lambda box: box)
     for item in items:
         kind = raw.FPDFPageObj_GetType(item)
         if kind == raw.FPDF_PAGEOBJ_FORM:
@@ -156,13 +156,13 @@ def _is_opaque_rectangle(path: Any) -> bool:
     )
 
 
-def _bounds(item: Any) -> Box:
+def _bounds(item: Any) -> Rectangle:
     left, bottom, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
     raw.FPDFPageObj_GetBounds(item, left, bottom, right, top)
     return left.value, bottom.value, right.value, top.value
 
 
-def _clip(item: Any) -> Box:
+def _clip(item: Any) -> Rectangle:
     clip, box = raw.FPDFPageObj_GetClipPath(item), _EVERYWHERE
     x, y = ctypes.c_float(), ctypes.c_float()
     for path in range(raw.FPDFClipPath_CountPaths(clip)):
@@ -176,7 +176,7 @@ def _clip(item: Any) -> Box:
     return box
 
 
-def _overlap(a: Box, b: Box) -> Box:
+def _overlap(a: Rectangle, b: Rectangle) -> Rectangle:
     return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
 
 

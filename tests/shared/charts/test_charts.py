@@ -16,10 +16,10 @@ from hdis_shared.charts import (
     Band,
     Bars,
     Chart,
-    Grid,
     Line,
     Mark,
     Markers,
+    MarkGrid,
     Note,
     Spell,
     Threshold,
@@ -53,7 +53,7 @@ def everything(text):
     series = [Bars(text, [1] * 5), Bars("b", [2] * 5), Line(text, [1] * 5), Markers(text, [2] * 5, Mark(letter="B"))]
     return [
         Chart(text, text, MONTHS, series, [Threshold(1, text), Band(0, 2, text)], right=40).svg(),
-        Grid(text, text, MONTHS, {text: [text, None] * 2 + [text]}, {text: Mark("cross")}, left=80).svg(),
+        MarkGrid(text, text, MONTHS, {text: [text, None] * 2 + [text]}, {text: Mark("cross")}, left=80).svg(),
     ]
 
 
@@ -130,7 +130,7 @@ def test_nothing_to_draw_says_so():
 
 def test_a_grid_marks_each_cell_and_names_each_mark():
     marks = {"yes": Mark("square"), "no": Mark("dot")}
-    root = ElementTree.fromstring(Grid("T", "D", MONTHS[:3], {"Sales": ["yes", None, "yes"]}, marks).svg())
+    root = ElementTree.fromstring(MarkGrid("T", "D", MONTHS[:3], {"Sales": ["yes", None, "yes"]}, marks).svg())
     assert (len(find(root, "polygon")), len(find(root, "circle"))) == (2 + 1, 0 + 1)
     assert {"Sales", "yes", "no"} <= set(texts(root))
 
@@ -140,7 +140,7 @@ def test_a_grid_marks_each_cell_and_names_each_mark():
     [
         (lambda: draw(Line("a", [1])), "1 values for 5 periods"),
         (lambda: draw(Line("a", [1, 2]), periods=["2024-02", "2024-01"]), "oldest first"),
-        (lambda: Grid("T", "D", MONTHS[:1], {"row": ["x"]}, {}), "no mark: x"),
+        (lambda: MarkGrid("T", "D", MONTHS[:1], {"row": ["x"]}, {}), "no mark: x"),
     ],
 )
 def test_a_malformed_chart_is_refused(build, message):

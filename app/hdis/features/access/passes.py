@@ -16,7 +16,7 @@ from hdis_shared.base.settings import Settings
 OWNER_STAYS = timedelta(days=30)  # from signing in
 BUYER_STAYS = timedelta(days=90)  # from the last visit, since a buyer has no password to come back with
 INVITATION_LASTS = timedelta(days=7)
-Kind = Literal["session", "invitation"]
+PassKind = Literal["session", "invitation"]
 _MIGRATIONS = [
     [
         "CREATE TABLE passes (key TEXT PRIMARY KEY, kind TEXT NOT NULL, buyer TEXT, sample INTEGER NOT NULL, "
@@ -27,7 +27,7 @@ _LIVE = "SELECT kind, buyer, expires FROM passes WHERE expires > ? AND (buyer IS
 
 
 class Pass(NamedTuple):
-    kind: Kind
+    kind: PassKind
     buyer: str | None  # None is the owner
     expires: datetime
 
@@ -42,11 +42,11 @@ class Passes:
     def __init__(self, settings: Settings, secret: str) -> None:
         self._settings, self._secret = settings, secret
 
-    def issue(self, kind: Kind, buyer: str | None) -> tuple[str, Pass]:
+    def issue(self, kind: PassKind, buyer: str | None) -> tuple[str, Pass]:
         with _database(self._settings, create=True).write() as db:
             return self._issue(db, kind, buyer)
 
-    def find(self, kind: Kind, token: str) -> Pass | None:
+    def find(self, kind: PassKind, token: str) -> Pass | None:
         with _database(self._settings).read() as db:
             return self._find(db, kind, token)
 
@@ -69,7 +69,7 @@ class Passes:
     def end(self, token: str) -> None:
         _delete(self._settings, "key = ?", self._key(token))
 
-    def _issue(self, db: Connection, kind: Kind, buyer: str | None) -> tuple[str, Pass]:
+    def _issue(self, db: Connection, kind: PassKind, buyer: str | None) -> tuple[str, Pass]:
         lasts = INVITATION_LASTS if kind == "invitation" else OWNER_STAYS if buyer is None else BUYER_STAYS
         token, now = secrets.token_hex(20), clock.now()  # a link that ends in a dash is cut short by some apps
         row = self._key(token), kind, buyer, self._settings.sample, (now + lasts).timestamp()
@@ -77,7 +77,7 @@ class Passes:
         db.execute("INSERT INTO passes VALUES (?, ?, ?, ?, ?)", row)
         return token, Pass(kind, buyer, now + lasts)
 
-    def _find(self, db: Connection, kind: Kind, token: str) -> Pass | None:
+    def _find(self, db: Connection, kind: PassKind, token: str) -> Pass | None:
         return next(iter(_live(db, self._settings, "kind = ? AND key = ?", kind, self._key(token))), None)
 
     def _key(self, token: str) -> str:

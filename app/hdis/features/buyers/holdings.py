@@ -14,7 +14,7 @@ from hdis.features.quotes import store as quotes
 from hdis_services import notify
 from hdis_services.notify.models import SecretChannel
 from hdis_shared.base.database import BEFORE_UPGRADE
-from hdis_shared.base.erasing import Values, Where, count_rows, erase_rows, read_rows, with_earlier_formats
+from hdis_shared.base.erasing import ColumnValues, Where, count_rows, erase_rows, read_rows, with_earlier_formats
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import decode
@@ -44,10 +44,10 @@ def holdings(settings: Settings, buyer: str) -> list[Holding]:
     channels = _Channels(notify.ChannelBook(settings), buyer)
     homes = settings.home / properties.FILE_NAME
 
-    def own() -> Values:
+    def own() -> ColumnValues:
         return {"buyer": buyer}
 
-    def news() -> Values:
+    def news() -> ColumnValues:
         held = read_rows(homes, properties.BUYERS_ROWS, own())["properties"] if homes.exists() else []
         return {
             "buyer": buyer,
@@ -72,7 +72,7 @@ def holdings(settings: Settings, buyer: str) -> list[Holding]:
 class _Rows:
     store: Path
     where: Where
-    values: Callable[[], Values]
+    values: Callable[[], ColumnValues]
     nouns: dict[str, str]  # of the tables worth counting
 
     def counts(self) -> dict[str, int]:

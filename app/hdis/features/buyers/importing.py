@@ -19,7 +19,7 @@ from hdis_shared.stores.enrolling import changing_buyers, save_together
 MOST_PROBLEMS = 50  # that are spelled out
 
 
-class Imported(Frozen):
+class ImportedBuyers(Frozen):
     """Each buyer by their profile's name."""
 
     added: list[str]
@@ -31,7 +31,7 @@ class Imported(Frozen):
         return f"{len(self.added):,} added, {len(self.changed):,} changed and {len(self.unchanged):,} unchanged."
 
 
-def import_buyers(home: Home, content: bytes, name: str) -> Imported:
+def import_buyers(home: Home, content: bytes, name: str) -> ImportedBuyers:
     """A row is about the buyer with its id, or else with its name. An empty cell clears a value."""
     rows = read_table(content, name)
     with changing_buyers(home.settings):
@@ -53,7 +53,7 @@ def import_buyers(home: Home, content: bytes, name: str) -> Imported:
 class _Plan:
     def __init__(self, home: Home) -> None:
         self.files: dict[Path, bytes] = {}
-        self.result = Imported(added=[], changed=[], unchanged=[])
+        self.result = ImportedBuyers(added=[], changed=[], unchanged=[])
         self._folder = home.settings.buyers
         present = [file for file in home.roster() if file.path.exists()]
         by_any_case = {file.name.casefold(): file for file in present}

@@ -15,21 +15,21 @@ TODAY = Request()
 
 
 @dataclass(frozen=True)
-class Outcome:
+class BuyerOutcome:
     who: ProfileFile
     case: Situation
     assessment: Assessment | None = None
     problem: str | None = None  # why there is no assessment, and the cure
 
 
-def decide_all(home: Home, request: Request = TODAY, *, only: Collection[str] | None = None) -> list[Outcome]:
+def decide_all(home: Home, request: Request = TODAY, *, only: Collection[str] | None = None) -> list[BuyerOutcome]:
     """Each live decision is recorded. `only` holds ids."""
     if _is_live(home, request):
         home.enrol()  # once: it reads every profile
     return _for_each(home, request, _decide, only)
 
 
-def assess_all(home: Home, request: Request = TODAY) -> list[Outcome]:
+def assess_all(home: Home, request: Request = TODAY) -> list[BuyerOutcome]:
     """By rules alone, and nothing is recorded."""
     return _for_each(home, request, Situation.assess, None)
 
@@ -45,17 +45,17 @@ def _is_live(home: Home, request: Request) -> bool:
 
 def _for_each(
     home: Home, request: Request, work: Callable[[Situation], Assessment], only: Collection[str] | None
-) -> list[Outcome]:
+) -> list[BuyerOutcome]:
     """All share one reading of the market."""
     basis = home.basis(as_of=request.as_of, policy=load_policy(request.policy) if request.policy else None)
     pipeline = home.pipeline(basis)
 
-    def outcome(who: ProfileFile) -> Outcome:
+    def outcome(who: ProfileFile) -> BuyerOutcome:
         buyer = looking_at(Buyer(id=who.id, profile=who.profile), request.segment, request.area)
         case = Situation(home, pipeline, buyer, basis.day, _is_live(home, request))
         try:
-            return Outcome(who, case, problem=who.error) if who.error else Outcome(who, case, work(case))
+            return BuyerOutcome(who, case, problem=who.error) if who.error else BuyerOutcome(who, case, work(case))
         except NotEnoughDataError as error:
-            return Outcome(who, case, problem=str(error))
+            return BuyerOutcome(who, case, problem=str(error))
 
     return [outcome(who) for who in home.roster() if only is None or who.id in only]

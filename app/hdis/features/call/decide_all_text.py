@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from hdis.features.call import decide_text as decision
-from hdis.features.call.decide_all import Outcome
+from hdis.features.call.decide_all import BuyerOutcome
 from hdis.terminal.layout import columns, paragraph
 from hdis_shared.base.formats import capital, counted, day_name, listed
 from hdis_shared.wording import call
@@ -14,7 +14,7 @@ from hdis_shared.wording.notices import SYNTHETIC, stale_warning
 _NAMES_SHOWN = 5
 
 
-def as_json(outcomes: Sequence[Outcome]) -> str:
+def as_json(outcomes: Sequence[BuyerOutcome]) -> str:
     """What `hdis decide --json` gives for each, with `error` added. A buyer with no decision has only those two."""
     rows = [
         (json.loads(decision.as_json(each.assessment)) if each.assessment else {"buyer": {"id": each.who.id}})
@@ -24,7 +24,7 @@ def as_json(outcomes: Sequence[Outcome]) -> str:
     return json.dumps(rows, indent=2)
 
 
-def as_text(outcomes: Sequence[Outcome]) -> str:
+def as_text(outcomes: Sequence[BuyerOutcome]) -> str:
     case, decided = outcomes[0].case, [each.assessment for each in outcomes if each.assessment]
     notices = [*dict.fromkeys(stale_warning(state.data) for state in decided), case.settings.sample and SYNTHETIC]
     table = columns([("Buyer", "Call", "Market"), *map(_row, outcomes)], "<<<", indent="")
@@ -33,7 +33,7 @@ def as_text(outcomes: Sequence[Outcome]) -> str:
     return "\n".join([*(paragraph(notice) for notice in notices if notice), *table, "", closing])
 
 
-def problems(outcomes: Sequence[Outcome]) -> str:
+def problems(outcomes: Sequence[BuyerOutcome]) -> str:
     """Each said once, with those whom it stopped."""
     stopped: dict[str, list[str]] = {}
     for each in outcomes:
@@ -42,7 +42,7 @@ def problems(outcomes: Sequence[Outcome]) -> str:
     return "\n".join(f"No decision for {_some(names)}. {problem}" for problem, names in stopped.items())
 
 
-def _row(outcome: Outcome) -> tuple[str, str, str]:
+def _row(outcome: BuyerOutcome) -> tuple[str, str, str]:
     if (state := outcome.assessment) is None:
         return outcome.who.name, "No decision", ""
     return outcome.who.name, call.title(state), capital(market_of(state.segment, state.figures_area))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hdis_shared.model.assessment import Assessment, need
 
 
-class Row(NamedTuple):
+class RegretRow(NamedTuple):
     part: str  # its key in `Regret.parts`
     label: str
     dollars: int
@@ -17,7 +17,7 @@ class Row(NamedTuple):
 class Side(NamedTuple):
     title: str
     weighted_by: str
-    rows: tuple[Row, ...]
+    rows: tuple[RegretRow, ...]
 
     @property
     def share(self) -> int:
@@ -45,9 +45,9 @@ def sides(state: Assessment) -> tuple[Side, Side]:
     waiting = dict.fromkeys(("lost_discount", "rent", "missed_gain"), fomo)
     shares = _percents({part: regret.parts[part] * weight for part, weight in (buying | waiting).items()})
 
-    def rows(weights: dict[str, float]) -> tuple[Row, ...]:
+    def rows(weights: dict[str, float]) -> tuple[RegretRow, ...]:
         return tuple(
-            Row(part, labels[part], round(regret.parts[part]), weights[part], shares[part]) for part in weights
+            RegretRow(part, labels[part], round(regret.parts[part]), weights[part], shares[part]) for part in weights
         )
 
     stretched = ", and how far the payments stretch you" if regret.stress_weight > 1 else ""

@@ -6,7 +6,7 @@ from hdis.features.call.price_history import PriceHistory
 from hdis_shared import charts
 from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.base.formats import dollars
-from hdis_shared.charts import Area, Chart, Line, Note
+from hdis_shared.charts import Chart, Line, Note, Shading
 from hdis_shared.model.simulation import PrecedentOutcome
 
 MONTHS_BEFORE = 36
@@ -33,7 +33,7 @@ def risk_chart(history: PriceHistory, found: PrecedentOutcome) -> Chart:
         tick=charts.thousands,
         notes=[Note(today, now, f"Now {charts.rounded_thousands(now)}")],
         areas=[
-            Area(f"1 in 4: {charts.rounded_thousands(bad)}", level, quarter, charts.RED, 0.3),
-            Area(f"1 in 10: {charts.rounded_thousands(worse)}", quarter, tenth, charts.RED, 0.13),
+            Shading(f"1 in 4: {charts.rounded_thousands(bad)}", level, quarter, charts.RED, 0.3),
+            Shading(f"1 in 10: {charts.rounded_thousands(worse)}", quarter, tenth, charts.RED, 0.13),
         ],
     )

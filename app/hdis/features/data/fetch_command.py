@@ -77,10 +77,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _fetch(args: argparse.Namespace, feeds: list[str], *, older: bool) -> list["Fetched"]:
     from hdis.features.data.fetch import fetch
-    from hdis.features.data.fetch_text import Bars, report
+    from hdis.features.data.fetch_text import ProgressBars, report
     from hdis.home import Home
 
-    with closing(Bars()) as bars:
+    with closing(ProgressBars()) as bars:
         results = fetch(Home.from_env(), feeds, args.now, older, bars.show)
     for result in results:
         report(result, quiet=args.json)

@@ -31,7 +31,7 @@ def ask_about_terms(settings: Settings, feeds: Sequence[str], *, accepted: bool)
         accept_terms(settings)
 
 
-class Bars:
+class ProgressBars:
     def __init__(self) -> None:
         self._bars: dict[str, tqdm[Never]] = {}
 

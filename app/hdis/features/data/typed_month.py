@@ -65,7 +65,7 @@ class FormError(FieldError):
         self.forceable = forceable
 
 
-Figures = dict[str, tuple[str, date, float]]  # by the box it was typed in: series, period and value
+TypedFigures = dict[str, tuple[str, date, float]]  # by the box it was typed in: series, period and value
 
 
 def type_month(home: Home, form: Mapping[str, str], force: bool = False) -> Imported:
@@ -78,7 +78,7 @@ def type_month(home: Home, form: Mapping[str, str], force: bool = False) -> Impo
         {k: v for k, v in read_values(fields, _only(fields, form)).items() if v is not None}
     )
     month, today = month_of(typed.month), home.today()
-    figures: Figures = {}
+    figures: TypedFigures = {}
     for series, value in typed:
         if series in SERIES and value is not None:
             daily = SERIES[series].step == "day"
@@ -122,7 +122,7 @@ def type_prices(home: Home, form: Mapping[str, str], force: bool = False) -> Imp
     lines, least = typed.prices.splitlines(), home.policy().history.price_months
     if len(lines) < least:
         raise FormError({"prices": f"A call needs {least} months or more, one on each line. This is {len(lines)}."})
-    first, figures = month_of(typed.last_month) - len(lines) + 1, Figures()
+    first, figures = month_of(typed.last_month) - len(lines) + 1, TypedFigures()
     for place, line in enumerate(lines):
         try:
             figures[f"line {place + 1}"] = PRICES[0], month_start(first + place), _PRICE.parse(line)
@@ -139,7 +139,7 @@ def _only(fields: Fields, form: Mapping[str, str]) -> dict[str, str]:
     return {key: form[key] for key in fields if key in form}
 
 
-def _store(home: Home, whose: Whose, figures: Figures, force: bool) -> Imported:
+def _store(home: Home, whose: Whose, figures: TypedFigures, force: bool) -> Imported:
     if not figures:
         raise FormError({"all": "No figure was typed, so nothing was added."})
     figures, notes = _joined(home, whose.segment, figures)
@@ -160,7 +160,7 @@ def _reading(whose: Whose, series: str, period: date, value: float) -> Reading:
     return Reading(series, whose.segment if SERIES[series].by_segment else "", area, period, value)
 
 
-def _joined(home: Home, segment: Segment, figures: Figures) -> tuple[Figures, tuple[str, ...]]:
+def _joined(home: Home, segment: Segment, figures: TypedFigures) -> tuple[TypedFigures, tuple[str, ...]]:
     """CREA rewrites its history each month. So a few new prices carry on the stored ones by their change alone."""
     prices = sorted((period, key) for key, (series, period, _) in figures.items() if series in PRICES)
     if not prices or len(prices) >= home.policy().history.price_months:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hdis.features.doctor import install
-from hdis.features.doctor.report import AREAS, Area, Check, Report, anywhere
+from hdis.features.doctor.report import AREAS, Check, CheckArea, Report, anywhere
 from hdis.operate.opening import open_home
 from hdis_shared.base import clock
 from hdis_shared.base.errors import UserError
@@ -58,7 +58,7 @@ def _surroundings(settings: Settings) -> Iterator[Check]:
 
 
 @contextmanager
-def _surviving(report: Report, area: Area) -> Iterator[None]:
+def _surviving(report: Report, area: CheckArea) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # its message could hold anything, so only its kind is given

@@ -6,10 +6,15 @@ from typing import Literal, NamedTuple
 from hdis_shared.base.errors import Remedy
 from hdis_shared.data.imports import Shape
 
-Area = Literal["install", "home", "clock", "feeds"]
-State = Literal["ok", "skipped", "warning", "problem"]
-AREAS: dict[Area, str] = {"install": "The program", "home": "Your data", "clock": "The clock", "feeds": "Publishers"}
-STATES: dict[State, str] = {"ok": "Fine", "skipped": "Not checked", "warning": "Look", "problem": "Problem"}
+CheckArea = Literal["install", "home", "clock", "feeds"]
+CheckState = Literal["ok", "skipped", "warning", "problem"]
+AREAS: dict[CheckArea, str] = {
+    "install": "The program",
+    "home": "Your data",
+    "clock": "The clock",
+    "feeds": "Publishers",
+}
+STATES: dict[CheckState, str] = {"ok": "Fine", "skipped": "Not checked", "warning": "Look", "problem": "Problem"}
 SAFE = "It holds no names, amounts, folders or addresses, so it is safe to share."
 
 
@@ -18,9 +23,9 @@ def anywhere(cure: str) -> Remedy:
 
 
 class Check(NamedTuple):
-    area: Area
+    area: CheckArea
     name: str
-    state: State
+    state: CheckState
     found: str
     remedy: Remedy | None = None
 

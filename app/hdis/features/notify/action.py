@@ -32,7 +32,7 @@ class Listed(Channel):
     health: Health
 
 
-class Tested(Frozen):
+class TestedChannel(Frozen):
     channel: Channel
     sent: bool
     failure: Failure | None
@@ -107,7 +107,7 @@ def listing(home: Home, buyer: str | None = None, names: Mapping[str, str] | Non
     ]
 
 
-def send_test(home: Home, channel_id: str | None = None, buyer: str | None = None) -> list[Tested]:
+def send_test(home: Home, channel_id: str | None = None, buyer: str | None = None) -> list[TestedChannel]:
     """To one channel, or to all that `listing` gives. It needs no service."""
     channels = _hearing_of(home, buyer)
     if channel_id:
@@ -117,7 +117,7 @@ def send_test(home: Home, channel_id: str | None = None, buyer: str | None = Non
     with ThreadPoolExecutor(16) as pool:
         failures = list(pool.map(Courier(home.settings).test, channels))
     return [
-        Tested(channel=_shown(channel), sent=not failure, failure=failure)
+        TestedChannel(channel=_shown(channel), sent=not failure, failure=failure)
         for channel, failure in zip(channels, failures, strict=True)
     ]
 

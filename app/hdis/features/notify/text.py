@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hdis.features.notify.action import Listed, Tested
+from hdis.features.notify.action import Listed, TestedChannel
 from hdis_services.notify import words
 from hdis_services.notify.models import Channel, Sender
 from hdis_shared.base.text import printable
@@ -29,7 +29,7 @@ def listing(channels: Sequence[Listed], sender: Sender | None, sample: bool) -> 
     return "\n\n".join([*blocks, _sending(sender, sample)])
 
 
-def tests(results: Sequence[Tested]) -> str:
+def tests(results: Sequence[TestedChannel]) -> str:
     return "\n".join(
         f"{each.channel.id}: {f'NOT SENT. {words.why_failed(each.failure)}' if each.failure else 'sent.'}"
         for each in results

@@ -18,12 +18,12 @@ class TestedReview(Review):
     tests: tuple[CopingTest, ...]  # empty with no mortgage rate, or a faulty profile
 
 
-class Tested(NamedTuple):
+class TestedProperty(NamedTuple):
     review: TestedReview
     rows: list[words.TestRow]
 
 
-def tested(review: Review, home: Home, pipeline: Pipeline) -> Tested:
+def tested(review: Review, home: Home, pipeline: Pipeline) -> TestedProperty:
     rows = []
     if review.money and (rate := review.money.mortgage_rate) is not None:
         with suppress(*FAULTS):  # the review names a faulty profile itself
@@ -32,4 +32,4 @@ def tested(review: Review, home: Home, pipeline: Pipeline) -> Tested:
             change = bad_change(household, precedent_prices_for(household, pipeline, home))
             tests = coping_tests(household, household.pricer.as_planned(), change)
             rows = words.test_rows(household, tests, (), change)
-    return Tested(TestedReview(**dict(review), tests=tuple(row.test for row in rows)), rows)
+    return TestedProperty(TestedReview(**dict(review), tests=tuple(row.test for row in rows)), rows)

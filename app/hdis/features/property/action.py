@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from hdis.features.plan.of_property import Tested, tested
+from hdis.features.plan.of_property import TestedProperty, tested
 from hdis.features.property import surroundings
 from hdis.features.quotes.action import prime_for
 from hdis.features.quotes.store import QuoteBook
@@ -106,7 +106,7 @@ class Properties:
         around = replace(self._around, quotes=self.quotes)
         return [journey.glance(state, around) or self.review(state.token) for state in self.states()]
 
-    def tested(self, review: Review) -> Tested:
+    def tested(self, review: Review) -> TestedProperty:
         """With the plan's tests at this home's own figures."""
         return tested(review, self.home, self._pipeline)
 

@@ -24,7 +24,7 @@ _DETAILS = {
     "the agreement's own dates": fields.OWN_DATES,
 }
 _FLAGS = {**fields.SALE, **fields.COVER, **fields.FINDING, **fields.CERTIFICATE, **QUOTE_FIELDS, **fields.DETAILS}
-Run = Callable[[argparse.Namespace], None]
+Subcommand = Callable[[argparse.Namespace], None]
 
 
 def register(commands: Commands) -> None:
@@ -32,7 +32,9 @@ def register(commands: Commands) -> None:
     parser = commands.add_parser("property", help=summary, description=f"{summary.capitalize()}.")
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def verb(name: str, summary: str, run: Run, *, one: bool = True, as_json: bool = True) -> argparse.ArgumentParser:
+    def verb(
+        name: str, summary: str, run: Subcommand, *, one: bool = True, as_json: bool = True
+    ) -> argparse.ArgumentParser:
         parser = add_command(verbs, name, summary, run)
         if one:
             parser.add_argument("name", metavar="ID", help="what you call the property")
@@ -63,8 +65,8 @@ def register(commands: Commands) -> None:
         parser.set_defaults(sheet=name)
 
 
-def _register_entries(verb: Callable[[str, str, Run], argparse.ArgumentParser]) -> None:
-    def entry(name: str, summary: str, run: Run, file: str) -> argparse.ArgumentParser:
+def _register_entries(verb: Callable[[str, str, Subcommand], argparse.ArgumentParser]) -> None:
+    def entry(name: str, summary: str, run: Subcommand, file: str) -> argparse.ArgumentParser:
         parser = verb(name, summary, run)
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=f"{file}; or give one in flags")
         return parser

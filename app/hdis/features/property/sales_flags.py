@@ -9,7 +9,7 @@ from hdis_shared.base.errors import UserError, quoted
 
 if TYPE_CHECKING:
     from hdis_services.journey import SalesFile
-    from hdis_services.journey.models.reading import Question
+    from hdis_services.journey.models.reading import SheetQuestion
 
 _UNREAD = "ignore"
 
@@ -57,7 +57,7 @@ def _column(pair: str) -> tuple[str, str | None]:
     return theirs, None if meaning == _UNREAD else {"segment": "home_type", "type": "home_type"}.get(meaning, meaning)
 
 
-def _cure(question: "Question") -> str:
+def _cure(question: "SheetQuestion") -> str:
     return {
         "column": f'Say which, like --column "{question.subject}=Your heading".',
         "status": f'Say so with --sold-status "{question.subject}" or --unsold-status "{question.subject}".',

@@ -33,7 +33,7 @@ _LISTED = 200  # of the sales, and of what was left out
 _COLUMN, _STATUS = "column:", "status:"
 
 
-class Source(NamedTuple):
+class SalesSource(NamedTuple):
     content: bytes
     name: str
 
@@ -49,19 +49,19 @@ class Source(NamedTuple):
         return [encoded[start : start + _PIECE] for start in range(0, len(encoded), _PIECE)]
 
 
-def _source(form: Form) -> Source:
+def _source(form: Form) -> SalesSource:
     name = form["sales-name"][:200] or _PASTED
     if uploads := form.files("sales-file"):
-        return Source(uploads[0].content, uploads[0].name)
+        return SalesSource(uploads[0].content, uploads[0].name)
     if pieces := form.all("sales-piece"):
         try:
-            return Source(base64.b64decode("".join(pieces)), name)
+            return SalesSource(base64.b64decode("".join(pieces)), name)
         except (binascii.Error, ValueError):
             raise UserError("The file was damaged on its way. Choose it again.") from None
     pasted = form.typed.get("sales-pasted", "")  # untrimmed, as its first heading may be an empty cell
     if not pasted.strip():
         raise UserError("Paste some rows with their headings, or choose a file.")
-    return Source(pasted.encode(errors="replace"), name)
+    return SalesSource(pasted.encode(errors="replace"), name)
 
 
 def _corrections(form: Form) -> Corrections:

@@ -11,7 +11,7 @@ from hdis.pipeline import Pipeline
 from hdis_services import journey
 from hdis_services.journey import SalesFile
 from hdis_services.journey.models.advice import Offer
-from hdis_services.journey.models.reading import Reading
+from hdis_services.journey.models.reading import SheetReading
 from hdis_services.journey.words.fields import HOME, LOCATION
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.frozen import Frozen
@@ -25,12 +25,12 @@ from hdis_shared.property.store import PropertyStore
 class Value(Valuation):
     offer: Offer | None
     sample: bool
-    reading: Reading
+    reading: SheetReading
     notes: tuple[str, ...]  # what was left out of the file, in words
 
 
-class Tested(Trial):
-    reading: Reading
+class TestedValuation(Trial):
+    reading: SheetReading
     notes: tuple[str, ...]
     lesson: Lesson | None
 
@@ -39,13 +39,13 @@ class Learned(Lesson):
     history: tuple[Lesson, ...]  # oldest first, this one last
 
 
-class Request(Frozen):
+class ValueRequest(Frozen):
     typed: dict[str, object]  # the home's features
     as_of: date | None = None
     buyer: str | None = None
 
 
-def value(home: Home, file: SalesFile, request: Request, pipeline: Pipeline | None = None) -> Value:
+def value(home: Home, file: SalesFile, request: ValueRequest, pipeline: Pipeline | None = None) -> Value:
     features, day = journey.parse_home(HOME | LOCATION, request.typed), request.as_of or home.today()
     pipeline = pipeline or home.pipeline(home.basis())
     around = replace(
@@ -76,7 +76,7 @@ def learn(home: Home, sales: Sequence[Sale]) -> Learned:
     return Learned(**dict(lesson), history=tuple(store.lessons()))
 
 
-def try_out(home: Home, file: SalesFile, start: date, *, learning: bool = False) -> Tested:
+def try_out(home: Home, file: SalesFile, start: date, *, learning: bool = False) -> TestedValuation:
     """Learning sees only the sales before `start`, and each home only the benchmark as published by its day."""
     lesson = learn(home, [sale for sale in file.sales if sale.date < start]) if learning else None
     weights = journey.weights_on(start, PropertyStore(home.settings).lessons())
@@ -85,4 +85,4 @@ def try_out(home: Home, file: SalesFile, start: date, *, learning: bool = False)
     trial = journey.try_out(
         file.sales, start, weights, (lambda sale: published(sale.segment, sale.date)) if local else None
     )
-    return Tested(**dict(trial), reading=file.reading, notes=tuple(file.notes), lesson=lesson)
+    return TestedValuation(**dict(trial), reading=file.reading, notes=tuple(file.notes), lesson=lesson)

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
         print(learned.model_dump_json(indent=2) if args.json else text.learned_text(learned))
     else:
         with naming_flags(HOME | LOCATION):
-            found = value.value(home, file, value.Request(typed=features, as_of=args.as_of, buyer=args.buyer))
+            found = value.value(home, file, value.ValueRequest(typed=features, as_of=args.as_of, buyer=args.buyer))
         if args.chart:
             flags.write_file(args.chart, value_waterfall(found).svg().encode())
         print(found.model_dump_json(indent=2) if args.json else text.value_text(found))

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from hdis.features.property.advice_text import bullets
-from hdis.features.property.value import Learned, Tested, Value
+from hdis.features.property.value import Learned, TestedValuation, Value
 from hdis.features.property.waterfall import LEAST_SPAN
 from hdis.terminal.layout import columns, paragraph
 from hdis_services.journey.models.advice import Offer
-from hdis_services.journey.models.reading import Reading
+from hdis_services.journey.models.reading import SheetReading
 from hdis_services.journey.words import reading as reading_words
 from hdis_services.journey.words import value as words
 from hdis_shared.base.formats import counted, day_name, dollars, listed
@@ -18,7 +18,7 @@ _HALF_BAR = 14
 _UNREAD_NAMED = 12
 
 
-def reading_notes(reading: Reading) -> Iterator[str]:
+def reading_notes(reading: SheetReading) -> Iterator[str]:
     meanings = reading_words.MEANINGS
     read = [f"{each.heading} = {meanings[each.meaning].lower()}" for each in reading.columns if each.meaning]
     yield f"{reading_words.summary(reading)} Its columns: {'; '.join(read)}."
@@ -73,7 +73,7 @@ def value_text(value: Value) -> str:
     return "\n".join([*label, *read, "", *value_lines(value, value.offer)])
 
 
-def trial_text(trial: Tested) -> str:
+def trial_text(trial: TestedValuation) -> str:
     skipped = f" {trial.skipped:,} more had too few comparables." if trial.skipped else ""
     valued = f"Valued {counted(trial.count, 'sale')} from {day_name(trial.test_from)} on, each from earlier ones alone."
     notes = [words.lesson_line(trial.lesson)] if trial.lesson else []

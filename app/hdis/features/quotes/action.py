@@ -30,7 +30,7 @@ from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.policy.schema import Policy
 
 
-class Comparison(Ranking):
+class ComparedQuotes(Ranking):
     price: float
     down_payment: float
     insurance_premium: float  # part of the loan
@@ -48,7 +48,7 @@ def rank(
     market: Market,
     day: date,
     policy: Policy,
-) -> Comparison:
+) -> ComparedQuotes:
     """`typed` holds profile keys and `LOAN_OPTIONS`. A mistake in one of them is a `FieldError`."""
     profile, options = read_purchase(profile, typed, LOAN_OPTIONS)
     prime, leave_after, closing = prime_for(quotes, None, options["prime"]), options["leave_after"], options["closing"]
@@ -59,7 +59,7 @@ def rank(
     priced = Pricer(profile, going, rules, policy.buyer).as_planned()
     refuse_if_forbidden(priced, rules, day)
     ranking = rank_quotes(quotes, float(priced.closing.loan), priced.deal.years, day, prime, leave_after, closing)
-    return Comparison(
+    return ComparedQuotes(
         **dict(ranking),
         price=float(priced.deal.price),
         down_payment=float(priced.deal.down),
@@ -71,7 +71,7 @@ def rank(
     )
 
 
-def compare(home: Home, request: Request, file: Path | None, typed: Mapping[str, object]) -> Comparison:
+def compare(home: Home, request: Request, file: Path | None, typed: Mapping[str, object]) -> ComparedQuotes:
     """The quotes in `file`; with none, those kept for the buyer, on the loan kept with them."""
     if file:
         quotes, profile = load_quotes(file), whose(home, request).profile

@@ -21,7 +21,7 @@ router = page_router(BUYER)
 WORDS = {"quotes": words}
 
 
-def _rank(visit: Visit, loan: Mapping[str, str]) -> quotes.Comparison | None:
+def _rank(visit: Visit, loan: Mapping[str, str]) -> quotes.ComparedQuotes | None:
     kept, basis = QuoteBook(visit.home.settings).quotes(visit.buyer_id), visit.results.basis
     if not kept:
         return None

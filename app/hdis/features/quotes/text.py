@@ -2,14 +2,14 @@
 
 from hdis.features.cost.words import to_the_cent
 from hdis.features.quotes import words
-from hdis.features.quotes.action import Comparison
+from hdis.features.quotes.action import ComparedQuotes
 from hdis.terminal.layout import columns, paragraph
 from hdis_shared.base.formats import capital, dollars
 from hdis_shared.mortgage.quotes import RankedQuote
 from hdis_shared.wording.notices import SYNTHETIC
 
 
-def as_text(ranked: Comparison) -> str:
+def as_text(ranked: ComparedQuotes) -> str:
     head = ["", "Lender", "Rate", "Payment", "APR", f"Cost {words.horizon(ranked)}"]
     loan = paragraph(words.loan(ranked, ranked.price, ranked.down_payment))
     changes = [paragraph(line, "  - ") for line in ranked.what_would_change]

@@ -9,7 +9,7 @@ import numpy as np
 
 from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets.histories import Histories, histories
-from hdis.features.record.markets.model import Evidence, Source
+from hdis.features.record.markets.model import Evidence, EvidenceSource
 from hdis.features.record.markets.score import score_markets
 from hdis.features.record.markets.stored import board_markets, stored_boards
 from hdis.features.record.markets.table import MOST_MARKETS, read_table
@@ -32,13 +32,13 @@ class NoBoardsError(NotEnoughDataError):
 
 
 @dataclass(frozen=True)
-class Request:
+class EvidenceRequest:
     files: Sequence[Path] = ()  # with none, the boards that the home holds
     without: Sequence[str] = ()  # markets to leave out, by name
     policy: Path | None = None  # in place of the home's
 
 
-def evidence(home: Home, request: Request) -> Evidence:
+def evidence(home: Home, request: EvidenceRequest) -> Evidence:
     policy = load_policy(request.policy) if request.policy else home.policy()
     pipeline = home.pipeline(home.basis(policy=policy))
     if not request.files:
@@ -68,7 +68,9 @@ def stored_evidence(home: Home, pipeline: Pipeline, day: date, without: Sequence
     return _scored(markets, pipeline, "sample" if home.settings.sample else "boards", _late_rates(markets))
 
 
-def _scored(markets: Sequence[MarketHistory], pipeline: Pipeline, source: Source, notes: Iterable[str]) -> Evidence:
+def _scored(
+    markets: Sequence[MarketHistory], pipeline: Pipeline, source: EvidenceSource, notes: Iterable[str]
+) -> Evidence:
     library = pipeline.dataset.library(date.max)
     if not library.histories:
         notes = [

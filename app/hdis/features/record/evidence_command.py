@@ -27,12 +27,12 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.features.record.evidence import Request, evidence
+    from hdis.features.record.evidence import EvidenceRequest, evidence
     from hdis.features.record.evidence_text import as_text
     from hdis.home import Home
 
     check_target(args.html)
-    found = evidence(Home.from_env(sample=args.sample), Request(args.files, args.without, args.policy))
+    found = evidence(Home.from_env(sample=args.sample), EvidenceRequest(args.files, args.without, args.policy))
     if args.html:
         from hdis.features.record.markets.html import render_html
 

@@ -20,7 +20,7 @@ class Departed(Frozen):
     why: str
 
 
-class Line(Frozen):
+class HistoryLine(Frozen):
     entry: int
     as_of: date
     buyer: str
@@ -44,9 +44,9 @@ class Line(Frozen):
     departures: tuple[Departed, ...]
 
 
-def history(entries: Sequence[Entry], departures: Sequence[Departure]) -> list[Line]:
+def history(entries: Sequence[Entry], departures: Sequence[Departure]) -> list[HistoryLine]:
     return [
-        Line.model_validate(
+        HistoryLine.model_validate(
             dict(entry.week)
             | dict(entry.call)
             | {"entry": entry.id, "changed": entry.changed, "turn": entry.week.turn and entry.week.turn.state}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hdis.features.record.depart import Noted
-from hdis.features.record.history import Line
+from hdis.features.record.history import HistoryLine
 from hdis.terminal.layout import columns, paragraph
 from hdis_shared.base.formats import day_name
 from hdis_shared.model.decision import is_buy
@@ -14,11 +14,11 @@ from hdis_shared.wording.turn import NOT_KNOWN, STATE_WORDS
 _HEADER = ("Entry", "Date", "Buyer", "Market", "Figures", "Call", "Because")
 
 
-def as_text(lines: Sequence[Line]) -> str:
+def as_text(lines: Sequence[HistoryLine]) -> str:
     return "\n".join(_text(lines))
 
 
-def _text(lines: Sequence[Line]) -> Iterator[str]:
+def _text(lines: Sequence[HistoryLine]) -> Iterator[str]:
     if any(line.sample for line in lines):
         yield SYNTHETIC
     header, *rows = columns([_HEADER, *map(_cells, lines)], "><<<<<<", indent="")
@@ -37,7 +37,7 @@ def _text(lines: Sequence[Line]) -> Iterator[str]:
     yield "`hdis explain --entry N` traces an entry, and `hdis replay N` recomputes it."
 
 
-def _cells(line: Line) -> list[str]:
+def _cells(line: HistoryLine) -> list[str]:
     return [
         str(line.entry),
         str(line.as_of),
@@ -49,7 +49,7 @@ def _cells(line: Line) -> list[str]:
     ]
 
 
-def _because(line: Line) -> str:
+def _because(line: HistoryLine) -> str:
     if not line.supply_known:
         return NOT_KNOWN
     if line.stale:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from hdis.features.record.backtest.hindsight import Hindsight, newest_prices
 from hdis.features.record.backtest.model import Sequel
-from hdis.features.record.report import Table
+from hdis.features.record.report import ReportTable
 from hdis.features.record.yardstick import MOVE
 from hdis.pipeline import Pipeline
 from hdis_shared.base.dates import month_label, parse_month
@@ -58,7 +58,7 @@ def _with_sequel(entry: Entry, later: Hindsight | None) -> PastCall:
     return PastCall(entry=entry.id, **facts)
 
 
-def calls_table(calls: Sequence[PastCall]) -> Table:
+def calls_table(calls: Sequence[PastCall]) -> ReportTable:
     mixed = len({call.segment for call in calls}) > 1
 
     def row(call: PastCall) -> list[str]:
@@ -69,7 +69,7 @@ def calls_table(calls: Sequence[PastCall]) -> Table:
         "Prices are the typical home's, adjusted for season and as last revised, so they can differ from those shown "
         f"on the day. A buy is a false bottom if prices fall more than {MOVE:.0%} within two years."
     )
-    return Table("Your calls", note, ("The call", "Since then"), "<<", list(map(row, calls)))
+    return ReportTable("Your calls", note, ("The call", "Since then"), "<<", list(map(row, calls)))
 
 
 def _since(call: PastCall) -> Iterator[str]:

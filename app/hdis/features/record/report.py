@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     note: str
     header: Sequence[str]
@@ -16,7 +16,7 @@ class Table(NamedTuple):
         """The columns that hold numbers, counted from 1."""
         return [place for place, side in enumerate(self.align, 1) if side == ">"]
 
-    def without(self, heading: str) -> "Table":
+    def without(self, heading: str) -> "ReportTable":
         at = self.header.index(heading)
         header, *rows = ([*cells[:at], *cells[at + 1 :]] for cells in (self.header, *self.rows))
         return self._replace(header=header, align=self.align[:at] + self.align[at + 1 :], rows=rows)

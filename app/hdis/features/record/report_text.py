@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from hdis.features.record.report import Table
+from hdis.features.record.report import ReportTable
 from hdis.terminal.layout import columns, paragraph
 
 
@@ -10,7 +10,7 @@ def bullets(sentences: Iterable[str]) -> Iterator[str]:
     return (paragraph(sentence, "  - ") for sentence in sentences)
 
 
-def laid_out(tables: Iterable[Table]) -> Iterator[str]:
+def laid_out(tables: Iterable[ReportTable]) -> Iterator[str]:
     for table in tables:
         yield from ("", table.title)
         yield from columns([table.header, *table.rows], table.align)

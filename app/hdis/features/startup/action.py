@@ -10,9 +10,9 @@ from hdis_shared.base.errors import Remedy, UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
 
-State = Literal["on", "off", "outdated"]
+StartupState = Literal["on", "off", "outdated"]
 RENEW = Remedy("Run `hdis startup on` to start this one instead.", "Turn it on again.", "/doctor#startup")
-STATES: dict[State, str] = {
+STATES: dict[StartupState, str] = {
     "on": "GTA-HDIS starts by itself when you log in to this computer.",
     "off": "GTA-HDIS does not start by itself, so reminders wait until you start it.",
     "outdated": "What starts when you log in is another copy of GTA-HDIS or of your data, which may be gone.",
@@ -25,7 +25,7 @@ def is_offered(settings: Settings) -> bool:
     return not (settings.sample or os.environ.get("HDIS_NATS_URL", "").strip())
 
 
-def state(settings: Settings) -> State:
+def state(settings: Settings) -> StartupState:
     try:
         written = entries.place().read_bytes()
     except OSError:

@@ -11,9 +11,9 @@ from filelock import FileLock, Timeout
 
 from hdis_services.ingest.feeds.http import new_client
 from hdis_services.ingest.feeds.outcome import Fetched, Progress
-from hdis_services.ingest.feeds.sources import Planner, Request
+from hdis_services.ingest.feeds.sources import FeedRequest, Planner
 from hdis_services.ingest.feeds.terms import awaiting_terms
-from hdis_services.ingest.feeds.visit import Context, Visit
+from hdis_services.ingest.feeds.visit import Context, FeedVisit
 from hdis_services.ingest.importer import Importer
 from hdis_services.ingest.settings import IngestEnvironment
 from hdis_shared.base import clock
@@ -61,7 +61,7 @@ class Fetcher:
         return asyncio.run(self._run(feeds, stop))
 
     async def _run(self, feeds: Sequence[str], stop: threading.Event | None) -> list[Fetched]:
-        visits = [Visit(feed, self._context) for feed in feeds]
+        visits = [FeedVisit(feed, self._context) for feed in feeds]
         with ExitStack() as locks:
             tasks = [asyncio.create_task(self._visit(visit, locks)) for visit in visits]
             try:
@@ -77,7 +77,7 @@ class Fetcher:
                 raise outcome
         return [self._result(visit) for visit in visits]
 
-    async def _visit(self, visit: Visit, locks: ExitStack) -> None:
+    async def _visit(self, visit: FeedVisit, locks: ExitStack) -> None:
         if visit.feed in self._awaiting:
             visit.awaits_terms = True
             visit.errors += ["not fetched, as its terms have not been accepted."] if self._attended else []
@@ -92,7 +92,7 @@ class Fetcher:
             visit.errors.append(str(error))
         lock.release()  # at once, or two fetches could each wait for a feed that the other has finished
 
-    async def _attend(self, visit: Visit) -> None:
+    async def _attend(self, visit: FeedVisit) -> None:
         if health := self._context.book.paused(visit.feed, self._context.now(), insist=self._context.insist):
             visit.errors += [f"{health.error}."] if self._attended and health.error else []
             return
@@ -119,27 +119,27 @@ class Fetcher:
             else:
                 return True
 
-    def _plan(self, feed: str) -> tuple[list[Request], dict[str, Ask]]:
+    def _plan(self, feed: str) -> tuple[list[FeedRequest], dict[str, Ask]]:
         importer = self._context.importer
         asks = self._context.book.asks(importer.store.id, feed)
         return Planner(importer.store, importer.policy, importer.today, asks, self._context.downloads).requests(
             feed
         ), asks
 
-    def _due(self, feed: str) -> list[Request]:
+    def _due(self, feed: str) -> list[FeedRequest]:
         """What failed last time goes last, the most recent failure last of all, so that probes take turns."""
         requests, asks = self._plan(feed)
         failed = {item: ask.at.timestamp() for item, ask in asks.items() if ask.outcome == "failed"}
         due = [request for request in requests if not self._context.resting(request, asks.get(request.item))]
         return sorted(due, key=lambda request: failed.get(request.item, 0))
 
-    async def _ask_all(self, visit: Visit, requests: list[Request]) -> None:
+    async def _ask_all(self, visit: FeedVisit, requests: list[FeedRequest]) -> None:
         done = count(1)
         self._tell(Progress(visit.feed, 0, len(requests)))
         async with new_client() as client:
             await visit.run(client, requests, lambda: self._tell(Progress(visit.feed, next(done), len(requests))))
 
-    def _report_missing_issues(self, visit: Visit) -> None:
+    def _report_missing_issues(self, visit: FeedVisit) -> None:
         """A missing issue is no failure, unless there are none at all: then the address has moved."""
         requests, asks = self._plan(visit.feed)
         absent = [r.item.split()[-1] for r in requests if r.item in asks and asks[r.item].outcome == "absent"]
@@ -148,7 +148,7 @@ class Fetcher:
         elif absent:
             visit.notes.append(f"Not published, or not found: {month_ranges(map(parse_month, absent))}.")
 
-    def _result(self, visit: Visit) -> Fetched:
+    def _result(self, visit: FeedVisit) -> Fetched:
         paused = self._context.book.paused(visit.feed, self._context.now())
         error = "\n".join(visit.errors) or None
         retry_at = paused.retry_at if paused else None

@@ -23,7 +23,7 @@ class FetchError(Exception):
         self.go_slower = retry_at is not None or status == HTTPStatus.TOO_MANY_REQUESTS
 
 
-class NotFoundError(FetchError):
+class AbsentError(FetchError):
     """For some requests this only means "not published yet"."""
 
 
@@ -31,7 +31,7 @@ class LockedError(FetchError):
     """HTTP 409, which Statistics Canada answers every night."""
 
 
-class Reply(NamedTuple):
+class HttpReply(NamedTuple):
     url: str  # after redirects
     data: bytes
 
@@ -44,7 +44,7 @@ def new_client() -> httpx.AsyncClient:
         raise UserError(f"Cannot set up downloads: {error}. Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE.") from error
 
 
-async def download(client: httpx.AsyncClient, url: str, body: object, seconds: float, now: datetime) -> Reply:
+async def download(client: httpx.AsyncClient, url: str, body: object, seconds: float, now: datetime) -> HttpReply:
     """A POST if there is a body. The deadline covers the whole reply, so a trickle cannot outlast it."""
     try:
         async with asyncio.timeout(seconds), client.stream("POST" if body else "GET", url, json=body) as response:
@@ -54,7 +54,7 @@ async def download(client: httpx.AsyncClient, url: str, body: object, seconds: f
                 data += chunk
                 if len(data) > MAX_FILE_BYTES:
                     raise FetchError("the reply is over 200 MB")
-            return Reply(str(response.url), bytes(data))
+            return HttpReply(str(response.url), bytes(data))
     except TimeoutError:
         raise FetchError(f"no full reply within {seconds:g} s") from None
     except httpx.ConnectError as error:
@@ -72,7 +72,7 @@ def _check_status(response: httpx.Response, now: datetime) -> None:
         if int(response.headers.get("Content-Length", 0)) > MAX_FILE_BYTES:
             raise FetchError("the reply is over 200 MB")
         return
-    kind = {404: NotFoundError, 410: NotFoundError, 409: LockedError}.get(status, FetchError)
+    kind = {404: AbsentError, 410: AbsentError, 409: LockedError}.get(status, FetchError)
     problem = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
     raise kind(problem, retry_time(response.headers.get("Retry-After", ""), now), status)
 

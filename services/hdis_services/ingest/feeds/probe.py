@@ -11,10 +11,10 @@ from urllib.parse import urljoin
 
 import httpx
 
-from hdis_services.ingest.feeds.http import FetchError, LockedError, NotFoundError, Reply, download, new_client
+from hdis_services.ingest.feeds.http import AbsentError, FetchError, HttpReply, LockedError, download, new_client
 from hdis_services.ingest.feeds.links import ARCHIVE, issue_links
 from hdis_services.ingest.feeds.outcome import Probe
-from hdis_services.ingest.feeds.sources import Planner, Request
+from hdis_services.ingest.feeds.sources import FeedRequest, Planner
 from hdis_services.ingest.settings import IngestEnvironment
 from hdis_services.ingest.shape import shape_of
 from hdis_shared.base import clock
@@ -52,7 +52,7 @@ class _Prober:
             closed = isinstance(error, LockedError) and self._found.feed == "statcan"
             return self._found._replace(problem=str(error), closed=closed)
 
-    async def _read(self, client: httpx.AsyncClient, request: Request) -> Probe:
+    async def _read(self, client: httpx.AsyncClient, request: FeedRequest) -> Probe:
         reply = await self._find(client, request)
         try:
             if request.follow:
@@ -63,18 +63,18 @@ class _Prober:
             return self._found._replace(problem=error.cause.partition(". ")[0].rstrip("."), shape=shape)
         return self._found
 
-    async def _find(self, client: httpx.AsyncClient, request: Request) -> Reply:
+    async def _find(self, client: httpx.AsyncClient, request: FeedRequest) -> HttpReply:
         """An issue that is not at its usual address may be in TRREB's archive."""
         try:
             return await self._download(client, request.url, request.body)
-        except NotFoundError:
+        except AbsentError:
             if request.issue:
                 with suppress(FetchError, KeyError):
                     archive = issue_links(*await self._download(client, urljoin(request.url, ARCHIVE)))
                     return await self._download(client, archive[request.issue])
             raise
 
-    async def _download(self, client: httpx.AsyncClient, url: str, body: object = None) -> Reply:
+    async def _download(self, client: httpx.AsyncClient, url: str, body: object = None) -> HttpReply:
         env = IngestEnvironment.read()
         await asyncio.sleep(env.fetch_pause if self._asked else 0)
         self._asked = True

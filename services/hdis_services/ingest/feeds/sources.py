@@ -31,14 +31,14 @@ _BIS_MONTHS = 10  # from the start of the last stored quarter until four months 
 _REVISABLE = timedelta(days=180)  # how far back a request for rates reaches, to catch corrections
 
 
-class Request(NamedTuple):
+class FeedRequest(NamedTuple):
     item: str  # what is asked for: names it in the book and in messages
     url: str
     name: str  # of the file it is kept as
     rest: timedelta  # before the same thing is asked for again
     read: Callable[[bytes], Contents] = read
     body: object = None
-    follow: Callable[[str, bytes], "Request"] | None = None  # for a page that only links to the file
+    follow: Callable[[str, bytes], "FeedRequest"] | None = None  # for a page that only links to the file
     may_be_absent: bool = False
     awaited: bool = False  # not out yet by the calendar, so even an error page only means "not yet"
     older: bool = False  # a decision can do without it
@@ -63,7 +63,7 @@ class Planner:
     asks: Mapping[str, Ask]
     downloads: Path
 
-    def requests(self, feed: str) -> list[Request]:
+    def requests(self, feed: str) -> list[FeedRequest]:
         plan = {
             "trreb": self._trreb,
             "crea": self._crea,
@@ -73,7 +73,7 @@ class Planner:
         }
         return list(plan[feed](base_url(feed)))
 
-    def _trreb(self, base: str) -> Iterator[Request]:
+    def _trreb(self, base: str) -> Iterator[FeedRequest]:
         """Newest first, so that an unfinished backfill is the part that matters most."""
         # A typed month or a table of totals has no places, so the issue is still worth having.
         held = {row.month for row in self.store.local(["toronto"], ["detached"])}
@@ -84,7 +84,7 @@ class Planner:
             kept = self._half_read(name) if month not in held and self._stored(item) else None
             if kept or (month not in held and not self._stored(item)):
                 older = month < this_month - self.policy.history.activity_months - _SPARE_ISSUES
-                yield Request(
+                yield FeedRequest(
                     item,
                     f"{base}/{name}",
                     name,
@@ -105,11 +105,11 @@ class Planner:
                 return None if self.store.was_withdrawn(sha256) else path
         return None
 
-    def _crea(self, page: str) -> Iterator[Request]:
+    def _crea(self, page: str) -> Iterator[FeedRequest]:
         if self._wanted("home price index", PRICES[0], "condo"):
-            yield Request("home price index", page, "", 2 * SOON, follow=_zip_request)
+            yield FeedRequest("home price index", page, "", 2 * SOON, follow=_zip_request)
 
-    def _valet(self, base: str) -> Iterator[Request]:
+    def _valet(self, base: str) -> Iterator[FeedRequest]:
         for code, series in valet.CODES.items():
             item = SERIES[series].label
             if self._wanted(item, series):
@@ -117,31 +117,31 @@ class Planner:
                 start = periods[-1] - _REVISABLE if periods and self._stored(item) else date(FIRST_YEAR, 1, 1)
                 url = f"{base}/observations/{code}/json?start_date={start}"
                 rest = SOON if SERIES[series].step == "day" else DAILY
-                yield Request(item, url, f"{code}-{self.today}.json", rest, partial(_read_series, series))
+                yield FeedRequest(item, url, f"{code}-{self.today}.json", rest, partial(_read_series, series))
         item, periods = "bank rate", self.store.periods("policy_rate")
         if not self._stored(item) and min(periods, default=date.max).year >= valet.POLICY_RATE_FROM.year:
             url = f"{base}/observations/{valet.BANK_RATE}/json?start_date={date(FIRST_YEAR, 1, 1)}"
             reader = partial(_read_series, "policy_rate")
             # Only the years before 2009 need it, so the feed has not failed if it cannot be had.
-            yield Request(item, url, f"{valet.BANK_RATE}.json", WEEKLY, reader, may_be_absent=True, awaited=True)
+            yield FeedRequest(item, url, f"{valet.BANK_RATE}.json", WEEKLY, reader, may_be_absent=True, awaited=True)
 
-    def _statcan(self, base: str) -> Iterator[Request]:
+    def _statcan(self, base: str) -> Iterator[FeedRequest]:
         url, years = f"{base}/getDataFromVectorsAndLatestNPeriods", self.today.year - FIRST_YEAR + 1
         if self._wanted("asking rent", "rent", "condo"):
             body = [{"vectorId": vector, "latestN": 4 * years} for vector in statcan.RENT_VECTORS]
-            yield Request("asking rent", url, f"rent-{self.today}.json", DAILY, partial(_read_series, "rent"), body)
+            yield FeedRequest("asking rent", url, f"rent-{self.today}.json", DAILY, partial(_read_series, "rent"), body)
         if self._wanted("median income", "median_income"):
             body = [
                 {"vectorId": statcan.INCOME_VECTOR, "latestN": years},
                 {"vectorId": statcan.CPI_VECTOR, "latestN": 12 * years},
             ]
-            yield Request("median income", url, f"income-{self.today}.json", WEEKLY, _read_income, body)
+            yield FeedRequest("median income", url, f"income-{self.today}.json", WEEKLY, _read_income, body)
 
-    def _bis(self, base: str) -> Iterator[Request]:
+    def _bis(self, base: str) -> Iterator[FeedRequest]:
         item, periods = "house prices", self.store.periods(LIBRARY, area="CA")
         if not (periods and self._stored(item)) or month_of(self.today) >= month_of(periods[-1]) + _BIS_MONTHS:
             url = f"{base}/data/dataflow/BIS/WS_SPP/1.0/Q..R.628?format=csv"
-            yield Request(item, url, f"WS_SPP-{self.today}.csv", WEEKLY, _read_library)
+            yield FeedRequest(item, url, f"WS_SPP-{self.today}.csv", WEEKLY, _read_library)
 
     def _stored(self, item: str) -> bool:
         return item in self.asks and self.asks[item].outcome == "stored"
@@ -195,7 +195,7 @@ def _read_library(data: bytes) -> Contents:
     return contents
 
 
-def _zip_request(page: str, html: bytes) -> Request:
+def _zip_request(page: str, html: bytes) -> FeedRequest:
     url = price_zip(page, html)
     # Should a name be reused for a new edition, it is downloaded again within days.
-    return Request(file_name(url), url, file_name(url), 3 * DAILY, _read_prices)
+    return FeedRequest(file_name(url), url, file_name(url), 3 * DAILY, _read_prices)

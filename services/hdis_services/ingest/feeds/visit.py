@@ -11,10 +11,10 @@ from urllib.parse import urljoin
 
 import httpx
 
-from hdis_services.ingest.feeds.http import FetchError, LockedError, NotFoundError, Reply, download
+from hdis_services.ingest.feeds.http import AbsentError, FetchError, HttpReply, LockedError, download
 from hdis_services.ingest.feeds.links import ARCHIVE, issue_links
 from hdis_services.ingest.feeds.outcome import OF_NO_USE
-from hdis_services.ingest.feeds.sources import Request
+from hdis_services.ingest.feeds.sources import FeedRequest
 from hdis_services.ingest.importer import Importer
 from hdis_services.ingest.readings import Contents, UnverifiedError
 from hdis_services.ingest.shape import shape_of
@@ -22,7 +22,7 @@ from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.clock import TORONTO
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import digest
-from hdis_shared.stores.feeds import Ask, FeedBook, Outcome, Unreadable
+from hdis_shared.stores.feeds import Ask, AskOutcome, FeedBook, Unreadable
 from hdis_shared.tables.errors import UnreadableError
 
 _WORTH_WAITING = timedelta(seconds=30)  # a longer Retry-After ends the visit instead
@@ -39,9 +39,9 @@ class Context:
     timeout: float
     pause: float  # between two requests to one publisher
     insist: bool
-    again: Callable[[Request], bool]  # whether to ask at once for this, if the last try brought nothing
+    again: Callable[[FeedRequest], bool]  # whether to ask at once for this, if the last try brought nothing
 
-    def resting(self, request: Request, last: Ask | None) -> bool:
+    def resting(self, request: FeedRequest, last: Ask | None) -> bool:
         if self.insist or last is None or last.outcome == "failed":
             return False
         if last.outcome != "stored" and not request.awaited and self.again(request):
@@ -50,7 +50,7 @@ class Context:
 
 
 @dataclass
-class Visit:
+class FeedVisit:
     feed: str
     context: Context
     asked: int = 0
@@ -63,7 +63,7 @@ class Visit:
     archive: dict[date, str] | None = None  # the links on TRREB's archive page, once it has been asked for
     moved: bool = False  # the last issue came by one of those, so the next is looked for there first
 
-    async def run(self, client: httpx.AsyncClient, requests: Sequence[Request], done: Callable[[], object]) -> None:
+    async def run(self, client: httpx.AsyncClient, requests: Sequence[FeedRequest], done: Callable[[], object]) -> None:
         """A failed request goes to the back, so one bad file cannot block the rest. The breaker ends the retries."""
         queue = deque(requests)
         while queue:
@@ -78,7 +78,7 @@ class Visit:
                 self.context.book.succeeded(self.feed, self.context.now())
                 done()
 
-    async def _recover(self, request: Request, error: FetchError) -> bool:
+    async def _recover(self, request: FeedRequest, error: FetchError) -> bool:
         """Whether to go on."""
         book, now = self.context.book, self.context.now()
         if isinstance(error, LockedError) and self.feed == "statcan":
@@ -95,10 +95,10 @@ class Visit:
         await asyncio.sleep(max(wait.total_seconds(), self.context.pause * (2**health.failures - 1)))
         return True
 
-    async def _ask(self, client: httpx.AsyncClient, request: Request) -> None:
+    async def _ask(self, client: httpx.AsyncClient, request: FeedRequest) -> None:
         try:
             await self._ask_anywhere(client, request)
-        except NotFoundError:
+        except AbsentError:
             if not request.may_be_absent:
                 raise
             self._record(request, "absent")
@@ -107,7 +107,7 @@ class Visit:
                 raise FetchError(f"{OF_NO_USE}: {str(error).partition('. ')[0].rstrip('.')}") from error
             self._record(request, "absent")
 
-    async def _ask_anywhere(self, client: httpx.AsyncClient, request: Request) -> None:
+    async def _ask_anywhere(self, client: httpx.AsyncClient, request: FeedRequest) -> None:
         """Raises the first address's error if none gives the file. A publisher that asks for a pause gets it."""
         errors: list[FetchError | UnreadableError] = []
         async for url in self._addresses(client, request):
@@ -122,7 +122,7 @@ class Visit:
                 return
         raise errors[0]
 
-    async def _addresses(self, client: httpx.AsyncClient, request: Request) -> AsyncIterator[str]:
+    async def _addresses(self, client: httpx.AsyncClient, request: FeedRequest) -> AsyncIterator[str]:
         """For an issue that should be out: its usual address, the archive's link, and then TRREB's second host."""
         if request.issue is None or request.awaited:
             yield request.url
@@ -144,7 +144,7 @@ class Visit:
                 raise
             return {}
 
-    async def _ask_at(self, client: httpx.AsyncClient, request: Request) -> None:
+    async def _ask_at(self, client: httpx.AsyncClient, request: FeedRequest) -> None:
         reply = _kept(request) or await self._download(client, request.url, request.body)
         try:
             if request.follow is None:
@@ -160,12 +160,12 @@ class Visit:
         last = self._last(linked)
         self._record(request, last.outcome if last else "stored")
 
-    async def _download(self, client: httpx.AsyncClient, url: str, body: object = None) -> Reply:
+    async def _download(self, client: httpx.AsyncClient, url: str, body: object = None) -> HttpReply:
         await asyncio.sleep(self.context.pause if self.asked else 0)
         self.asked += 1
         return await download(client, url, body, self.context.timeout, self.context.now())
 
-    def _take(self, request: Request, reply: Reply) -> None:
+    def _take(self, request: FeedRequest, reply: HttpReply) -> None:
         """A whole file that we refuse is no fault of the connection: it is kept and reported, and we go on."""
         sha256 = digest(reply.data)
         try:
@@ -187,7 +187,7 @@ class Visit:
         else:
             self._record(request, "stored")
 
-    def _keep(self, request: Request, reply: Reply, sha256: str) -> Path:
+    def _keep(self, request: FeedRequest, reply: HttpReply, sha256: str) -> Path:
         name = Path(request.name)
         path = self.context.downloads / self.feed / f"{name.stem}.{sha256}{name.suffix}"
         try:
@@ -198,21 +198,21 @@ class Visit:
         self.context.book.downloaded(self.feed, request.url, sha256, self.context.now())
         return path
 
-    def _keep_shape(self, request: Request, reply: Reply) -> None:
+    def _keep_shape(self, request: FeedRequest, reply: HttpReply) -> None:
         """Once a visit: a publisher's files share a layout, and the newest is asked for first."""
         if not self.shape_kept:
             shape, self.shape_kept = shape_of(reply.data, published=True), True
             self.context.book.unreadable(Unreadable(self.feed, request.item, self.context.now(), shape))
 
-    def _last(self, request: Request) -> Ask | None:
+    def _last(self, request: FeedRequest) -> Ask | None:
         return self.context.book.asks(self.context.importer.store.id, self.feed).get(request.item)
 
-    def _record(self, request: Request, outcome: Outcome, problem: str | None = None) -> None:
+    def _record(self, request: FeedRequest, outcome: AskOutcome, problem: str | None = None) -> None:
         ask = Ask(self.context.now(), outcome, problem)
         self.context.book.asked(self.context.importer.store.id, self.feed, request.item, ask)
 
 
-def _kept(request: Request) -> Reply | None:
+def _kept(request: FeedRequest) -> HttpReply | None:
     with suppress(OSError):
-        return Reply(request.url, request.kept.read_bytes()) if request.kept else None
+        return HttpReply(request.url, request.kept.read_bytes()) if request.kept else None
     return None

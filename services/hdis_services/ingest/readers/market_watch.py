@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hdis_services.ingest.checks import LIMITS
-from hdis_services.ingest.readers.market_watch_page import Figures, Table, place_rows, row_fault, sum_fault, title
+from hdis_services.ingest.readers.market_watch_page import (
+    PageTable,
+    RowFigures,
+    place_rows,
+    row_fault,
+    sum_fault,
+    title,
+)
 from hdis_services.ingest.readers.market_watch_places import local_readings
 from hdis_services.ingest.readings import Contents, Reading, UnverifiedError
 from hdis_shared.base.dates import month_label, month_start
@@ -29,14 +36,14 @@ _STALE_TITLES = 4  # pages that may still name last month
 
 class Issue(NamedTuple):
     month: int
-    tables: dict[str, Table]  # by home type, with "all" for the total
+    tables: dict[str, PageTable]  # by home type, with "all" for the total
 
 
 def read_market_watch(data: bytes) -> Contents:
     return contents_of(read_issue(data))
 
 
-class Verdict(NamedTuple):
+class ColumnSums(NamedTuple):
     """Which of one area's columns add up, and why the others do not."""
 
     sound: frozenset[str]
@@ -56,7 +63,7 @@ def contents_of(issue: Issue) -> Contents:
     return Contents(kind, readings, (*_notes(verdicts), *left_out), verified=True, local=local)
 
 
-def _notes(verdicts: dict[str, Verdict]) -> Iterator[str]:
+def _notes(verdicts: dict[str, ColumnSums]) -> Iterator[str]:
     """One for each set of columns that was lost, with the first area's reason."""
     areas: dict[tuple[str, ...], list[str]] = {}
     for area, verdict in verdicts.items():
@@ -76,22 +83,22 @@ def read_issue(data: bytes) -> Issue:
 
 
 def _gather(pages: Sequence[Page]) -> Issue | None:
-    titled = [(named, Table(page.number, place_rows(page.lines))) for page in pages if (named := title(page.lines))]
+    titled = [(named, PageTable(page.number, place_rows(page.lines))) for page in pages if (named := title(page.lines))]
     titled = [(named, table) for named, table in titled if table.rows]
     months = Counter(named.month for named, _ in titled if named.month).most_common()
     if not months or not any(named.home_type == "all" for named, _ in titled):
         return None
     if len(months) > 1 and months[1][1] > _STALE_TITLES:
         raise _unverified("it holds tables for more than one month")
-    tables: dict[str, Table] = {}
+    tables: dict[str, PageTable] = {}
     # A page with a wrong month in its title comes last, and is believed only if the sums then hold.
     for named, table in sorted(titled, key=lambda pair: pair[0].month != months[0][0]):
         first = tables.get(named.home_type, table)
-        tables[named.home_type] = Table(first.page, table.rows | first.rows)
+        tables[named.home_type] = PageTable(first.page, table.rows | first.rows)
     return Issue(months[0][0], tables)
 
 
-def _check(issue: Issue, area: str) -> Verdict:
+def _check(issue: Issue, area: str) -> ColumnSums:
     page, total = issue.tables["all"].page, issue.tables["all"].rows.get(area, {})
     parts = _rows(issue, [name for name in issue.tables if name != "all"], area)
     faults: dict[str, str] = {}
@@ -108,14 +115,14 @@ def _check(issue: Issue, area: str) -> Verdict:
             faults[column] = faults["sales"]
         elif not _averages_agree(parts, total, column):
             faults[column] = "the home types' figures are absent, or do not average to the total's"
-    return Verdict(frozenset({*COUNTS, *_AVERAGE_SLACK} - faults.keys()), faults)
+    return ColumnSums(frozenset({*COUNTS, *_AVERAGE_SLACK} - faults.keys()), faults)
 
 
 def _label(region: str) -> str:
     return next((label for area, label in AREA_LABELS.items() if area == region), PLACES[region].name)
 
 
-def _averages_agree(parts: Sequence[Figures], total: Figures, column: str) -> bool:
+def _averages_agree(parts: Sequence[RowFigures], total: RowFigures, column: str) -> bool:
     """TRREB leaves a rare type's cell blank at times. It may then hold any usual value."""
     if not total["sales"] or column not in total:
         return not total["sales"]
@@ -126,12 +133,12 @@ def _averages_agree(parts: Sequence[Figures], total: Figures, column: str) -> bo
     return low - _AVERAGE_SLACK[column] <= total[column] <= high + _AVERAGE_SLACK[column]
 
 
-def _rows(issue: Issue, home_types: Sequence[str], area: str) -> list[Figures]:
+def _rows(issue: Issue, home_types: Sequence[str], area: str) -> list[RowFigures]:
     """An absent table or row counts as nothing sold or listed, which the sums then confirm or refute."""
     return [issue.tables[name].rows.get(area, {}) for name in home_types if name in issue.tables]
 
 
-def _weighted(rows: Sequence[Figures], column: str) -> float | None:
+def _weighted(rows: Sequence[RowFigures], column: str) -> float | None:
     sold = [row for row in rows if row.get("sales") and column in row]
     sales = sum(row["sales"] for row in sold)
     if not sales or sales < _LEAST_COVERED * sum(row.get("sales", 0) for row in rows):

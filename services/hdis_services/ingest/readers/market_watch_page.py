@@ -49,7 +49,7 @@ _LISTINGS_SLACK = 0.001  # a stray listing of no type or place is no misreading,
 _DATED = re.compile(rf"({'|'.join(MONTHS)})(20\d\d)")
 _FIGURE = re.compile(r"\$?(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?%?")
 
-Figures = dict[str, float]  # by column; a blank cell is absent
+RowFigures = dict[str, float]  # by column; a blank cell is absent
 
 
 class Title(NamedTuple):
@@ -57,9 +57,9 @@ class Title(NamedTuple):
     month: int | None  # None if it is missing or misspelt
 
 
-class Table(NamedTuple):
+class PageTable(NamedTuple):
     page: int
-    rows: dict[str, Figures]  # by place
+    rows: dict[str, RowFigures]  # by place
 
 
 class Column(NamedTuple):
@@ -90,9 +90,9 @@ def title(lines: list[Line]) -> Title | None:
     return None
 
 
-def place_rows(lines: list[Line]) -> dict[str, Figures]:
+def place_rows(lines: list[Line]) -> dict[str, RowFigures]:
     """Each row is read under the nearest header above it. A garbled one is left out, for the sums to miss."""
-    rows: dict[str, Figures] = {}
+    rows: dict[str, RowFigures] = {}
     columns: list[Column] = []
     for index, line in enumerate(lines):
         row = _row(line)
@@ -160,7 +160,7 @@ def _unwrapped(lines: list[Line]) -> Line:
     return [word for stack in stacks for word in sorted(stack, key=lambda word: -round(word.middle))]
 
 
-def _figures(cells: Line, columns: list[Column]) -> Figures | None:
+def _figures(cells: Line, columns: list[Column]) -> RowFigures | None:
     """A full row is read in order, and so is one with no sales. Any other blanks are found by position."""
     cells = [cell for cell in cells if cell.text not in "$%"]
     names = [column.name for column in columns]
@@ -179,7 +179,7 @@ def _figures(cells: Line, columns: list[Column]) -> Figures | None:
     return figures
 
 
-def row_fault(row: Figures) -> str | None:
+def row_fault(row: RowFigures) -> str | None:
     if not row.get("sales"):
         return "a row has a dollar volume but no sales" if row.get("volume") else None
     if not all(column in row for column in ("volume", "average")):
@@ -189,7 +189,7 @@ def row_fault(row: Figures) -> str | None:
     return None
 
 
-def sum_fault(parts: Sequence[Figures], total: Figures, columns: Iterable[str], stray: int = 0) -> str | None:
+def sum_fault(parts: Sequence[RowFigures], total: RowFigures, columns: Iterable[str], stray: int = 0) -> str | None:
     for column in columns:
         summed, whole = sum(part.get(column, 0) for part in parts), total.get(column, 0)
         slack = 0 if column == "sales" else max(stray, _LISTINGS_SLACK * whole)

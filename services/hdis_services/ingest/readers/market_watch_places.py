@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 from hdis_services.ingest.checks import LIMITS
-from hdis_services.ingest.readers.market_watch_page import Figures, Table, row_fault, sum_fault
+from hdis_services.ingest.readers.market_watch_page import PageTable, RowFigures, row_fault, sum_fault
 from hdis_services.ingest.readings import Reading
 from hdis_shared.base.dates import month_start
 from hdis_shared.base.formats import listed
@@ -22,16 +22,16 @@ _TABLES: dict[HomeType, str] = {
 _STRAY_LISTINGS = 2  # in a region but in none of its places
 _COLUMNS = {"median_price": "median", "average_price": "average"}
 _AVERAGES = ("days_on_market", "sale_to_list_pct")
-Columns = frozenset[str]
+ColumnNames = frozenset[str]
 
 
 def local_readings(
-    month: int, tables: dict[str, Table], regions: Mapping[str, Columns], check: Callable[[str], Columns]
+    month: int, tables: dict[str, PageTable], regions: Mapping[str, ColumnNames], check: Callable[[str], ColumnNames]
 ) -> tuple[list[Reading], list[str]]:
     """The readings, and notes. `regions` have their sound columns; `check` finds a place's, across home types."""
     readings, notes, check = [], [], cache(check)
     for kind, name in _TABLES.items():
-        table = tables.get(name, Table(0, {}))
+        table = tables.get(name, PageTable(0, {}))
         sound = [PLACES[region] for region in regions if region in table.rows]
         columns = dict(regions)
         for parent in sound:  # grows as it is walked: the City, then its thirds, then their districts
@@ -54,7 +54,7 @@ def local_readings(
     return readings, notes
 
 
-def _fault(table: Table, parent: Place, children: list[Place]) -> str | None:
+def _fault(table: PageTable, parent: Place, children: list[Place]) -> str | None:
     for child in children:
         if fault := row_fault(table.rows[child.id]):
             return f"for {child.name}, {fault}"
@@ -62,7 +62,7 @@ def _fault(table: Table, parent: Place, children: list[Place]) -> str | None:
     return fault and f"the places {fault}"
 
 
-def _figures(row: Figures) -> Iterator[tuple[str, float]]:
+def _figures(row: RowFigures) -> Iterator[tuple[str, float]]:
     """A blank count is none. With no sales there is no price or average, whatever is printed in its place."""
     for figure in FIGURES:
         value, (low, high) = row.get(_COLUMNS.get(figure, figure)), LIMITS[figure].possible

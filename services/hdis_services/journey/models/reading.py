@@ -30,7 +30,7 @@ class Omission(Frozen):
     why: str
 
 
-class Question(Frozen):
+class SheetQuestion(Frozen):
     """No sale is used until it is answered."""
 
     about: Literal["column", "status", "dates"]
@@ -38,10 +38,10 @@ class Question(Frozen):
     text: str
 
 
-class Reading(Frozen):
+class SheetReading(Frozen):
     name: str
     rows: int
     sales: int
     columns: tuple[ColumnRead, ...]
     left_out: tuple[Omission, ...]
-    questions: tuple[Question, ...]
+    questions: tuple[SheetQuestion, ...]

@@ -18,7 +18,7 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.property.deadlines import Deadline, DeadlineName
 from hdis_shared.property.state import Change, Details
 
-Stage = Literal[
+JourneyStage = Literal[
     "readiness",
     "discovery",
     "investigation",
@@ -30,13 +30,13 @@ Stage = Literal[
     "closing",
     "moving in",
 ]
-STAGES: tuple[Stage, ...] = get_args(Stage)
-Missing = Literal["mortgage_rate", "insurance", "deposit", "tax_adjustment", "condo_adjustment", "income", "cash"]
+STAGES: tuple[JourneyStage, ...] = get_args(JourneyStage)
+MissingFact = Literal["mortgage_rate", "insurance", "deposit", "tax_adjustment", "condo_adjustment", "income", "cash"]
 
 
 class Task(Frozen):
     name: str
-    stage: Stage
+    stage: JourneyStage
     state: Literal["done", "ready", "waiting", "passed"] = Field(description="`passed`: its time has gone by.")
     ticked: bool = Field(description="True if the buyer ticks it; false if an entry completes it.")
     waits_for: tuple[str, ...] = ()
@@ -85,7 +85,7 @@ class Money(Advice):
     monthly_cost: float | None
     ceiling: float | None = Field(description="The highest price that the buyer can finance.")
     assumed: dict[str, str]
-    missing: tuple[Missing, ...]
+    missing: tuple[MissingFact, ...]
 
 
 class Glance(Frozen):
@@ -96,7 +96,7 @@ class Glance(Frozen):
     token: str
     as_of: date
     sample: bool
-    stage: Stage
+    stage: JourneyStage
     next: Task | None
     price: float
     details: Details

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hdis_services.journey.value.likeness import FEWEST, NEXT_DOOR_KM, Neighbours, apart, tax_gap
-from hdis_services.journey.value.table import Floats, Ints, Mask, Table
+from hdis_services.journey.value.table import Floats, Ints, Mask, SalesTable
 from hdis_shared.property.sales import FEATURES, Feature
 
 MOST_COMPARABLES = 12
@@ -51,7 +51,7 @@ class Appraisal(NamedTuple):
     high: Floats
 
 
-def _differences(homes: Table, pool: Table, market: Floats) -> Floats:
+def _differences(homes: SalesTable, pool: SalesTable, market: Floats) -> Floats:
     """The home less each sale. Where the benchmark has moved the price for time, no trend is left to fit."""
     years = np.where(np.isnan(market), (homes.day - pool.day) / 365.25, 0.0)
     plain = np.stack([years, *(getattr(homes, name) - getattr(pool, name) for name in FEATURES[1:-2])], axis=-1)
@@ -109,7 +109,7 @@ def _reach(weights: Floats, off: Floats, steps: Floats, kilometres: Floats) -> F
     return reach
 
 
-def appraise(homes: Table, pool: Table, near: Neighbours, market: Floats) -> Appraisal:
+def appraise(homes: SalesTable, pool: SalesTable, near: Neighbours, market: Floats) -> Appraisal:
     """`pool` holds each home's neighbours, and `market` the benchmark's move since each sold. A home needs one."""
     differences = _differences(homes[:, None], pool, market)
     known, dated = np.nan_to_num(differences), pool.log_price + np.nan_to_num(market)

@@ -19,7 +19,7 @@ _BARE_UNIT = re.compile(r"-?\s*(?:feet\u00b2?|garage|bedroom|bathroom)", re.I)  
 _PIECES = re.compile(r"(\d+)\s*x\s*\d")
 
 
-class Number(NamedTuple):
+class NumberColumn(NamedTuple):
     read: Callable[[Cell, str | None], float]
     least: float
     most: float
@@ -60,21 +60,21 @@ def _count(cell: Cell, mark: str | None) -> float:
 
 
 NUMBERS = {
-    "price": Number(cells.money, 0, 1e9),
-    "list_price": Number(cells.money, 20_000, 1e9),
-    "property_tax": Number(partial(_payment, 12), 100, 1e6),
-    "condo_fee": Number(partial(_payment, 1), 0, 1e5, zero_is_unknown=False),
-    "floor_area": Number(cells.area, 100, 1e5),
-    "lot_area": Number(_lot, 100, 1e9),
-    "frontage": Number(_length, 0, 1e5),
-    "depth": Number(_length, 0, 1e5),
-    "bedrooms": Number(cells.rooms, 0, 50, zero_is_unknown=False),
-    "dens": Number(_count, 0, 50, zero_is_unknown=False),
-    "bathrooms": Number(_bathrooms, 0, 50),
-    "parking": Number(_count, 0, 50, zero_is_unknown=False),
-    "year_built": Number(cells.year_or_age, 0, 2100, zero_is_unknown=False),
-    "latitude": Number(_plain, -90, 90),
-    "longitude": Number(_plain, -180, 180),
+    "price": NumberColumn(cells.money, 0, 1e9),
+    "list_price": NumberColumn(cells.money, 20_000, 1e9),
+    "property_tax": NumberColumn(partial(_payment, 12), 100, 1e6),
+    "condo_fee": NumberColumn(partial(_payment, 1), 0, 1e5, zero_is_unknown=False),
+    "floor_area": NumberColumn(cells.area, 100, 1e5),
+    "lot_area": NumberColumn(_lot, 100, 1e9),
+    "frontage": NumberColumn(_length, 0, 1e5),
+    "depth": NumberColumn(_length, 0, 1e5),
+    "bedrooms": NumberColumn(cells.rooms, 0, 50, zero_is_unknown=False),
+    "dens": NumberColumn(_count, 0, 50, zero_is_unknown=False),
+    "bathrooms": NumberColumn(_bathrooms, 0, 50),
+    "parking": NumberColumn(_count, 0, 50, zero_is_unknown=False),
+    "year_built": NumberColumn(cells.year_or_age, 0, 2100, zero_is_unknown=False),
+    "latitude": NumberColumn(_plain, -90, 90),
+    "longitude": NumberColumn(_plain, -180, 180),
 }
 
 

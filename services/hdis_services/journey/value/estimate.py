@@ -10,7 +10,7 @@ from hdis_services.journey.value import likeness
 from hdis_services.journey.value.adjust import appraise
 from hdis_services.journey.value.benchmark import Benchmark, market_moves
 from hdis_services.journey.value.likeness import FEWEST, WINDOW_DAYS
-from hdis_services.journey.value.table import Floats, Ints, Table, in_order, table_of
+from hdis_services.journey.value.table import Floats, Ints, SalesTable, in_order, table_of
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.formats import counted, day_name, listed
 from hdis_shared.data.places import HOME_TYPE_LABELS
@@ -91,7 +91,7 @@ def _adjusted(sale: Sale, steps: Floats, weight: float) -> Comparable:
     return Comparable(**dict(sale), adjustments=adjustments, adjusted_price=adjusted, weight=weight)
 
 
-def _doubt(home: Table, comparables: Table, rings: Ints) -> Doubt | None:
+def _doubt(home: SalesTable, comparables: SalesTable, rings: Ints) -> Doubt | None:
     if rings[0] >= likeness.UNLIKE:
         return "far" if rings[0] >= likeness.FAR else "unlike"
     placed = home.town.any() or home.region.any() or not np.isnan(home.north + home.east).any()

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from hdis_services.journey.value.table import Table, in_order, table_of
+from hdis_services.journey.value.table import SalesTable, in_order, table_of
 from hdis_services.journey.value.trial import score, value_all
 from hdis_shared.base.errors import UserError
 from hdis_shared.property.sales import Lesson, Likeness, Sale
@@ -31,7 +31,7 @@ def _neighbours(weights: Likeness, stride: float) -> Iterator[Likeness]:
         yield Likeness(**dict(zip(names, shares.tolist(), strict=True)))
 
 
-def _fit(homes: Table, sales: Table, weights: Likeness) -> Likeness:
+def _fit(homes: SalesTable, sales: SalesTable, weights: Likeness) -> Likeness:
     def error(candidate: Likeness) -> float:  # the mean, since a median jumps about too much to steer by
         results = value_all(homes, sales, candidate)
         return float(np.abs(np.log(results[:, 2] / results[:, 1])).mean())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hdis_services.journey.value.table import Floats, Ints, Mask, Table
+from hdis_services.journey.value.table import Floats, Ints, Mask, SalesTable
 from hdis_shared.property.sales import Likeness
 
 WINDOW_DAYS = 540
@@ -49,22 +49,22 @@ def _disjoint(mine: Ints, theirs: Ints) -> Mask:
     return disjoint
 
 
-def same_home(home: Table, sales: Table) -> Mask:
+def same_home(home: SalesTable, sales: SalesTable) -> Mask:
     return _same(home.id, sales.id) | _same(home.address, sales.address) & ~_differ(home.town, sales.town)
 
 
-def eligible(home: Table, sales: Table) -> Mask:
+def eligible(home: SalesTable, sales: SalesTable) -> Mask:
     """A sale that names no class is taken to be of the home's, as in a list that an agent chose for it."""
     timely = (sales.day < home.day) & (sales.day >= home.day - WINDOW_DAYS)
     return timely & ~_differ(home.segment, sales.segment) & ~same_home(home, sales)
 
 
-def tax_gap(home: Table, sales: Table) -> Floats:
+def tax_gap(home: SalesTable, sales: SalesTable) -> Floats:
     """Each municipality has its own rate, so taxes compare only within one."""
     return np.where(_differ(home.town, sales.town), np.nan, home.tax - sales.tax)
 
 
-def _by_names(home: Table, sales: Table) -> tuple[Floats, Ints]:
+def _by_names(home: SalesTable, sales: SalesTable) -> tuple[Floats, Ints]:
     far = _differ(home.region, sales.region) | _differ(home.town, sales.town) | _disjoint(home.sides, sales.sides)
     other_district = _disjoint(home.districts, sales.districts)
     same_place = _same(home.town, sales.town) & (home.districts == sales.districts)
@@ -79,7 +79,7 @@ def _by_names(home: Table, sales: Table) -> tuple[Floats, Ints]:
     return kilometres, np.where(other_district, np.int8(OTHER_DISTRICT), other_community)
 
 
-def apart(home: Table, sales: Table) -> tuple[Floats, Ints]:
+def apart(home: SalesTable, sales: SalesTable) -> tuple[Floats, Ints]:
     """In kilometres, and in rings: by coordinates where both have them, and else by names."""
     kilometres = np.sqrt((home.north - sales.north) ** 2 + (home.east - sales.east) ** 2)
     rings: Ints = np.zeros(kilometres.shape, dtype=np.int8)
@@ -97,7 +97,7 @@ def _units(difference: Floats, unit: float, unknown: float = 1.0) -> Floats:
     return units
 
 
-def _with_rings(home: Table, sales: Table, gaps: Floats, rings: Ints) -> Floats:
+def _with_rings(home: SalesTable, sales: SalesTable, gaps: Floats, rings: Ints) -> Floats:
     unlike = _differ(home.home_type, sales.home_type) | (
         np.abs(home.size - sales.size) > float(np.log(MOST_SIZE_RATIO))
     )
@@ -107,7 +107,7 @@ def _with_rings(home: Table, sales: Table, gaps: Floats, rings: Ints) -> Floats:
     return gaps
 
 
-def unlikeness(home: Table, sales: Table, weights: Likeness) -> Floats:
+def unlikeness(home: SalesTable, sales: SalesTable, weights: Likeness) -> Floats:
     """With each sale's ring in it, for `ranked` to take out."""
     kilometres, rings = apart(home, sales)
     gaps = (
@@ -126,7 +126,7 @@ def unlikeness(home: Table, sales: Table, weights: Likeness) -> Floats:
     return _with_rings(home, sales, gaps, rings)
 
 
-def as_an_agent_sees(home: Table, sales: Table) -> Floats:
+def as_an_agent_sees(home: SalesTable, sales: SalesTable) -> Floats:
     """Mostly what sold close by, and lately. The test of the method draws its lists of ten by this."""
     kilometres, rings = apart(home, sales)
     gaps = 0.8 * kilometres + 0.05 * _units(home.size - sales.size, 0.2) + 0.15 / 180 * (home.day - sales.day)
@@ -144,7 +144,9 @@ def ranked(rows: Ints, ringed: Floats) -> Neighbours:
     return Neighbours(rows, np.where(found & (rings <= widest), ringed - rings * _RING, np.inf), rings)
 
 
-def nearest(homes: Table, sales: Table, measure: Callable[[Table, Table], Floats], most: int = POOL) -> Neighbours:
+def nearest(
+    homes: SalesTable, sales: SalesTable, measure: Callable[[SalesTable, SalesTable], Floats], most: int = POOL
+) -> Neighbours:
     """`sales` is in order of date, and so are `homes` if they are to go quickly."""
     most = min(most, len(sales))
     rows, gaps = np.zeros((len(homes), most), dtype=np.int64), np.full((len(homes), most), np.inf)

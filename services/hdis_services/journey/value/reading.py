@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from hdis_services.journey.models.reading import Corrections, Omission, Reading
+from hdis_services.journey.models.reading import Corrections, Omission, SheetReading
 from hdis_services.journey.value import headings
 from hdis_services.journey.value.listing_words import address_parts
 from hdis_services.journey.value.sheet import SalesSheet
@@ -21,7 +21,7 @@ MOST_SALES = 50_000
 
 class SalesFile(NamedTuple):
     sales: list[Sale]  # none while a question is open
-    reading: Reading
+    reading: SheetReading
 
     @property
     def notes(self) -> list[str]:
@@ -54,7 +54,7 @@ def read_sales(data: bytes, name: str, said: Corrections | None = None) -> Sales
                 sheet.left_out.append(Omission(sheet=sheet.name, row=number, heading=None, cell="", why=REPEATED))
         left_out += sorted(sheet.left_out, key=lambda each: each.row)
     questions = tuple(dict.fromkeys(question for sheet in read for question in sheet.questions))
-    reading = Reading(
+    reading = SheetReading(
         name=name,
         rows=sum(len(sheet.rows) for sheet in read),
         sales=0 if questions else len(sales),

@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 from statistics import median
 from typing import Any
 
-from hdis_services.journey.models.reading import ColumnRead, Corrections, Omission, Question
+from hdis_services.journey.models.reading import ColumnRead, Corrections, Omission, SheetQuestion
 from hdis_services.journey.value import cells, columns, headings, listing_words
 from hdis_services.journey.value.headings import Claim
 from hdis_services.journey.words import reading as words
@@ -37,7 +37,7 @@ class SalesSheet:
 
     def __init__(self, sheet: Sheet, said: Corrections) -> None:
         self.name, self.said = sheet.name, said
-        self.questions: list[Question] = []
+        self.questions: list[SheetQuestion] = []
         self.left_out: list[Omission] = []
         start = _header_at(sheet.rows[:HEADER_WITHIN], said)
         self.header = sheet.rows[start].cells if sheet.rows else []

@@ -56,7 +56,7 @@ def _place_in(address: str | None) -> str | None:
 
 
 @dataclass(frozen=True)
-class Table:
+class SalesTable:
     """A row for each home, or a row of neighbours for each. Names are coded as numbers, and 0 is unknown."""
 
     row: Ints
@@ -98,7 +98,7 @@ def in_order(sales: Iterable[Sale]) -> list[Sale]:
     return sorted(sales, key=lambda s: (s.date, s.id or "", s.address or "", s.floor_area or 0, s.price))
 
 
-def table_of(sales: Sequence[Sale]) -> Table:
+def table_of(sales: Sequence[Sale]) -> SalesTable:
     def column(name: str) -> Floats:
         """In single precision, which halves the time to compare every home with every sale."""
         return np.array([getattr(sale, name) for sale in sales], dtype=np.float32)
@@ -110,7 +110,7 @@ def table_of(sales: Sequence[Sale]) -> Table:
     known = latitude[~np.isnan(latitude)]
     sites = [site_of(sale.place or _place_in(sale.address), sale.community) for sale in sales]
     addresses = [address_parts(sale.address or "") for sale in sales]
-    return Table(
+    return SalesTable(
         row=np.arange(len(sales)),
         log_price=np.log([sale.price for sale in sales]),
         day=np.array([sale.date.toordinal() for sale in sales], dtype=np.float32),

@@ -17,7 +17,7 @@ from hdis_services.journey.value.likeness import (
     ranked,
     unlikeness,
 )
-from hdis_services.journey.value.table import Floats, Table, in_order, table_of
+from hdis_services.journey.value.table import Floats, SalesTable, in_order, table_of
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.formats import day_name
 from hdis_shared.data.places import HOME_TYPES, HomeType
@@ -29,7 +29,9 @@ BenchmarkOf = Callable[[int], Benchmark | None]  # as it stood when the home in 
 _AT_ONCE = 250  # homes
 
 
-def _appraised(homes: Table, sales: Table, near: Neighbours, benchmark_of: BenchmarkOf | None) -> Iterator[Floats]:
+def _appraised(
+    homes: SalesTable, sales: SalesTable, near: Neighbours, benchmark_of: BenchmarkOf | None
+) -> Iterator[Floats]:
     """For each home with enough comparables: its row, price, estimate, low, high and value by price per square foot."""
     enough = np.flatnonzero((near.rings >= 0).sum(axis=1) >= FEWEST)
     for start in range(0, len(enough), _AT_ONCE):
@@ -44,12 +46,16 @@ def _appraised(homes: Table, sales: Table, near: Neighbours, benchmark_of: Bench
         yield np.column_stack([some.row, np.exp(some.log_price), found.estimate, found.low, found.high, simple])
 
 
-def value_all(homes: Table, sales: Table, weights: Likeness, benchmark_of: BenchmarkOf | None = None) -> Floats:
+def value_all(
+    homes: SalesTable, sales: SalesTable, weights: Likeness, benchmark_of: BenchmarkOf | None = None
+) -> Floats:
     near = nearest(homes, sales, partial(unlikeness, weights=weights))
     return np.concatenate([np.empty((0, 6)), *_appraised(homes, sales, near, benchmark_of)])
 
 
-def value_from_a_list(homes: Table, sales: Table, weights: Likeness, benchmark_of: BenchmarkOf | None = None) -> Floats:
+def value_from_a_list(
+    homes: SalesTable, sales: SalesTable, weights: Likeness, benchmark_of: BenchmarkOf | None = None
+) -> Floats:
     """As a buyer would: from ten sales and nothing else. An agent's list has no coordinates."""
     chosen = nearest(homes, sales, as_an_agent_sees, AGENTS_LIST)
     listed = replace(sales[chosen.rows], north=np.full(chosen.rows.shape, np.nan))

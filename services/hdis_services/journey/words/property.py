@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
-from hdis_services.journey.models.review import Glance, Missing, Money, Review, Task
+from hdis_services.journey.models.review import Glance, MissingFact, Money, Review, Task
 from hdis_services.journey.words.fields import HOME_KINDS, LABELS
 from hdis_shared.base.formats import capital, day_name, dollars, listed
 from hdis_shared.base.money import show
@@ -11,7 +11,7 @@ from hdis_shared.data.places import PLACES
 from hdis_shared.property.deadline_rules import CONDITIONS, own_dates
 from hdis_shared.property.deadline_words import TO_DO, days_away, moment_name, weekday_name
 from hdis_shared.property.deadlines import DEADLINES, Moment
-from hdis_shared.property.state import Change, Details, Moved, Removed, Section
+from hdis_shared.property.state import Change, Details, Moved, Removed, SectionName
 
 NOT_ADVICE = "An estimate to support your decision. It is not legal, lending, insurance or inspection advice."
 NO_RISKS = "No risk is open in what you have entered."
@@ -56,7 +56,7 @@ _MONTHLY = {
     "condo_fee": "Condo fee",
     "insurance": "Home insurance",
 }
-MISSING: dict[Missing, str] = {
+MISSING: dict[MissingFact, str] = {
     "mortgage_rate": "No mortgage rate is known, so there is no monthly cost yet. Enter a rate or a lender's quote.",
     "insurance": "The monthly cost leaves out home insurance until you add a quote.",
     "deposit": "No deposit is entered. Once it is, it comes off the cash to bring.",
@@ -81,7 +81,7 @@ _FIGURES = {
     "fhsa_withdrawal": "the FHSA withdrawal",
     "hbp_withdrawal": "the RRSP withdrawal",
 }
-_SECTIONS: dict[Section, str] = {
+_SECTIONS: dict[SectionName, str] = {
     "details": "Added the property",
     "comparables": "Changed the comparables",
     "loan": "Changed the loan quotes",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from hdis_services.journey.models.reading import Omission, Question, Reading
+from hdis_services.journey.models.reading import Omission, SheetQuestion, SheetReading
 from hdis_shared.base.formats import counted, dollars, listed
 from hdis_shared.tables.periods import Order
 
@@ -57,30 +57,34 @@ def _either(choices: Sequence[str]) -> str:
     return f"{', '.join(choices[:-1])} or {choices[-1]}"
 
 
-def missing_column(name: str, headings: Sequence[str]) -> Question:
+def missing_column(name: str, headings: Sequence[str]) -> SheetQuestion:
     seen = ", ".join(heading[:30] for heading in headings[:15])
-    return Question(about="column", subject=name, text=f"No column gives the {name}. The headings are: {seen}.")
+    return SheetQuestion(about="column", subject=name, text=f"No column gives the {name}. The headings are: {seen}.")
 
 
-def which_column(name: str, headings: Sequence[str]) -> Question:
+def which_column(name: str, headings: Sequence[str]) -> SheetQuestion:
     choices = _either([f"'{heading}'" for heading in headings])
-    return Question(about="column", subject=name, text=f"Which column gives the {MEANINGS[name].lower()}: {choices}?")
+    return SheetQuestion(
+        about="column", subject=name, text=f"Which column gives the {MEANINGS[name].lower()}: {choices}?"
+    )
 
 
-def which_order(cell: str, orders: Sequence[Order]) -> Question:
+def which_order(cell: str, orders: Sequence[Order]) -> SheetQuestion:
     parts = _either([f"the {order.split()[0]}" for order in orders])
-    return Question(about="dates", subject=cell, text=f"In a date like {cell}, does {parts} come first?")
+    return SheetQuestion(about="dates", subject=cell, text=f"In a date like {cell}, does {parts} come first?")
 
 
-def unknown_status(status: str) -> Question:
-    return Question(about="status", subject=status, text=f"Does the status '{status}' mean that the home was sold?")
+def unknown_status(status: str) -> SheetQuestion:
+    return SheetQuestion(
+        about="status", subject=status, text=f"Does the status '{status}' mean that the home was sold?"
+    )
 
 
-def summary(reading: Reading) -> str:
+def summary(reading: SheetReading) -> str:
     return f"{reading.name} gives {counted(reading.sales, 'sale')}, from {counted(reading.rows, 'row')}."
 
 
-def omissions(reading: Reading) -> Iterator[str]:
+def omissions(reading: SheetReading) -> Iterator[str]:
     """A line for each reason, with whole rows before single cells."""
     groups: dict[tuple[str | None, str], list[Omission]] = {}
     for each in sorted(reading.left_out, key=lambda each: each.heading is not None):
@@ -99,6 +103,6 @@ def where(omission: Omission) -> str:
     return f"{row} ('{omission.cell}')" if omission.cell else row
 
 
-def no_sales(reading: Reading) -> str:
+def no_sales(reading: SheetReading) -> str:
     cure = "Correct what was left out." if reading.left_out else "Add a row for each home sold, under the headings."
     return f"It gives no sale. {cure}"

@@ -17,7 +17,7 @@ from hdis.features.property.page import PARTS
 from hdis.features.quotes.store import QuoteBook
 from hdis.home import Home
 from hdis.web.feature import page_router
-from hdis.web.permission import ANYONE, BUYER, OWNER, route_for, rule_of
+from hdis.web.permission import ANYONE, BUYER, OWNER, audience_of, route_for
 from hdis_services.notify import ChannelBook
 from hdis_shared.property.store import PropertyStore
 from tests.support.receivers import Webhook
@@ -55,7 +55,7 @@ def addresses(route, keys):
 
 
 def test_every_route_has_a_rule_and_few_are_open(web):
-    rules = {(method, route.path): rule_of(route) for method, route in routes(web.app)}
+    rules = {(method, route.path): audience_of(route) for method, route in routes(web.app)}
     assert [key for key, rule in rules.items() if rule is None] == []
     assert {path for (_, path), rule in rules.items() if rule is ANYONE} == OPEN
     assert [key for key, rule in rules.items() if THE_OWNERS.match(key[1]) and rule is not OWNER] == []
@@ -156,7 +156,7 @@ def test_a_buyer_gets_only_their_own_and_the_owner_gets_all(shared):
             for query in ({"buyer": "zebulon"}, {"buyer": shared.bob}, {"buyer": ["ann", "nobody"]}):
                 reply = shared.ann_asks(method, bobs, **query)
                 assert (reply.status_code, reply.text) == (404, nothing.text), bobs
-            if rule_of(route) is OWNER:
+            if audience_of(route) is OWNER:
                 assert shared.ann_asks(method, bobs).text == nothing.text, bobs
             elif bobs != nobodys:
                 theirs, absent = shared.ann_asks(method, bobs), shared.ann_asks(method, nobodys)
@@ -165,7 +165,7 @@ def test_a_buyer_gets_only_their_own_and_the_owner_gets_all(shared):
 
     for method, route in sorted(shared.routes, key=lambda each: (each[0], "remove" in each[1].path)):
         for address in addresses(route, shared.anns):
-            if rule_of(route) is BUYER:
+            if audience_of(route) is BUYER:
                 reply = shared.ann_asks(method, address)
                 assert reply.status_code < 500 and (method == "POST" or reply.status_code != 404), address
                 assert_every_link_is_hers(shared.ann, reply)
@@ -181,5 +181,7 @@ def test_a_buyer_gets_only_their_own_and_the_owner_gets_all(shared):
 def assert_every_link_is_hers(client, reply):
     for kind, address in re.findall(r'\b(href|action)="(/[^"]*)"', reply.text):
         path = urlsplit(unescape(address)).path
-        rules = {rule_of(route_for(client.app, method, path)) for method in ("GET", "POST")[: 1 + (kind == "action")]}
+        rules = {
+            audience_of(route_for(client.app, method, path)) for method in ("GET", "POST")[: 1 + (kind == "action")]
+        }
         assert rules & {BUYER, ANYONE} and "buyer=" not in address and "sample=" not in address, (reply.url, address)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets import policy_1
-from hdis.features.record.markets.course import Course
+from hdis.features.record.markets.course import JudgedMarket
 from hdis.features.record.markets.html import render_html
 from hdis.features.record.markets.sample import TOWNS
 from hdis.features.record.markets.score import score_markets
@@ -160,7 +160,7 @@ def test_a_market_that_never_fell_has_nothing_to_score(hdis, tmp_path):
 @given(st.lists(st.tuples(st.integers(1, 25), st.floats(-0.03, 0.03)), min_size=4, max_size=10))
 def test_scores_agree_with_a_plain_walk_from_each_start(legs):
     prices = np.array(path(*legs))
-    found, turns = scored(prices), Course(MarketHistory("", 0, prices), POLICY.turn).turns
+    found, turns = scored(prices), JudgedMarket(MarketHistory("", 0, prices), POLICY.turn).turns
     starts = [at for at in range(6, len(prices) - 36) if round(prices[at] / prices[: at + 1].max() - 1, 9) <= -0.05]
     waits = [next((wait for wait in range(36) if turns.open[at + wait]), 36) for at in starts]
     paid = [prices[at + wait] / prices[at : at + 37].min() - 1 for at, wait in zip(starts, waits, strict=True)]
@@ -172,7 +172,7 @@ def test_scores_agree_with_a_plain_walk_from_each_start(legs):
 
 def test_the_turn_here_is_the_one_that_decisions_see():
     pipeline = seeded_markets.market(seeded_markets.SCENARIOS["flat bottom"], 2)
-    course = Course(own_market(pipeline, seeded_markets.END), POLICY.turn)
+    course = JudgedMarket(own_market(pipeline, seeded_markets.END), POLICY.turn)
     judged = pipeline.market("gta", seeded_markets.END, ["condo"]).signals["condo"].months
     states = [course.turns.state(parse_month(month.month) - course.history.first) for month in judged]
     assert states == [month.turn.state for month in judged]
@@ -181,7 +181,7 @@ def test_the_turn_here_is_the_one_that_decisions_see():
 
 def test_policy_1_here_passes_where_its_own_market_guards_do():
     pipeline = Pipeline(Dataset(small_market()), first := default_policy(1))
-    course = Course(own_market(pipeline, LAST_DAY), POLICY.turn)
+    course = JudgedMarket(own_market(pipeline, LAST_DAY), POLICY.turn)
     passes, calendar = policy_1.passes(course, first), pipeline.judge.calendar("condo", "gta")
     days = {month: day for month, day in calendar.items() if day > date(2022, 2, 1)}
     own = [not pipeline.assess(Buyer(), day, brief=True).decision.failed_guards for day in days.values()]

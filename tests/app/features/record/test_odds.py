@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hdis.features.record.market_history import MarketHistory
-from hdis.features.record.markets.course import Course
+from hdis.features.record.markets.course import JudgedMarket
 from hdis.features.record.markets.odds import count_odds
 from hdis_shared.policy.loading import default_policy
 from tests.support.other_markets import FIRST, path
@@ -12,7 +12,7 @@ RULES = default_policy(2).turn
 
 def courses(*falls):
     paths = (path((12, 0.01), (months, -0.01), (80, 0.01)) for months in falls)
-    return [Course(MarketHistory("", FIRST, np.array(prices)), RULES) for prices in paths]
+    return [JudgedMarket(MarketHistory("", FIRST, np.array(prices)), RULES) for prices in paths]
 
 
 def test_the_share_is_of_the_months_in_that_state():
@@ -31,5 +31,5 @@ def test_one_fall_gives_no_odds_and_few_markets_no_spread():
 
 
 def test_months_whose_two_years_are_not_over_are_left_out():
-    falling = [Course(MarketHistory("", FIRST, np.array(path((30, 0.01), (20, -0.01)))), RULES)] * 4
+    falling = [JudgedMarket(MarketHistory("", FIRST, np.array(path((30, 0.01), (20, -0.01)))), RULES)] * 4
     assert count_odds(falling, "falling", "files").months == 0

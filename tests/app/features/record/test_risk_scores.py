@@ -5,10 +5,17 @@ import numpy as np
 import pytest
 
 from hdis.features.record.market_history import MarketHistory
-from hdis.features.record.markets.course import Course
+from hdis.features.record.markets.course import JudgedMarket
 from hdis.features.record.markets.risk import score_risk
 from hdis_services.ingest.sample_library import synthetic_library
-from hdis_services.montecarlo import Question, baseline_says, further_fall, outcomes, precedent_prices, precedents_say
+from hdis_services.montecarlo import (
+    RiskQuestion,
+    baseline_says,
+    further_fall,
+    outcomes,
+    precedent_prices,
+    precedents_say,
+)
 from hdis_services.montecarlo.scenario import Scenario, dice_for
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.policy.loading import default_policy
@@ -18,11 +25,11 @@ from tests.support.other_markets import FIRST, path
 POLICY, DAY = default_policy(), date(2026, 1, 1)
 ROWS = synthetic_library(DAY)
 LIBRARY = Dataset(ROWS).library
-QUESTION = Question((12, 60), -0.05, 24)
+QUESTION = RiskQuestion((12, 60), -0.05, 24)
 
 
 def scored(prices, library=LIBRARY):
-    return score_risk([Course(MarketHistory("", FIRST, np.array(prices)), POLICY.turn)], library, POLICY)
+    return score_risk([JudgedMarket(MarketHistory("", FIRST, np.array(prices)), POLICY.turn)], library, POLICY)
 
 
 @pytest.mark.parametrize("lately", [-0.01, 0, 0.01])

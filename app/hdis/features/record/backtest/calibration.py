@@ -1,7 +1,7 @@
 """Whether prices fell below each risk model's P10 and P25 as often as it said they would."""
 
 from hdis.features.record.backtest.hindsight import Hindsight
-from hdis.features.record.backtest.model import Coverage
+from hdis.features.record.backtest.model import QuantileCoverage
 from hdis.features.record.backtest.walk import Walk
 from hdis_services.montecarlo import quantiles
 from hdis_shared.buyers.profile import RiskModel
@@ -11,7 +11,7 @@ from hdis_shared.policy.schema import Policy
 HORIZONS = (12, 24)
 
 
-def calibration(done: Walk, later: Hindsight, policy: Policy) -> tuple[Coverage, ...]:
+def calibration(done: Walk, later: Hindsight, policy: Policy) -> tuple[QuantileCoverage, ...]:
     """The precedents are left out if no month had any."""
     followed = [
         state.model_copy(update={"precedents": precedents})
@@ -20,13 +20,13 @@ def calibration(done: Walk, later: Hindsight, policy: Policy) -> tuple[Coverage,
     ]
     states: dict[RiskModel, list[Assessment]] = {"baseline": done.states, "stress": done.states, "precedents": followed}
 
-    def coverage(model: RiskModel, months: int) -> Coverage:
+    def coverage(model: RiskModel, months: int) -> QuantileCoverage:
         known = [
             (change, *quantiles(state, policy, model, months))
             for state in states[model]
             if (change := later.change(state.month, months)) is not None
         ]
-        return Coverage(
+        return QuantileCoverage(
             model=model,
             horizon_months=months,
             outcomes=len(known),

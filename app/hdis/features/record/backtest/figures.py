@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hdis.features.record.backtest import findings
-from hdis.features.record.backtest.model import Backtest, Month, Outcome
+from hdis.features.record.backtest.model import Backtest, BacktestMonth, WhatFollowed
 from hdis.features.record.yardstick import HORIZON, MOVE
 from hdis_shared import charts
 from hdis_shared.base.formats import capital
-from hdis_shared.charts import Bars, Chart, Grid, Line, Mark, Markers, Spell, Threshold
+from hdis_shared.charts import Bars, Chart, Line, Mark, Markers, MarkGrid, Spell, Threshold
 from hdis_shared.model.assessment import need
 from hdis_shared.model.decision import is_buy
 from hdis_shared.wording.labels import ACTION_WORDS
@@ -30,7 +30,7 @@ _GUARD_MARKS = {
     "Failed, and stopped a buy": Mark("square", charts.AMBER),
     "Failed, with no buy to stop": Mark("cross", "#a9b2bc"),
 }
-_OUTCOMES: dict[Outcome, tuple[str, str]] = {
+_OUTCOMES: dict[WhatFollowed, tuple[str, str]] = {
     "fell": (f"Fell more than {MOVE:.0%}", charts.RED),
     "held": ("Held", charts.BLUE),
     "open": ("Too soon to tell", charts.GREY),
@@ -45,8 +45,8 @@ class Figure(NamedTuple):
 
 def figures(test: Backtest) -> list[Figure]:
     months = test.months
-    causes: list[Chart | Grid] = [_signs(months)] if months[0].turn else [_components(months), _guards(months)]
-    drawn: list[Chart | Grid] = [_calls(months), *([costs(test)] if test.mistakes.starts else []), followed(months)]
+    causes: list[Chart | MarkGrid] = [_signs(months)] if months[0].turn else [_components(months), _guards(months)]
+    drawn: list[Chart | MarkGrid] = [_calls(months), *([costs(test)] if test.mistakes.starts else []), followed(months)]
     # The title tells apart the hatching of charts that share a page, and goes with a chart that is copied out.
     place = findings.title(test) + (", synthetic sample" if test.sample else "")
     return [
@@ -59,11 +59,11 @@ def figures(test: Backtest) -> list[Figure]:
     ]
 
 
-def _periods(months: Sequence[Month]) -> list[str]:
+def _periods(months: Sequence[BacktestMonth]) -> list[str]:
     return [month.month for month in months]
 
 
-def _calls(months: Sequence[Month]) -> Chart:
+def _calls(months: Sequence[BacktestMonth]) -> Chart:
     opened = [month.turn == "open" for month in months]
     calls = [_STOPPED if month.stopped else ACTION_WORDS[month.action] for month in months]
     markers = [
@@ -84,7 +84,7 @@ def _calls(months: Sequence[Month]) -> Chart:
     )
 
 
-def buys(months: Sequence[Month]) -> Chart:
+def buys(months: Sequence[BacktestMonth]) -> Chart:
     """Only the months that matter most, which is all that a phone has room for."""
     kinds = {
         "It said buy": (Mark("triangle", charts.GREEN), [is_buy(month.action) for month in months]),
@@ -119,7 +119,7 @@ def costs(test: Backtest) -> Chart:
     )
 
 
-def followed(months: Sequence[Month]) -> Chart:
+def followed(months: Sequence[BacktestMonth]) -> Chart:
     return Chart(
         title="What followed",
         description=f"The worst price change in the {HORIZON} months after each month, as far as it is known.",
@@ -134,9 +134,9 @@ def followed(months: Sequence[Month]) -> Chart:
     )
 
 
-def _signs(months: Sequence[Month]) -> Grid:
+def _signs(months: Sequence[BacktestMonth]) -> MarkGrid:
     held = {label: ["Holds" if need(m.signs)[sign] else None for m in months] for sign, label in SIGN_LABELS.items()}
-    return Grid(
+    return MarkGrid(
         title="The three signs",
         description="After a fall, the turn opens once all three have held together.",
         periods=_periods(months),
@@ -145,7 +145,7 @@ def _signs(months: Sequence[Month]) -> Grid:
     )
 
 
-def _components(months: Sequence[Month]) -> Chart:
+def _components(months: Sequence[BacktestMonth]) -> Chart:
     return Chart(
         title="The five signs of a bottom",
         description="The points that each sign earned. They add up to the plateau score, capped while rates rise.",
@@ -159,9 +159,9 @@ def _components(months: Sequence[Month]) -> Chart:
     )
 
 
-def _guards(months: Sequence[Month]) -> Grid:
+def _guards(months: Sequence[BacktestMonth]) -> MarkGrid:
     stopped, idle = _GUARD_MARKS
-    return Grid(
+    return MarkGrid(
         title="The checks",
         description="Every month in which a check failed. One failure lowers a buy to prepare.",
         periods=_periods(months),

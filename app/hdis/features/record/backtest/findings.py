@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from hdis.features.record.backtest.model import (
     OWN_GUARDS,
     Backtest,
+    BacktestMonth,
     FalseBottoms,
-    Month,
     Rent,
     Score,
     Strategy,
@@ -118,7 +118,7 @@ def held_back(test: Backtest) -> Iterator[str]:
             yield f"In {_when(refused)} the market had turned, but {cause}."
 
 
-def _when(months: Sequence[Month]) -> str:
+def _when(months: Sequence[BacktestMonth]) -> str:
     span = " to ".join(dict.fromkeys(month_name(month.month) for month in (months[0], months[-1])))
     return span if len(months) == 1 else f"{len(months)} months ({span})"
 
@@ -208,11 +208,11 @@ def caveats(test: Backtest) -> Iterator[str]:
     yield from fine_print(test)
 
 
-def outcome(month: Month) -> str:
+def outcome(month: BacktestMonth) -> str:
     return f"fell by {month.fell_in}" if month.fell_in else "held" if month.outcome == "held" else "too soon"
 
 
-def stopped_by(month: Month) -> str:
+def stopped_by(month: BacktestMonth) -> str:
     """Empty unless the scores said buy and the call did not. The turn speaks for all the market's guards."""
     failed = month.failed_guards if month.stopped else ()
     names = ("No turn" if month.turn and guard in MARKET_GUARDS else GUARD_NAMES[guard] for guard in failed)

@@ -10,7 +10,7 @@ from hdis_shared.model.decision import Action, GuardName, is_buy
 from hdis_shared.model.turn import SignName, TurnState
 from hdis_shared.policy.schema import Component, Rules
 
-Outcome = Literal["fell", "held", "open"]
+WhatFollowed = Literal["fell", "held", "open"]
 Window = Literal["caught", "missed", "open"]
 Strategy = Literal["policy", "turn", "no_guards", "any_rise", "first_up_month", "always_buy", "always_wait"]
 Rent = Literal["own", "market", "unknown", "owner"]  # what is paid while waiting; the last two count as nothing
@@ -23,11 +23,11 @@ class Sequel(Frozen):
 
     price: float | None = None  # None if the newest vintage does not reach back this far
     further_fall: float | None = None  # the worst change in the next 24 months, so far
-    outcome: Outcome = "open"
+    outcome: WhatFollowed = "open"
     fell_in: str | None = None  # the month in which the fall passed 5%
 
 
-class Month(Sequel):
+class BacktestMonth(Sequel):
     month: str
     judged_on: date
     action: Action
@@ -60,7 +60,7 @@ class Trough(Frozen):
     lasting: bool  # the price has since risen 5%
 
 
-class Tally(Frozen):
+class BuyTally(Frozen):
     """BUY months, by what followed."""
 
     buys: int
@@ -69,14 +69,14 @@ class Tally(Frozen):
     open: int
 
 
-class Score(Tally):
+class Score(BuyTally):
     first_buy: str | None
     worst_fall: float | None  # after any of its BUYs
     missed_windows: int
     windows: dict[str, Window]  # by the trough's month
 
 
-class Stopped(Tally):
+class Stopped(BuyTally):
     """The table's BUYs that one guard failed."""
 
     alone: int  # no other guard would have stopped these
@@ -171,7 +171,7 @@ class Mistakes(Frozen):
         return any(start.bought for start in self.starts)
 
 
-class Coverage(Frozen):
+class QuantileCoverage(Frozen):
     """How often what followed was worse than one model's P10 and P25."""
 
     model: RiskModel
@@ -216,7 +216,7 @@ class Backtest(Frozen):
     rules: Rules
     summary: Summary
     mistakes: Mistakes
-    months: tuple[Month, ...]
-    calibration: tuple[Coverage, ...] | None = None
+    months: tuple[BacktestMonth, ...]
+    calibration: tuple[QuantileCoverage, ...] | None = None
     stability: Stability | None = None
     sensitivity: tuple[Variation, ...] | None = None

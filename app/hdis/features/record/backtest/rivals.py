@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from hdis.features.record.backtest.model import Month, Strategy
+from hdis.features.record.backtest.model import BacktestMonth, Strategy
 from hdis.features.record.backtest.walk import Walk
 from hdis.pipeline import assess_buyer
 from hdis_services.plateau import assess_plateau
@@ -36,7 +36,7 @@ def first_up_months(states: Sequence[Assessment]) -> list[str]:
     ]
 
 
-def buys_by_strategy(months: Sequence[Month], states: Sequence[Assessment]) -> dict[Strategy, list[str]]:
+def buys_by_strategy(months: Sequence[BacktestMonth], states: Sequence[Assessment]) -> dict[Strategy, list[str]]:
     opened: dict[Strategy, list[str]] = {"turn": [month.month for month in months if month.turn == "open"]}
     return {
         "policy": [month.month for month in months if is_buy(month.action)],

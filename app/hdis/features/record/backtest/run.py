@@ -7,7 +7,7 @@ from typing import Literal
 from hdis.features.record.backtest.calibration import calibration
 from hdis.features.record.backtest.hindsight import Hindsight, hindsight
 from hdis.features.record.backtest.mistakes import mistakes
-from hdis.features.record.backtest.model import OWN_GUARDS, Backtest, Month, Sequel, Summary
+from hdis.features.record.backtest.model import OWN_GUARDS, Backtest, BacktestMonth, Sequel, Summary
 from hdis.features.record.backtest.rivals import any_rise_actions, buys_by_strategy
 from hdis.features.record.backtest.score import Scorer, stopped_by_guards
 from hdis.features.record.backtest.sensitivity import sensitivity
@@ -53,10 +53,10 @@ def run_backtest(pipeline: Pipeline, buyer: Buyer, until: date, *, studies: Coll
     )
 
 
-def _month(state: Assessment, any_rise_action: Action, sequel: Sequel) -> Month:
+def _month(state: Assessment, any_rise_action: Action, sequel: Sequel) -> BacktestMonth:
     decision, plateau = need(state.decision), state.plateau
     only_own = is_buy(decision.table_action) and set(decision.failed_guards) <= set(OWN_GUARDS)
-    return Month(
+    return BacktestMonth(
         **dict(sequel),
         month=state.month,
         judged_on=state.as_of,
@@ -77,7 +77,7 @@ def _month(state: Assessment, any_rise_action: Action, sequel: Sequel) -> Month:
     )
 
 
-def _summary(months: Sequence[Month], done: Walk, scorer: Scorer, later: Hindsight, policy: Policy) -> Summary:
+def _summary(months: Sequence[BacktestMonth], done: Walk, scorer: Scorer, later: Hindsight, policy: Policy) -> Summary:
     scores = {name: scorer.score(buys) for name, buys in buys_by_strategy(months, done.states).items()}
     return Summary(
         **dict(scores["policy"]),
@@ -103,7 +103,7 @@ def _not_judged(done: Walk) -> dict[str, str]:
     return {month: done.refused.get(month, absent) for month in map(month_label, span) if month not in judged}
 
 
-def _notes(months: Sequence[Month], done: Walk, policy: Policy) -> Iterator[str]:
+def _notes(months: Sequence[BacktestMonth], done: Walk, policy: Policy) -> Iterator[str]:
     first = months[0].month
     why = ""
     if policy.least_compared_months or any(month < first for month in done.refused):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from hdis.features.record.backtest.hindsight import Hindsight
-from hdis.features.record.backtest.model import Month, Score, Sequel, Stopped, Tally, Trough, Window
+from hdis.features.record.backtest.model import BacktestMonth, BuyTally, Score, Sequel, Stopped, Trough, Window
 from hdis.features.record.yardstick import WINDOW
 from hdis_shared.base.dates import parse_month
 from hdis_shared.model.decision import GUARDS, Action, GuardName, is_buy
@@ -47,12 +47,12 @@ def bought(actions: Mapping[str, Action]) -> list[str]:
     return [month for month, action in actions.items() if is_buy(action)]
 
 
-def tally(sequels: Sequence[Sequel]) -> Tally:
+def tally(sequels: Sequence[Sequel]) -> BuyTally:
     counts = Counter(sequel.outcome for sequel in sequels)
-    return Tally(buys=len(sequels), false_bottoms=counts["fell"], held=counts["held"], open=counts["open"])
+    return BuyTally(buys=len(sequels), false_bottoms=counts["fell"], held=counts["held"], open=counts["open"])
 
 
-def stopped_by_guards(months: Sequence[Month]) -> dict[GuardName, Stopped]:
+def stopped_by_guards(months: Sequence[BacktestMonth]) -> dict[GuardName, Stopped]:
     def stopped(guard: GuardName) -> Stopped:
         failed = [month for month in months if month.stopped and guard in month.failed_guards]
         return Stopped(**dict(tally(failed)), alone=sum(len(month.failed_guards) == 1 for month in failed))

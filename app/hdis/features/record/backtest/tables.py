@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from hdis.features.record.backtest import findings
 from hdis.features.record.backtest.model import (
     Backtest,
-    Coverage,
+    BacktestMonth,
+    BuyTally,
     Mistakes,
-    Month,
+    QuantileCoverage,
     Score,
     Stability,
     Start,
-    Tally,
     Totals,
     Variation,
 )
-from hdis.features.record.report import Table
+from hdis.features.record.report import ReportTable
 from hdis.features.record.yardstick import HORIZON, MOVE
 from hdis_shared.base.formats import counted, dollars, percent
 from hdis_shared.model.decision import MARKET_GUARDS
@@ -32,18 +32,18 @@ _NEVER = "Against never buying"
 _TALLY = ("False bottoms", "Held", "Too soon")
 
 
-def results(test: Backtest) -> Iterator[Table]:
+def results(test: Backtest) -> Iterator[ReportTable]:
     yield from costs(test)
     yield from comparisons(test)
     yield from studies(test)
 
 
-def comparisons(test: Backtest) -> Iterator[Table]:
+def comparisons(test: Backtest) -> Iterator[ReportTable]:
     yield _strategies(test)
     yield _guards(test)
 
 
-def studies(test: Backtest) -> Iterator[Table]:
+def studies(test: Backtest) -> Iterator[ReportTable]:
     if test.calibration is not None:
         yield _calibration(test.calibration)
     if test.stability is not None:
@@ -52,13 +52,13 @@ def studies(test: Backtest) -> Iterator[Table]:
         yield _sensitivity(test.sensitivity)
 
 
-def listings(test: Backtest) -> Iterator[Table]:
+def listings(test: Backtest) -> Iterator[ReportTable]:
     yield _month_by_month(test)
     if test.mistakes.starts:
         yield _start_by_start(test.mistakes)
 
 
-def costs(test: Backtest) -> Iterator[Table]:
+def costs(test: Backtest) -> Iterator[ReportTable]:
     """None if the record is too short."""
     found = test.mistakes
     groups = {"After a fall": found.after_a_fall, "Near the peak": found.near_the_peak}
@@ -87,7 +87,7 @@ def costs(test: Backtest) -> Iterator[Table]:
     )
     if rows:
         note = f"After a fall is {MOVE:.0%} or more below the peak. {findings.costing(test)}"
-        table = Table("What following the call cost, on average", note, header, "<>>>>", rows)
+        table = ReportTable("What following the call cost, on average", note, header, "<>>>>", rows)
         yield table if found.ever_bought else table.without(_NEVER)
 
 
@@ -95,7 +95,7 @@ def _gap(extra: int) -> str:
     return f"{dollars(abs(extra))} {'more' if extra > 0 else 'less'}" if extra else "the same"
 
 
-def _start_by_start(found: Mistakes) -> Table:
+def _start_by_start(found: Mistakes) -> ReportTable:
     def row(start: Start) -> list[str]:
         paid = map(dollars, (start.price_paid, start.rent_paid))
         gaps = (_gap(start.followed - rival) for rival in (start.at_once, start.never))
@@ -103,13 +103,13 @@ def _start_by_start(found: Mistakes) -> Table:
 
     header = ("Start", "Bought", "Price", "Rent", "Against at once", _NEVER)
     note = "What someone paid who began to look in each month, and followed the call."
-    table = Table("Start by start", note, header, "<<>>>>", list(map(row, found.starts)))
+    table = ReportTable("Start by start", note, header, "<<>>>>", list(map(row, found.starts)))
     table = table if found.pays_rent else table.without("Rent")
     return table if found.ever_bought else table.without(_NEVER)
 
 
-def _month_by_month(test: Backtest) -> Table:
-    def row(month: Month) -> list[str]:
+def _month_by_month(test: Backtest) -> ReportTable:
+    def row(month: BacktestMonth) -> list[str]:
         return [
             month.month + (" r" if month.revised else ""),
             "-" if month.price is None else dollars(month.price),
@@ -124,14 +124,14 @@ def _month_by_month(test: Backtest) -> Table:
     revised = " An r marks a month decided on revised prices." if test.summary.revised_months else ""
     note = f"Worst is the worst change in the next {HORIZON} months, so far.{revised}"
     header = ("Month", "Price", *market, "Call", "Worst", "Then", "Buy stopped by")
-    return Table("Month by month", note, header, f"<>{align}<><<", list(map(row, test.months)))
+    return ReportTable("Month by month", note, header, f"<>{align}<><<", list(map(row, test.months)))
 
 
 def _change(fraction: float | None) -> str:
     return "-" if fraction is None else percent(fraction)
 
 
-def _tally(tally: Tally) -> list[str]:
+def _tally(tally: BuyTally) -> list[str]:
     return [str(n) for n in (tally.buys, tally.false_bottoms, tally.held, tally.open)]
 
 
@@ -140,27 +140,27 @@ def _missed(score: Score) -> str:
     return f"{score.missed_windows} of {scored}"
 
 
-def _strategies(test: Backtest) -> Table:
+def _strategies(test: Backtest) -> ReportTable:
     rows = [
         [findings.STRATEGIES[name], *_tally(score), _change(score.worst_fall), _missed(score)]
         for name, score in test.summary.strategies.items()
         if name != "any_rise" or test.rules == 1  # under later rules it is the call itself
     ]
     header = ("Rule", "Buys", *_TALLY, "Worst", "Bottoms missed")
-    return Table("The call beside simpler rules", findings.SCORING, header, "<>>>>>>", rows)
+    return ReportTable("The call beside simpler rules", findings.SCORING, header, "<>>>>>>", rows)
 
 
-def _guards(test: Backtest) -> Table:
+def _guards(test: Backtest) -> ReportTable:
     """Under policy 2 the market's guards stand or fall with the turn, which `persistence` reports."""
     names = findings.GUARD_NAMES
     if test.months[0].turn:
         names = {"persistence": "No turn", **{name: names[name] for name in names if name not in MARKET_GUARDS}}
     rows = [[label, *_tally(test.summary.guards[name])] for name, label in names.items()]
     note = "Months in which the scores alone said buy and a check stopped it, by what followed."
-    return Table("What each check stopped", note, ("Check", "Stopped", *_TALLY), "<>>>>", rows)
+    return ReportTable("What each check stopped", note, ("Check", "Stopped", *_TALLY), "<>>>>", rows)
 
 
-def _calibration(coverages: Sequence[Coverage]) -> Table:
+def _calibration(coverages: Sequence[QuantileCoverage]) -> ReportTable:
     def share(below: int, outcomes: int) -> str:
         return f"{below} ({below / outcomes:.0%})" if outcomes else "-"
 
@@ -172,10 +172,12 @@ def _calibration(coverages: Sequence[Coverage]) -> Table:
         "Over many cycles, a calibrated model sees 10% of outcomes below its P10 and 25% below its P25. "
         "Neighbouring months share most of their future, so these are far fewer than independent trials."
     )
-    return Table("Calibration", note, ("Model", "Months ahead", "Outcomes", "Below P10", "Below P25"), "<>>>>", rows)
+    return ReportTable(
+        "Calibration", note, ("Model", "Months ahead", "Outcomes", "Below P10", "Below P25"), "<>>>>", rows
+    )
 
 
-def _stability(steady: Stability) -> Table:
+def _stability(steady: Stability) -> ReportTable:
     fragile = sorted(steady.fragile_months.items(), key=lambda item: item[1])[:3]
     rows = [
         ["Changes of call", f"{steady.changes}, or {steady.changes_per_year:.1f} a year"],
@@ -189,10 +191,10 @@ def _stability(steady: Stability) -> Table:
         f"{steady.trials} seeded reruns with noise the size of real revisions: "
         f"{steady.noise['benchmark_price_sa']:.1%} on each price and {steady.noise['sales']:.0%} on each month's sales."
     )
-    return Table("Stability", note, ("Measure", "Result"), "<<", rows)
+    return ReportTable("Stability", note, ("Measure", "Result"), "<<", rows)
 
 
-def _sensitivity(variations: Sequence[Variation]) -> Table:
+def _sensitivity(variations: Sequence[Variation]) -> ReportTable:
     def row(moved: Variation) -> list[str]:
         start, score = [moved.key, f"{moved.default:g}", f"{moved.value:g}"], moved.score
         if score is None:
@@ -207,4 +209,4 @@ def _sensitivity(variations: Sequence[Variation]) -> Table:
         f"This only reports: picking the best row would fit the policy to one past.{refusals}"
     )
     header = ("Threshold", "From", "To", "Months changed", "Buys", "False bottoms", "Bottoms missed")
-    return Table("Sensitivity", note, header, "<>>>>>>", [row(moved) for moved in shown])
+    return ReportTable("Sensitivity", note, header, "<>>>>>>", [row(moved) for moved in shown])

@@ -16,7 +16,7 @@ from hdis_shared.rulebook.turn import Flags, Turns, read_turns
 
 
 @dataclass(frozen=True)
-class Course:
+class JudgedMarket:
     history: MarketHistory
     rules: TurnRules
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hdis.features.record.market_history import MarketHistory
-from hdis.features.record.markets.table import Figures, Table
+from hdis.features.record.markets.table import MarketsTable, SeriesByMonth
 from hdis_shared.base.dates import month_label
 from hdis_shared.base.formats import counted, listed
 from hdis_shared.data.dataset import Floats, Ints
@@ -25,7 +25,7 @@ class Histories(NamedTuple):
     notes: list[str]
 
 
-def histories(table: Table) -> Histories:
+def histories(table: MarketsTable) -> Histories:
     """Raises UnreadableError if no market can be used."""
     markets, short, cut, bridged = [], [], [], 0
     for name, figures in table.markets.items():
@@ -58,7 +58,7 @@ def _longest_run(prices: Mapping[int, float]) -> Ints:
     return max(np.split(months, np.flatnonzero(np.diff(months) > BRIDGED + 1) + 1), key=len)
 
 
-def _history(name: str, figures: Figures, price_series: str, months: Ints, step: int) -> MarketHistory:
+def _history(name: str, figures: SeriesByMonth, price_series: str, months: Ints, step: int) -> MarketHistory:
     def monthly(series: str) -> Floats | None:
         values = _carried(figures[series], months) if figures[series] else None
         return None if values is None or np.isnan(values).all() else np.repeat(values, step)

@@ -10,8 +10,8 @@ from hdis_shared.model.turn import SignName
 Rule = Literal["turn", "at_once", "never", "policy_1"]
 RULES: tuple[Rule, ...] = get_args(Rule)
 ScoredModel = Literal["precedents", "baseline"]
-Source = Literal["boards", "files", "sample"]
-Likeness = Literal["falling", "open", "no_correction"]  # falling: a correction, with no turn open
+EvidenceSource = Literal["boards", "files", "sample"]
+OddsGroup = Literal["falling", "open", "no_correction"]  # falling: a correction, with no turn open
 ByHorizon = dict[str, float | None]  # by the months ahead; None if no month has that many after it
 
 
@@ -47,8 +47,8 @@ class MarketScore(Frozen):
 class Odds(Frozen):
     """How often prices fell further after the months in one state."""
 
-    like: Likeness
-    source: Source
+    like: OddsGroup
+    source: EvidenceSource
     skipped_signs: tuple[SignName, ...]
     months: int = Field(description="In that state, and with two years of prices after them.")
     spells: int = Field(description="The separate corrections, or calm stretches, that those months come from.")
@@ -78,7 +78,7 @@ class RiskScore(Frozen):
 
 
 class Evidence(Frozen):
-    source: Source
+    source: EvidenceSource
     sample: bool
     policy_hash: str
     starts: int = Field(description="Months 5% or more below the peak, with the signs known and 36 months after.")
@@ -86,7 +86,7 @@ class Evidence(Frozen):
     downturns: tuple[Span, ...] = Field(description="The starts' falls, merged where they overlap in time.")
     rules: dict[Rule, RuleScore]
     skipped_signs: tuple[SignName, ...] = Field(description="Signs that some market has no figures for.")
-    odds: dict[Likeness, Odds]
+    odds: dict[OddsGroup, Odds]
     risk: dict[ScoredModel, RiskScore] = Field(description="Empty without a library of precedents.")
     markets: tuple[MarketScore, ...]
     notes: tuple[str, ...]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hdis.features.record.markets.course import Course
-from hdis.features.record.markets.model import Likeness, Odds, Source
+from hdis.features.record.markets.course import JudgedMarket
+from hdis.features.record.markets.model import EvidenceSource, Odds, OddsGroup
 from hdis.features.record.yardstick import HORIZON, MOVE
 from hdis_shared.base.dates import month_label
 from hdis_shared.base.frozen import settle
@@ -17,7 +17,7 @@ LEAST_SPELLS = 2  # the months of one fall nearly all share one future
 LEAST_MARKETS = 4  # for a middle half
 
 
-def count_odds(courses: Sequence[Course], like: Likeness, source: Source) -> Odds:
+def count_odds(courses: Sequence[JudgedMarket], like: OddsGroup, source: EvidenceSource) -> Odds:
     found = [(course, at) for course in courses if (at := _months_like(course, like)).size]
     falls = [course.further_fall[at] < -MOVE for course, at in found]
     months = [course.history.first + int(edge) for course, at in found for edge in (at[0], at[-1])]
@@ -41,7 +41,7 @@ def count_odds(courses: Sequence[Course], like: Likeness, source: Source) -> Odd
     )
 
 
-def _months_like(course: Course, like: Likeness) -> Ints:
+def _months_like(course: JudgedMarket, like: OddsGroup) -> Ints:
     """Only months whose two years are over count. Taking early falls from the others would raise the share."""
     turns, at = course.turns, course.followed_by(HORIZON)
     flags = {"open": turns.open, "falling": turns.correction & ~turns.open, "no_correction": ~turns.correction}

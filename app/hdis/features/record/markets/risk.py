@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hdis.features.record.markets.course import Course
+from hdis.features.record.markets.course import JudgedMarket
 from hdis.features.record.markets.model import RiskScore, SaidAndFell, ScoredModel
 from hdis.features.record.yardstick import HORIZON, MOVE, RISK_FROM, RISK_HISTORY, RISK_HORIZONS
-from hdis_services.montecarlo import SHARES, Question, Said, baseline_says, precedents_say
+from hdis_services.montecarlo import SHARES, RiskQuestion, Said, baseline_says, precedents_say
 from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.base.frozen import settle
 from hdis_shared.base.progress import progress
@@ -24,7 +24,7 @@ from hdis_shared.rulebook.precedents import what_followed
 from hdis_shared.rulebook.turn import Flags
 
 LibraryOn = Callable[[date], Library]
-_QUESTION = Question(RISK_HORIZONS, -MOVE, HORIZON)
+_QUESTION = RiskQuestion(RISK_HORIZONS, -MOVE, HORIZON)
 _BANDS = (0, 0.1, 0.2, 0.4, 0.6, np.inf)  # of the odds that were given
 
 
@@ -43,7 +43,7 @@ class _Months(NamedTuple):
         return _Months._make(column[kept] for column in self)
 
 
-def score_risk(courses: Sequence[Course], library_on: LibraryOn, policy: Policy) -> dict[ScoredModel, RiskScore]:
+def score_risk(courses: Sequence[JudgedMarket], library_on: LibraryOn, policy: Policy) -> dict[ScoredModel, RiskScore]:
     """Both models on the same months: those with enough precedents known. Empty if there is none."""
     if not library_on(date.max).histories:
         return {}
@@ -71,7 +71,7 @@ def score_risk(courses: Sequence[Course], library_on: LibraryOn, policy: Policy)
     }
 
 
-def _months(number: int, course: Course) -> _Months:
+def _months(number: int, course: JudgedMarket) -> _Months:
     price, first = course.price, course.history.first
     places = np.flatnonzero(course.priced[: price.size - min(RISK_HORIZONS)])
     places = places[(places >= RISK_HISTORY - 1) & (first + places >= month_of(RISK_FROM))]
@@ -87,7 +87,7 @@ def _months(number: int, course: Course) -> _Months:
     )
 
 
-def _volatility(course: Course, places: Ints) -> Floats:
+def _volatility(course: JudgedMarket, places: Ints) -> Floats:
     """A month's, from the changes up to each place."""
     step = course.history.step
     changes, counts = course.price[step::step] / course.price[:-step:step] - 1, places // step

@@ -7,8 +7,17 @@ import numpy as np
 
 from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets import policy_1
-from hdis.features.record.markets.course import Course, lowest_ahead
-from hdis.features.record.markets.model import RULES, Evidence, Likeness, MarketScore, Rule, RuleScore, Source, Span
+from hdis.features.record.markets.course import JudgedMarket, lowest_ahead
+from hdis.features.record.markets.model import (
+    RULES,
+    Evidence,
+    EvidenceSource,
+    MarketScore,
+    OddsGroup,
+    Rule,
+    RuleScore,
+    Span,
+)
 from hdis.features.record.markets.odds import count_odds
 from hdis.features.record.markets.risk import LibraryOn, score_risk
 from hdis.features.record.yardstick import DEEP, HORIZON, MOVE, PATIENCE
@@ -32,11 +41,15 @@ class Purchases(NamedTuple):
 
 
 def score_markets(
-    markets: Sequence[MarketHistory], policy: Policy, source: Source, notes: Iterable[str], library_on: LibraryOn
+    markets: Sequence[MarketHistory],
+    policy: Policy,
+    source: EvidenceSource,
+    notes: Iterable[str],
+    library_on: LibraryOn,
 ) -> Evidence:
     """The policy's own rules are scored with its numbers, and the other policy's with their defaults."""
     first, second = (override(policy, {"rules": rules}) for rules in (1, 2))
-    courses = [Course(market, need(second.turn)) for market in markets]
+    courses = [JudgedMarket(market, need(second.turn)) for market in markets]
     starts = [_starts(course) for course in courses]
     monthly = all(market.step == 1 for market in markets)  # policy 1 has no quarterly form
     bought = [_purchases(course, at, first if monthly else None) for course, at in zip(courses, starts, strict=True)]
@@ -50,19 +63,19 @@ def score_markets(
         downturns=_spans(month for own in falls for fall in own for month in fall),
         rules={rule: _score(_joined(each[rule] for each in bought)) for rule in RULES},
         skipped_signs=tuple(sign for sign in SIGNS if any(sign in course.skipped for course in courses)),
-        odds={like: count_odds(courses, like, source) for like in get_args(Likeness)},
+        odds={like: count_odds(courses, like, source) for like in get_args(OddsGroup)},
         risk=score_risk(courses, library_on, second),
         markets=tuple(map(_market, courses, bought, falls)),
         notes=tuple(notes),
     )
 
 
-def _starts(course: Course) -> Ints:
+def _starts(course: JudgedMarket) -> Ints:
     months = course.followed_by(PATIENCE)
     return months[course.turns.fall[months] <= -MOVE]
 
 
-def _purchases(course: Course, starts: Ints, first_policy: Policy | None) -> dict[Rule, Purchases]:
+def _purchases(course: JudgedMarket, starts: Ints, first_policy: Policy | None) -> dict[Rule, Purchases]:
     price = course.price
     months, low = np.arange(price.size), lowest_ahead(price, PATIENCE + 1)[starts]
 
@@ -100,7 +113,7 @@ def _score(purchases: Purchases) -> RuleScore:
     )
 
 
-def _falls(course: Course, starts: Ints) -> list[range]:
+def _falls(course: JudgedMarket, starts: Ints) -> list[range]:
     """The months from the first start to the last, in each correction that has any."""
     groups = np.split(course.history.first + starts, np.flatnonzero(np.diff(course.spell[starts])) + 1)
     return [range(group[0], group[-1] + 1) for group in groups if group.size]
@@ -113,7 +126,7 @@ def _spans(months: Iterable[int]) -> tuple[Span, ...]:
     return tuple(Span(first=month_label(a), last=month_label(b)) for a, b in zip(firsts, lasts, strict=True))
 
 
-def _market(course: Course, bought: dict[Rule, Purchases], falls: Sequence[range]) -> MarketScore:
+def _market(course: JudgedMarket, bought: dict[Rule, Purchases], falls: Sequence[range]) -> MarketScore:
     history = course.history
     return MarketScore(
         name=history.name,

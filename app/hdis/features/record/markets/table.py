@@ -16,7 +16,7 @@ from hdis_shared.tables.periods import Order, date_order, parse_when
 from hdis_shared.tables.sheets import Sheet, sheets
 
 T = TypeVar("T")
-Figures = dict[str, dict[int, float]]  # one market's: by series, then month
+SeriesByMonth = dict[str, dict[int, float]]  # one market's: by series, then month
 
 MOST_MARKETS = 1_000
 LONGEST_NAME = 80
@@ -45,14 +45,14 @@ _HEADINGS = {
 }
 
 
-class Table(NamedTuple):
-    markets: dict[str, Figures]
+class MarketsTable(NamedTuple):
+    markets: dict[str, SeriesByMonth]
     unread: list[str]  # headings
 
 
-def read_table(data: bytes) -> Table:
+def read_table(data: bytes) -> MarketsTable:
     """A CSV file or a workbook. Raises UnreadableError."""
-    table = Table({}, [])
+    table = MarketsTable({}, [])
     for sheet in sheets(data, _is_header):
         _Columns(sheet).add_to(table)
     if not table.markets:
@@ -80,7 +80,7 @@ class _Columns:
         self._series = [name for name in self._places if name in _LIMITS]
         self._rows = [row for row in sheet.rows[top + 1 :] if self._holds_figures(row)]
 
-    def add_to(self, table: Table) -> None:
+    def add_to(self, table: MarketsTable) -> None:
         table.unread.extend(str(cell) for cell in self._header.cells if cell and not _name(cell))
         order = date_order(set(self._cells("date")), daily=False)
         whens = self._parsed("date", lambda cell: _when(cell, order))

@@ -5,19 +5,19 @@ from itertools import starmap
 
 from hdis.features.record.markets.findings import MODEL_NAMES, RULE_NAMES, share
 from hdis.features.record.markets.model import Evidence, MarketScore, RiskScore, RuleScore, ScoredModel
-from hdis.features.record.report import Table
+from hdis.features.record.report import ReportTable
 from hdis.features.record.yardstick import DEEP, HORIZON, MOVE, PATIENCE, RISK_FROM, RISK_HISTORY, RISK_HORIZONS
 from hdis_shared.base.formats import counted
 
 
-def results(evidence: Evidence) -> Iterator[Table]:
+def results(evidence: Evidence) -> Iterator[ReportTable]:
     if evidence.starts:
         yield rules(evidence)
     if evidence.risk:
         yield risk(evidence)
 
 
-def rules(evidence: Evidence) -> Table:
+def rules(evidence: Evidence) -> ReportTable:
     def row(score: RuleScore) -> list[str]:
         shares = map(share, (score.bought, score.fell_5, score.fell_10))
         return [share(score.over_low, 1), f"{score.months_waited or 0:.1f}", *shares]
@@ -29,10 +29,10 @@ def rules(evidence: Evidence) -> Table:
     )
     header = ("Rule", "Paid over the low", "Months waited", "Bought", f"Fell {MOVE:.0%}", f"Fell {DEEP:.0%}")
     rows = [[RULE_NAMES[rule], *row(score)] for rule, score in evidence.rules.items() if score.over_low is not None]
-    return Table("Ways to choose a month", note, header, "<>>>>>", rows)
+    return ReportTable("Ways to choose a month", note, header, "<>>>>>", rows)
 
 
-def risk(evidence: Evidence) -> Table:
+def risk(evidence: Evidence) -> ReportTable:
     def row(model: ScoredModel, score: RiskScore) -> list[str]:
         below = (f"{share(score.below_p10[at])}, {share(score.below_p25[at])}" for at in score.months)
         return [MODEL_NAMES[model], share(score.said_fall), share(score.fell), *below]
@@ -44,10 +44,12 @@ def risk(evidence: Evidence) -> Table:
         f"be 10% and 25%. A market is scored from its {RISK_HISTORY}th month, and from {RISK_FROM.year}, on the "
         "precedents known then."
     )
-    return Table("What was said, and what happened", note, header, "<>>>>>", list(starmap(row, evidence.risk.items())))
+    return ReportTable(
+        "What was said, and what happened", note, header, "<>>>>>", list(starmap(row, evidence.risk.items()))
+    )
 
 
-def by_market(evidence: Evidence) -> Table:
+def by_market(evidence: Evidence) -> ReportTable:
     def row(market: MarketScore) -> list[str]:
         turn, at_once = market.rules["turn"], market.rules["at_once"]
         paid, fell = (share(turn.over_low, 1), share(at_once.over_low, 1)), map(share, (turn.fell_5, at_once.fell_5))
@@ -55,4 +57,4 @@ def by_market(evidence: Evidence) -> Table:
 
     header = ("Market", "Starts", "Falls", "Paid: turn", "Paid: at once", "Fell: turn", "Fell: at once")
     note = f"Paid is over the low. Fell is the share of purchases that a further fall of over {MOVE:.0%} followed."
-    return Table("Market by market", note, header, "<>>>>>>", list(map(row, evidence.markets)))
+    return ReportTable("Market by market", note, header, "<>>>>>>", list(map(row, evidence.markets)))
