@@ -1,1 +1,1 @@
-"""What a person runs: the command line, the in-process pipeline, the backtest and the web page."""
+"""What a person runs: the command line and the web page, with a folder for each feature."""

@@ -1,1 +1,1 @@
-"""The nine services. Each is a pure step and a few lines that bind it to the bus."""
+"""The services. Each owns its models and words, and a `service.py` binds it to the bus."""

@@ -16,13 +16,13 @@ from typing import NamedTuple
 
 from hdis.features.record.backtest.stability import revise, spells
 from hdis.features.record.backtest.walk import judging_days
+from hdis.features.record.progress import progress
 from hdis.pipeline import Pipeline
 from hdis.terminal.layout import columns
 from hdis_services.ingest.admit import admit
 from hdis_services.ingest.readers.detect import read
 from hdis_services.ingest.sample_library import synthetic_library
 from hdis_services.ingest.synthetic import Phase, generate
-from hdis_shared.base.progress import progress
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.model.decision import is_buy

@@ -1,1 +1,1 @@
-"""Running and inspecting the services."""
+"""Running and inspecting the services, and opening, backing up and restoring a home."""

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from types import ModuleType, SimpleNamespace
@@ -12,7 +13,6 @@ from markupsafe import Markup
 
 from hdis import features
 from hdis.web import plain
-from hdis.web.messages import for_page
 from hdis.web.posted import MOST_BYTES
 from hdis_shared import wording
 from hdis_shared.base import formats
@@ -71,3 +71,14 @@ TEMPLATES = _environment()
 
 def add_words(modules: Mapping[str, ModuleType]) -> None:
     vars(TEMPLATES.globals["words"]).update(modules)
+
+
+def for_page(message: str | UserError, link: Callable[[str], str], here: str = "") -> Markup:
+    """Words between backticks are set as code. An error's remedy links to the page that does the job."""
+    text, remedy = (message.cause, message.remedy) if isinstance(message, UserError) else (message, None)
+    parts = re.split(r"`([^`]+)`", printable(text))
+    said = Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
+    if not (remedy and remedy.on_page) or (remedy.path and remedy.path == here):
+        return said
+    cure = Markup('<a href="{}">{}</a>').format(link(remedy.path), remedy.on_page) if remedy.path else remedy.on_page
+    return Markup("{} {}").format(said, cure)

@@ -1,9 +1,9 @@
 """plateau.assessed in, leverage.scored out. As the last market step, it also exports the market's gauges."""
 
+from hdis_services.leverage.gauges import MarketGauges
 from hdis_services.leverage.step import score_leverage
 from hdis_shared.base.settings import Settings
 from hdis_shared.bus.client import Bus
-from hdis_shared.bus.market_gauges import MarketGauges
 from hdis_shared.bus.service import Service
 from hdis_shared.events import LeverageScored, PlateauAssessed, follow
 

@@ -4,15 +4,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hdis_services.montecarlo import outcomes, tiles
 from hdis_services.montecarlo.precedent_paths import joined
 from hdis_services.montecarlo.scenario import Scenario, dice_for
+from hdis_shared.data.dataset import Floats
 from hdis_shared.model.assessment import need
 from hdis_shared.policy.schema import Policy
 
-Floats = NDArray[np.float64]
 SHARES = (0.10, 0.25)
 _WALKS = 8  # for each precedent
 _VOLATILITIES = 7  # at which the baseline is simulated, from none to its cap

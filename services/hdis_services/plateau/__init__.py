@@ -1,4 +1,4 @@
-"""Scores the five signs that a fall has ended."""
+"""Scores how steady the market has become."""
 
 from hdis_services.plateau.language_model import consult
 from hdis_services.plateau.step import assess_plateau

@@ -1,4 +1,4 @@
-"""Small SVG charts for the memo, the backtest and the web page.
+"""Small SVG charts for the memo, the reports and the web page.
 
     Chart(
         title="Benchmark price",
@@ -9,7 +9,7 @@
         tick=thousands,
     ).svg()
 
-    Grid(
+    MarkGrid(
         title="Signs",
         description="Sales were steady in February.",
         periods=["2024-01", "2024-02"],
@@ -22,10 +22,10 @@ forbids styles. Text is escaped. Lines differ by dash, bars by hatching and mark
 """
 
 from hdis_shared.charts.grid import MarkGrid
-from hdis_shared.charts.parts import Band, Bars, Line, Mark, Markers, MarkShape, Note, Shading, Spell, Threshold
+from hdis_shared.charts.parts import Band, Bars, Line, Mark, Markers, Note, Shading, Spell, Threshold
 from hdis_shared.charts.plot import Chart
-from hdis_shared.charts.scales import nice_ticks, per_cent, plain, rounded_thousands, thousands
-from hdis_shared.charts.svg import AMBER, BLUE, GREEN, GREY, INK, PALE_BLUE, PALE_GREEN, PURPLE, RED
+from hdis_shared.charts.scales import per_cent, plain, rounded_thousands, thousands
+from hdis_shared.charts.svg import AMBER, BLUE, GREEN, GREY, INK, PALE_BLUE, PURPLE, RED
 
 __all__ = [
     "AMBER",
@@ -34,7 +34,6 @@ __all__ = [
     "GREY",
     "INK",
     "PALE_BLUE",
-    "PALE_GREEN",
     "PURPLE",
     "RED",
     "Band",
@@ -43,13 +42,11 @@ __all__ = [
     "Line",
     "Mark",
     "MarkGrid",
-    "MarkShape",
     "Markers",
     "Note",
     "Shading",
     "Spell",
     "Threshold",
-    "nice_ticks",
     "per_cent",
     "plain",
     "rounded_thousands",

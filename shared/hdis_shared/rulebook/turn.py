@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hdis_shared.data.dataset import Floats, Ints
 from hdis_shared.model.turn import STATES, TurnState
 from hdis_shared.policy.schema import TurnRules
 from hdis_shared.rulebook.year_on_year import year_on_year
 
-Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Ints = NDArray[np.int64]
 
 _NEVER = -(10**6)  # the place of a month that there has not been
 

@@ -43,7 +43,7 @@ Subject = Literal["feed.degraded", "feed.recovered"]
 AskOutcome = Literal["stored", "absent", "refused", "failed"]
 
 
-class FeedEvent(NamedTuple):
+class UnsentEvent(NamedTuple):
     id: int
     subject: Subject
     health: FeedHealth
@@ -87,9 +87,11 @@ class FeedBook:
             for state in states
         ]
 
-    def unsent(self) -> list[FeedEvent]:
+    def unsent(self) -> list[UnsentEvent]:
         rows = self._rows("SELECT id, subject, health FROM events WHERE NOT sent ORDER BY id")
-        return [FeedEvent(number, subject, FeedHealth.model_validate_json(health)) for number, subject, health in rows]
+        return [
+            UnsentEvent(number, subject, FeedHealth.model_validate_json(health)) for number, subject, health in rows
+        ]
 
     def mark_sent(self, event_id: int) -> None:
         with self._db.write() as db:

@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from hdis.web.messages import for_page
+from hdis.web.templating import for_page
 from hdis_services.ingest import sample
 from hdis_shared.base import clock
 from hdis_shared.base.errors import RESTORE, NotEnoughDataError, UserError

@@ -12,7 +12,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hdis_shared.charts import (
-    PALE_GREEN,
     Band,
     Bars,
     Chart,
@@ -23,11 +22,12 @@ from hdis_shared.charts import (
     Note,
     Spell,
     Threshold,
-    nice_ticks,
     per_cent,
     svg,
     thousands,
 )
+from hdis_shared.charts.scales import nice_ticks
+from hdis_shared.charts.svg import PALE_GREEN
 
 MONTHS = ["2024-01", "2024-02", "2024-03", "2024-04", "2024-05"]
 AWKWARD = '</text><script>alert(1)</script> & #read("x") \x00\ud800\uffff'

@@ -12,8 +12,12 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from hdis.features.data.imports import list_imports
-    from hdis.features.data.imports_text import as_text
+    from hdis.features.data.words import imports_text
     from hdis.home import Home
 
     entries = list_imports(Home.from_env())
-    print(json.dumps([entry._asdict() for entry in entries], indent=2, default=str) if args.json else as_text(entries))
+    print(
+        json.dumps([entry._asdict() for entry in entries], indent=2, default=str)
+        if args.json
+        else imports_text(entries)
+    )

@@ -49,12 +49,12 @@ class TypedMonth(Whose):
     posted_rate: Annotated[float | None, Percent("Posted five-year mortgage rate", "At the month's end.")] = None
 
 
-class PriceHistory(Whose):
+class TypedPrices(Whose):
     last_month: Annotated[date, Month("The last month", "The month of the last price.")]
     prices: Annotated[str, Lines("Prices", "One on each line, oldest first.", longest=12_000)]
 
 
-PRICE_FIELDS = fields_of(PriceHistory)
+PRICE_FIELDS = fields_of(TypedPrices)
 
 
 class FormError(FieldError):
@@ -118,7 +118,7 @@ def type_wanted(home: Home, form: Mapping[str, str], force: bool = False) -> Imp
 
 def type_prices(home: Home, form: Mapping[str, str], force: bool = False) -> Imported:
     """A column of CREA's workbook, pasted."""
-    typed = read_model(PriceHistory, _only(PRICE_FIELDS, form))
+    typed = read_model(TypedPrices, _only(PRICE_FIELDS, form))
     lines, least = typed.prices.splitlines(), home.policy().history.price_months
     if len(lines) < least:
         raise FormError({"prices": f"A call needs {least} months or more, one on each line. This is {len(lines)}."})

@@ -1,6 +1,10 @@
 """Imports in words."""
 
+from collections.abc import Sequence
+
+from hdis.terminal.layout import columns
 from hdis_shared.base.formats import counted, listed
+from hdis_shared.base.text import printable
 from hdis_shared.data.imports import Imported, ImportEntry
 
 
@@ -30,3 +34,13 @@ def undone_line(entry: ImportEntry) -> str:
 def _extras(held: Imported | ImportEntry) -> list[str]:
     local = [f"{counted(held.local, 'row')} of local figures"] if held.local else []
     return local + ([f"the prices of {counted(held.boards, 'real estate board')}"] if held.boards else [])
+
+
+def imports_text(entries: Sequence[ImportEntry]) -> str:
+    if not entries:
+        return "Nothing has been imported. Run `hdis fetch`, or `hdis import PATH`."
+    rows = [
+        (str(e.number), str(e.got), printable(e.name), f"undone on {e.withdrawn}" if e.withdrawn else holdings(e))
+        for e in entries
+    ]
+    return "\n".join([*columns([("N", "Imported", "File", "Gave"), *rows], "><<<"), "", "`hdis undo N` withdraws one."])

@@ -3,14 +3,14 @@
 from fastapi import Response
 
 from hdis.features.notify import action as notify
-from hdis.features.notify.urls import FieldError, email_url, phone_url, readdressed
+from hdis.features.notify.urls import email_url, phone_url, readdressed
 from hdis.web.feature import api_router, page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Form, Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_services.notify import words
 from hdis_services.notify.models import Sender
-from hdis_shared.base.errors import StoreError, UserError
+from hdis_shared.base.errors import FieldError, StoreError, UserError
 from hdis_shared.base.frozen import Frozen
 
 PATH = "/notifications"
@@ -47,7 +47,7 @@ def add(visit: Visitor, form: Posted) -> Response:
     except StoreError:
         raise
     except UserError as error:
-        mistakes = {error.name if isinstance(error, FieldError) else "all": error.cause}
+        mistakes = error.by_field if isinstance(error, FieldError) else {"all": error.cause}
         typed = {name: form[name] for name in _SHOWN_AGAIN}
         return _page(visit, form["way"], 422, typed=typed, mistakes=mistakes, ticked=form.all("topics"))
     return visit.done(f"{words.channel_name(channel)} is added. Send a test to be sure that it reaches you.", PATH)

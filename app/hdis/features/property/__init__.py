@@ -1,1 +1,1 @@
-"""One home, from its value to its keys."""
+"""One property, from its value to its keys."""

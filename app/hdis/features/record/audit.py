@@ -13,12 +13,13 @@ from typing import Any, Literal, get_args
 
 from pydantic import computed_field
 
+from hdis.features.call.decide import Situation
 from hdis.features.record.backtest.walk import walk
 from hdis.features.record.differences import Difference, differences
+from hdis.features.record.progress import progress
 from hdis.pipeline import Pipeline, assess_buyer
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.base.progress import progress
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.observations import Observation, Vintage
@@ -149,3 +150,9 @@ def _decided(pipeline: Pipeline, buyer: Buyer, day: date) -> dict[str, Any]:
         for segment, signals in market.signals.items()
     }
     return state.model_dump(mode="json") | {"months": months}
+
+
+def audit(case: Situation, *, most_days: int | None = None, seed: int = 0) -> Audit:
+    """Nothing stored is changed. Raises UserError if there is nothing to audit."""
+    case.prepare()
+    return run_audit(case.pipeline, case.buyer, case.as_of, most_days=most_days, seed=seed)

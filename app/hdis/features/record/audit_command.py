@@ -21,7 +21,7 @@ def _positive(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from hdis.features.record.audit_action import audit
+    from hdis.features.record.audit import audit
     from hdis.features.record.audit_text import as_text
     from hdis.features.record.segment_flags import as_json, for_segments
 

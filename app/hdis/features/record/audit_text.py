@@ -1,7 +1,7 @@
 """An audit as the terminal shows it."""
 
 from hdis.features.record.audit import Audit
-from hdis.features.record.differences_text import describe
+from hdis.features.record.differences import describe
 from hdis.terminal.layout import paragraph
 from hdis_shared.base.formats import counted
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS

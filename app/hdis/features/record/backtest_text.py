@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hdis.features.record.backtest import findings, tables
 from hdis.features.record.backtest.model import Backtest
-from hdis.features.record.report_text import bullets, laid_out
+from hdis.features.record.report import bullets, laid_out
 from hdis.terminal.layout import paragraph
 from hdis_shared.wording.notices import SYNTHETIC
 

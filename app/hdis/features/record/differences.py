@@ -1,6 +1,7 @@
 """Where two results disagree."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -25,3 +26,19 @@ def differences(expected: object, found: object, path: str = "") -> Iterator[Dif
             yield from differences(*pair, f"{path}[{at}]")
     else:
         yield Difference(path=path, expected=expected, found=found)
+
+
+SHOWN = 8
+
+
+def describe(found: Sequence[Difference]) -> Iterator[str]:
+    """The first few, one sentence each."""
+    for difference in found[:SHOWN]:
+        yield f"{difference.path}: {_brief(difference.expected)} became {_brief(difference.found)}"
+    if len(found) > SHOWN:
+        yield f"and {len(found) - SHOWN} more (--json lists them)"
+
+
+def _brief(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= 160 else f"{text[:157]}..."

@@ -2,7 +2,7 @@
 
 from hdis.features.record.markets import findings, tables
 from hdis.features.record.markets.model import Evidence
-from hdis.features.record.report_text import bullets, laid_out
+from hdis.features.record.report import bullets, laid_out
 from hdis_shared.wording.notices import SYNTHETIC
 
 

@@ -6,12 +6,12 @@ from datetime import date
 from pydantic import computed_field
 
 from hdis.features.record.differences import Difference, differences
+from hdis.features.record.progress import progress
 from hdis.features.record.recorded import pipeline_of, record_of
 from hdis.home import Home
 from hdis_services.montecarlo import prepare
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.base.progress import progress
 from hdis_shared.base.prose import facts
 from hdis_shared.base.settings import Settings
 from hdis_shared.events import Call, follow

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hdis.features.record.differences_text import describe
+from hdis.features.record.differences import describe
 from hdis.features.record.replay import Replay
 from hdis.terminal.layout import paragraph
 from hdis_shared.wording import call

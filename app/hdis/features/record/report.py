@@ -1,7 +1,9 @@
-"""What the reports share: tables as text cells, and pages that need no other file, no script and no network."""
+"""What the reports share: tables as text cells, for a terminal or for a page that needs no other file or script."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from hdis.terminal.layout import columns, paragraph
 
 
 class ReportTable(NamedTuple):
@@ -35,3 +37,15 @@ def render(template: str, **context: object) -> str:
         lstrip_blocks=True,
     )
     return pages.get_template(template).render(notices=notices, **context)
+
+
+def bullets(sentences: Iterable[str]) -> Iterator[str]:
+    return (paragraph(sentence, "  - ") for sentence in sentences)
+
+
+def laid_out(tables: Iterable[ReportTable]) -> Iterator[str]:
+    for table in tables:
+        yield from ("", table.title)
+        yield from columns([table.header, *table.rows], table.align)
+        if table.note:
+            yield paragraph(table.note, "  ")

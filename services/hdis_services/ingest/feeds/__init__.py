@@ -1,1 +1,1 @@
-"""Downloads from the four publishers, each behind its own circuit breaker."""
+"""Downloads from the publishers, each behind its own circuit breaker."""

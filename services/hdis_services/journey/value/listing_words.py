@@ -9,7 +9,7 @@ from hdis_shared.property.sales import HomeClass
 from hdis_shared.tables.grid import slug
 
 
-class Kind(NamedTuple):
+class ListedKind(NamedTuple):
     segment: HomeClass | None = None
     home_type: HomeType | None = None
 
@@ -20,14 +20,14 @@ _NOT_VALUED = re.compile(
     r"|commercial|farm|rural|cottage|mobile|trailer|^other$"
 )
 _KINDS = {
-    r"condo.*(?:town|twn|_th$)|(?:town|twn|det).*condo|stacked": Kind("townhouse", "condo_townhouse"),
-    r"(?:^|_)row|free.*(?:town|twn)|(?:town|twn).*free": Kind("townhouse", "row"),
-    r"town|twn": Kind("townhouse"),
-    r"condo|apart|(?:^|_)apt|loft": Kind("condo", "condo"),
-    r"semi": Kind("freehold", "semi"),
-    r"detac|^det$": Kind("freehold", "detached"),
-    r"house|freehold|single|link|bungalow": Kind("freehold"),
-    r"^(?:for_)?sale$|residential|^all$": Kind(),
+    r"condo.*(?:town|twn|_th$)|(?:town|twn|det).*condo|stacked": ListedKind("townhouse", "condo_townhouse"),
+    r"(?:^|_)row|free.*(?:town|twn)|(?:town|twn).*free": ListedKind("townhouse", "row"),
+    r"town|twn": ListedKind("townhouse"),
+    r"condo|apart|(?:^|_)apt|loft": ListedKind("condo", "condo"),
+    r"semi": ListedKind("freehold", "semi"),
+    r"detac|^det$": ListedKind("freehold", "detached"),
+    r"house|freehold|single|link|bungalow": ListedKind("freehold"),
+    r"^(?:for_)?sale$|residential|^all$": ListedKind(),
 }
 _LEASE = re.compile(r"(?:^|_)(?:(?:sub)?leased?|lsd|rent(?:al|ed)?)(?:_|$)|^l$")
 _UNSOLD = re.compile(
@@ -61,7 +61,7 @@ def is_valued(kind: str) -> bool:
     return not _NOT_VALUED.search(slug(kind))
 
 
-def kind_named(text: str) -> Kind | None:
+def kind_named(text: str) -> ListedKind | None:
     return next((kind for words, kind in _KINDS.items() if re.search(words, slug(text))), None)
 
 

@@ -189,7 +189,7 @@ def _attempt(read: Callable[[Cell], object], cell: Cell) -> object:
         return _Unread(str(error).partition(". ")[0])
 
 
-def _kind(cell: Cell) -> listing_words.Kind | bool | None:
+def _kind(cell: Cell) -> listing_words.ListedKind | bool | None:
     """False for what is not a home for sale, of a kind that we value."""
     if (text := columns.text_or_none(cell)) is None:
         return None

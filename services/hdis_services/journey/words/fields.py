@@ -27,7 +27,7 @@ def _as_listed(read: Callable[[str], float], value: object) -> float:
         raise UserError(f"{quoted(value)} is not a number that fits here.") from None
 
 
-class Area(Number):
+class FloorArea(Number):
     box = "text"
 
     def number(self, value: object) -> float:
@@ -67,8 +67,10 @@ _DWELLING = {
     "address": Text("Address"),
     "place": Neighbourhood("Place", "It decides the City's transfer tax.", example=common.PLACE.example),
     "home_type": common.HOME_TYPE.but(label="Kind of home", choices=HOME_KINDS),
-    "floor_area": Area("Floor area, in square feet", "A range will do.", example="700-799", least=100, most=100_000),
-    "lot_area": Area("Lot area, in square feet", "Or its sides: 25 x 120.", example="25 x 120", least=100),
+    "floor_area": FloorArea(
+        "Floor area, in square feet", "A range will do.", example="700-799", least=100, most=100_000
+    ),
+    "lot_area": FloorArea("Lot area, in square feet", "Or its sides: 25 x 120.", example="25 x 120", least=100),
     "bedrooms": Bedrooms("Bedrooms", "2+1 is two and a den.", example="2+1", most=50),
     "bathrooms": Rooms("Bathrooms", most=50),
     "parking": Number("Parking spaces", most=50),

@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hdis.features.record.differences import differences
-from hdis.features.record.differences_text import describe
+from hdis.features.record.differences import describe, differences
 from hdis.terminal.layout import columns, paragraph
 
 values = st.recursive(

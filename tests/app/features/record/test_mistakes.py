@@ -81,7 +81,8 @@ def test_it_says_when_the_buyer_s_own_guards_blocked_a_buy(renter):
     blocked = [month for month in poor.months if month.blocked_by]
     assert [month.month for month in blocked] == [month.month for month in renter.months if is_buy(month.action)]
     assert {month.blocked_by for month in blocked} == {("financing",)}
-    assert (poor.summary.buys, poor.summary.blocked_months, renter.summary.blocked_months) == (0, len(blocked), 0)
+    assert poor.summary.buys == 0
+    assert not any(month.blocked_by for month in renter.months)
     assert f"{len(blocked)} months" in next(findings.held_back(poor))
     assert poor.mistakes.all.never.extra == 0
     assert "$" in list(findings.mistakes(poor))[1]

@@ -37,20 +37,20 @@ _OUTCOMES: dict[WhatFollowed, tuple[str, str]] = {
 }
 
 
-class Figure(NamedTuple):
+class DrawnChart(NamedTuple):
     title: str
     note: str
     svg: str
 
 
-def figures(test: Backtest) -> list[Figure]:
+def figures(test: Backtest) -> list[DrawnChart]:
     months = test.months
     causes: list[Chart | MarkGrid] = [_signs(months)] if months[0].turn else [_components(months), _guards(months)]
     drawn: list[Chart | MarkGrid] = [_calls(months), *([costs(test)] if test.mistakes.starts else []), followed(months)]
     # The title tells apart the hatching of charts that share a page, and goes with a chart that is copied out.
     place = findings.title(test) + (", synthetic sample" if test.sample else "")
     return [
-        Figure(
+        DrawnChart(
             chart.title,
             chart.description,
             replace(chart, title=f"{place}: {chart.title}", width=WIDTH, left=LEFT, right=RIGHT).svg(),

@@ -97,7 +97,6 @@ def _totals(starts: Sequence[Start]) -> Totals | None:
             cost=mean(rival),
             extra=mean(lambda start: start.followed) - mean(rival),
             dearer=sum(dollars > 0 for dollars in extra.values()),
-            cheaper=sum(dollars < 0 for dollars in extra.values()),
             worst=max(0, extra[worst]),
             worst_start=worst if extra[worst] > 0 else None,
         )

@@ -96,7 +96,6 @@ class Summary(Score):
     guards: dict[GuardName, Stopped]
     not_judged: dict[str, str]  # each month after the first that has no decision, and why
     notes: tuple[str, ...]
-    blocked_months: int = 0  # in which only the buyer's own guards stopped a BUY
 
 
 class Start(Frozen):
@@ -123,7 +122,6 @@ class Against(Frozen):
     cost: int  # the other way's mean
     extra: int  # what following cost beyond that; negative if it saved
     dearer: int  # starts from which following cost more
-    cheaper: int
     worst: int  # the most that it cost beyond the other way, or 0
     worst_start: str | None
 

@@ -92,7 +92,6 @@ def _summary(months: Sequence[BacktestMonth], done: Walk, scorer: Scorer, later:
         guards=stopped_by_guards(months),
         not_judged=_not_judged(done),
         notes=tuple(_notes(months, done, policy)),
-        blocked_months=sum(bool(month.blocked_by) for month in months),
     )
 
 

@@ -7,10 +7,10 @@ from operator import attrgetter
 from hdis.features.record.backtest.model import Variation
 from hdis.features.record.backtest.score import Scorer, bought
 from hdis.features.record.backtest.walk import walk
+from hdis.features.record.progress import progress
 from hdis.pipeline import Pipeline
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.frozen import settle
-from hdis_shared.base.progress import progress
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.decision import Action
 from hdis_shared.policy.loading import UNREAD, override

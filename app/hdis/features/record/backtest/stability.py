@@ -10,10 +10,10 @@ from statistics import fmean
 from hdis.features.record.backtest.model import Stability
 from hdis.features.record.backtest.score import bought
 from hdis.features.record.backtest.walk import walk
+from hdis.features.record.progress import progress
 from hdis.pipeline import Pipeline
 from hdis_shared.base.dates import parse_month
 from hdis_shared.base.frozen import settle
-from hdis_shared.base.progress import progress
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.observations import Observation

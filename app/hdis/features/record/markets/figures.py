@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hdis.features.record.markets.findings import MODEL_NAMES, RULE_NAMES
-from hdis.features.record.markets.model import Evidence, MarketScore, Rule, ScoredModel
+from hdis.features.record.markets.model import BuyingRule, Evidence, MarketScore, ScoredModel
 from hdis.features.record.yardstick import MOVE
 from hdis_shared import charts
 from hdis_shared.base.dates import month_label, parse_month
@@ -12,7 +12,7 @@ from hdis_shared.charts import Chart, Line, Mark, Spell
 from hdis_shared.charts.scatter import Point, Scatter
 
 MARKETS_NOTE = "Each market's price, with its first month as 100. Shading marks the months when the turn was open."
-_MARKS: dict[Rule, Mark] = {
+_MARKS: dict[BuyingRule, Mark] = {
     "turn": Mark("circle", charts.GREEN),
     "at_once": Mark("square", charts.AMBER),
     "never": Mark("dot", charts.GREY),

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from hdis.features.record.markets.histories import some
-from hdis.features.record.markets.model import Evidence, Rule, RuleScore, ScoredModel
+from hdis.features.record.markets.model import BuyingRule, Evidence, RuleScore, ScoredModel
 from hdis.features.record.yardstick import MOVE, PATIENCE
 from hdis_shared.base.formats import counted
 from hdis_shared.model.turn import SignName
 
 LEAD = "Someone starts looking after prices have fallen. Should they buy at once, or wait for the turn?"
-RULE_NAMES: dict[Rule, str] = {
+RULE_NAMES: dict[BuyingRule, str] = {
     "turn": "Wait for the turn",
     "at_once": "Buy at once",
     "never": "Wait all three years",

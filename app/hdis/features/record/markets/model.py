@@ -7,8 +7,8 @@ from pydantic import Field
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.model.turn import SignName
 
-Rule = Literal["turn", "at_once", "never", "policy_1"]
-RULES: tuple[Rule, ...] = get_args(Rule)
+BuyingRule = Literal["turn", "at_once", "never", "policy_1"]
+RULES: tuple[BuyingRule, ...] = get_args(BuyingRule)
 ScoredModel = Literal["precedents", "baseline"]
 EvidenceSource = Literal["boards", "files", "sample"]
 OddsGroup = Literal["falling", "open", "no_correction"]  # falling: a correction, with no turn open
@@ -38,7 +38,7 @@ class MarketScore(Frozen):
     starts: int
     falls: int
     skipped_signs: tuple[SignName, ...]
-    rules: dict[Rule, RuleScore]
+    rules: dict[BuyingRule, RuleScore]
     open: tuple[Span, ...] = Field(description="When the turn was open.")
     # For the charts only: a publisher's prices are not ours to pass on.
     price: tuple[float, ...] = Field((), exclude=True)
@@ -84,7 +84,7 @@ class Evidence(Frozen):
     starts: int = Field(description="Months 5% or more below the peak, with the signs known and 36 months after.")
     falls: int = Field(description="The separate falls that the starts come from, counted market by market.")
     downturns: tuple[Span, ...] = Field(description="The starts' falls, merged where they overlap in time.")
-    rules: dict[Rule, RuleScore]
+    rules: dict[BuyingRule, RuleScore]
     skipped_signs: tuple[SignName, ...] = Field(description="Signs that some market has no figures for.")
     odds: dict[OddsGroup, Odds]
     risk: dict[ScoredModel, RiskScore] = Field(description="Empty without a library of precedents.")

@@ -9,11 +9,11 @@ import numpy as np
 
 from hdis.features.record.markets.course import JudgedMarket
 from hdis.features.record.markets.model import RiskScore, SaidAndFell, ScoredModel
+from hdis.features.record.progress import progress
 from hdis.features.record.yardstick import HORIZON, MOVE, RISK_FROM, RISK_HISTORY, RISK_HORIZONS
 from hdis_services.montecarlo import SHARES, RiskQuestion, Said, baseline_says, precedents_say
 from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.base.frozen import settle
-from hdis_shared.base.progress import progress
 from hdis_shared.data.dataset import Floats, Ints
 from hdis_shared.data.library import Library
 from hdis_shared.data.series import PRICES

@@ -10,11 +10,11 @@ from hdis.features.record.markets import policy_1
 from hdis.features.record.markets.course import JudgedMarket, lowest_ahead
 from hdis.features.record.markets.model import (
     RULES,
+    BuyingRule,
     Evidence,
     EvidenceSource,
     MarketScore,
     OddsGroup,
-    Rule,
     RuleScore,
     Span,
 )
@@ -75,7 +75,7 @@ def _starts(course: JudgedMarket) -> Ints:
     return months[course.turns.fall[months] <= -MOVE]
 
 
-def _purchases(course: JudgedMarket, starts: Ints, first_policy: Policy | None) -> dict[Rule, Purchases]:
+def _purchases(course: JudgedMarket, starts: Ints, first_policy: Policy | None) -> dict[BuyingRule, Purchases]:
     price = course.price
     months, low = np.arange(price.size), lowest_ahead(price, PATIENCE + 1)[starts]
 
@@ -126,7 +126,7 @@ def _spans(months: Iterable[int]) -> tuple[Span, ...]:
     return tuple(Span(first=month_label(a), last=month_label(b)) for a, b in zip(firsts, lasts, strict=True))
 
 
-def _market(course: JudgedMarket, bought: dict[Rule, Purchases], falls: Sequence[range]) -> MarketScore:
+def _market(course: JudgedMarket, bought: dict[BuyingRule, Purchases], falls: Sequence[range]) -> MarketScore:
     history = course.history
     return MarketScore(
         name=history.name,
