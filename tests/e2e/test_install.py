@@ -8,10 +8,11 @@ import sys
 import tomllib
 from pathlib import Path
 
+import httpx
 import pytest
 
 from hdis_shared.wording.notices import SYNTHETIC
-from tests.support.nats_server import ROOT
+from tests.support.nats_server import ROOT, until
 
 UV = Path(sys.executable).with_name("uv")
 pytestmark = pytest.mark.timeout(900)
@@ -45,8 +46,23 @@ def test_from_a_wheel_with_all_its_data_files(tmp_path):
     assert [name for name in sources if not (site / name.partition("/")[2]).exists()] == []
 
 
-def test_from_a_git_url(tmp_path):
-    works(fresh_venv(tmp_path, f"gta-hdis @ git+{ROOT.as_uri()}"), tmp_path)
+def test_one_command_from_a_git_url_starts_the_page_and_opens_it(tmp_path):
+    """The browser is a script that notes the address, and the terminal is a pseudo-terminal."""
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > {shlex.quote(str(tmp_path))}/opened\n')
+    browser.chmod(0o700)
+    source = ["--python", sys.executable, "-c", ROOT / "requirements.txt", "--from", f"git+{ROOT.as_uri()}"]
+    env = os.environ | {"BROWSER": str(browser), "DISPLAY": ":0", "UV_TOOL_DIR": str(tmp_path / "tools")}
+    opened, (screen, terminal) = tmp_path / "opened", os.openpty()
+    command = [UV, "tool", "run", "--quiet", *source, "hdis", "web", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, env=env, stdout=terminal) as process:
+        try:
+            until(lambda: process.poll() is not None or (opened.exists() and opened.read_text()), "the browser", 600)
+            page = httpx.get(opened.read_text().strip(), params={"sample": 1}, trust_env=False, timeout=120)
+            assert page.status_code == 200 and SYNTHETIC in page.text
+        finally:
+            process.terminate()
+            os.close(screen)
+            os.close(terminal)
 
 
 @pytest.mark.long
