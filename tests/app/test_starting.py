@@ -38,7 +38,7 @@ def test_commands_that_need_no_simulation_do_not_load_it(stocked, tmp_path):
         "init --income 140k --cash 150k --price 600k",
         *("status", "history", "imports", "export", "buyers export", "notify list", "startup", "local --sample"),
         *("cost --sample", f"quotes {quotes} --price 650k --down 20%", f"backup {tmp_path / 'backup.zip'}"),
-        *("property add elm --price 600k", "property show elm", "depart --did bought --why lease"),
+        *("property add elm --price 600k", "property list", "depart --did bought --why lease"),
     ]
     assert not {"jax", "jaxlib"} & loaded_by(*commands)
 
