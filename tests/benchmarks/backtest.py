@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-TARGET = 2.0
+BACKTEST_TARGET, DECISION_TARGET = 2.0, 1.4
 HDIS = [sys.executable, "-m", "hdis"]
 BARE = """
 import sys, jax, numpy
@@ -62,8 +62,8 @@ def best_times(flags: list[str], home: Path, rounds: int, *, warm: bool) -> list
 
 
 def report(name: str, flags: list[str], home: Path, rounds: int) -> None:
-    def ratio(slow: float, quick: float) -> str:
-        return f"{slow / quick:.2f} ({'met' if slow <= TARGET * quick else 'MISSED'})"
+    def ratio(slow: float, quick: float, target: float) -> str:
+        return f"{slow / quick:.2f} ({'met' if slow <= target * quick else 'MISSED'})"
 
     months, judgements, compilations, simulations = json.loads(
         run([sys.executable, "-c", COUNTS, "backtest", *flags], home)
@@ -73,7 +73,8 @@ def report(name: str, flags: list[str], home: Path, rounds: int) -> None:
         bare, decide, backtest = best_times(flags, home, rounds, warm=warm)
         print(
             f"  {'warm' if warm else 'empty'} compilation cache: bare JAX {bare:.2f} s, decide {decide:.2f} s, "
-            f"backtest {backtest:.2f} s; backtest/decide {ratio(backtest, decide)}, decide/bare {ratio(decide, bare)}",
+            f"backtest {backtest:.2f} s; backtest/decide {ratio(backtest, decide, BACKTEST_TARGET)}, "
+            f"decide/bare {ratio(decide, bare, DECISION_TARGET)}",
             flush=True,
         )
 
@@ -82,7 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     rounds = max(1, parser.parse_args().rounds)
-    print(f"Best of {rounds} on {os.cpu_count()} cores. The target for each ratio is at most {TARGET:g}.")
+    print(f"Best of {rounds} on {os.cpu_count()} cores. The targets are {BACKTEST_TARGET:g} and {DECISION_TARGET:g}.")
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         if real := os.environ.get("HDIS_REAL_DATA"):

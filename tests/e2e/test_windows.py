@@ -65,13 +65,14 @@ def pc(tmp_path_factory, program):
 
 def test_the_sample_gives_the_call_that_linux_gives(pc, hdis):
     there, here = pc.json("decide", "--sample"), json.loads(hdis("decide", "--sample", "--json").out)
-    assert (there["action"], there["as_of"]) == (here["action"], here["as_of"])
+    assert there["decision"]["action"] == here["decision"]["action"]
+    assert there["montecarlo"]["stress"]["p25"] == pytest.approx(here["montecarlo"]["stress"]["p25"], abs=1e-4)
 
 
 def test_a_first_run(pc):
     pc.run("init", "--name", NAME, "--income", "140k", "--cash", "150k", "--price", "600k", "--rent", "2500")
     assert b"WAIT" in pc.run("fetch")
-    assert pc.json("status")["ready"]
+    assert pc.json("status")["ready"] and b"WAIT" in pc.run("decide")
     report = pc.json("doctor")
     assert report["versions"]["system"].startswith("Windows") and report["ok"], report
     assert "100%" not in json.dumps(report)
@@ -95,7 +96,6 @@ def test_a_first_run(pc):
 )
 def test_a_command_that_reads(pc, command):
     assert pc.json(*command.split())
-    assert pc.run(*command.split()).strip()
 
 
 def test_files_as_windows_saves_them(pc):

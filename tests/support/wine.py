@@ -59,8 +59,9 @@ class Wine:
         (exports := self.folder / "random.def").write_text(_RANDOM_BYTES)
         run("ld", "-mi386pep", "--shared", "-e0", "-o", self.python.with_name("bcryptprimitives.dll"), exports)
         run("wineserver", "--wait", env=self.env)
-        run("wineserver", "--persistent", env=self.env)
-        run("wine", "wineboot", env=self.env)  # or its services would start with a test's pipes, and hold them
+        # Wine's own programs keep the pipes of whichever program first needs them, so this one needs them first.
+        self.desktop = self.start("-uc", "import ctypes; print(ctypes.windll.user32.GetDesktopWindow()); input()")
+        self.desktop.stdout.readline()
 
     def start(self, *arguments, env=None):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
