@@ -1,4 +1,4 @@
-"""The market's six panels: each a verdict, a sentence of figures and a chart."""
+"""The market's six panels, the three signs first: each a verdict, a sentence of figures and a chart."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,19 +9,30 @@ from hdis_shared import charts
 from hdis_shared.base.formats import dollars, month_name, percent
 from hdis_shared.charts import Band, Bars, Chart, Line, Mark, Markers, Threshold
 from hdis_shared.data.series import SEGMENT_LABELS
-from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.turn import SignName
 from hdis_shared.policy.schema import Policy
 from hdis_shared.wording import market, turn
+from hdis_shared.wording.places import against_last_year
 
 
 class Panel(NamedTuple):
     verdict: str
     figures: str
     chart: Chart
+    sign: bool = False
+    holds: bool | None = None  # None is a sign that is not known
 
 
 def panels(state: Assessment, policy: Policy) -> list[Panel]:
     return [build(state, policy) for build in (_prices, _inventory, _rates, _affordability, _leverage, _plateau)]
+
+
+def _sign(state: Assessment, name: SignName, more: str, chart: Chart) -> Panel:
+    """In the call's own words, so that the two give one verdict."""
+    sign = next(sign for sign in turn.signs(need(state.turn)) if sign.name == name)
+    known = name != "supply" or need(state.turn).signs.supply.known
+    return Panel(sign.title, f"{sign.figure} {more}", chart, sign=True, holds=sign.holds if known else None)
 
 
 def describe(periods: Sequence[str], values: Sequence[float | None], show: Callable[[float], str]) -> str:
@@ -62,19 +73,20 @@ def _prices(state: Assessment, policy: Policy) -> Panel:
         Line(f"{window}-month trend", state.history.slope, charts.INK),
     ]
     chart = _chart(state, "Monthly change in the price of {}", series, [Band(-band, band, "Flat")], charts.per_cent)
+    if state.turn:
+        typical = f"The typical price is {dollars(round(price.price, -2))}, {against_last_year(price.year_change)}."
+        return _sign(state, "prices", typical, chart)
     return Panel(market.trends(state.signals)["prices"], figures, chart)
 
 
 def _inventory(state: Assessment, policy: Policy) -> Panel:
-    """Under policy 2 it is the supply sign, so that this page and the call give one verdict."""
     pace = market.inventory(state.signals)
     if state.turn is None:
         chart = _chart(state, "Months it would take to sell the listed {}", [Line("Months", state.history.moi)])
         return Panel(market.trends(state.signals)["inventory"], pace, chart)
-    sign = next(sign for sign in turn.signs(state.turn) if sign.name == "supply")
     line = Line("Change", state.history.listings_year_change)
     chart = _chart(state, "How many {} are for sale, against a year earlier", [line], (), charts.per_cent, (0,))
-    return Panel(sign.title, f"{sign.figure} {pace}", chart)
+    return _sign(state, "supply", pace, chart)
 
 
 def _rates(state: Assessment, policy: Policy) -> Panel:
@@ -88,6 +100,8 @@ def _rates(state: Assessment, policy: Policy) -> Panel:
         Line("Bank of Canada", state.history.policy_rate),
     ]
     chart = _chart(state, "Interest rates, as known when each month was judged", series, tick="{:zg}%".format)
+    if state.turn:
+        return _sign(state, "rates", market.mortgage_rate(rates), chart)
     # The trend is the judged month's, and a newer mortgage rate may have moved the other way since.
     newer = rates.for_costs is not None and rates.for_costs.period[:7] > state.month
     trend = market.trends(state.signals)["rates"]
@@ -134,5 +148,4 @@ def _plateau(state: Assessment, policy: Policy) -> Panel:
     guides = [Threshold(100 * rules.prepare, "Steady")]
     chart = _chart(state, "The plateau score of {}, check by check", series, guides, include=(0, 100))
     told = describe([month_name(month) for month in history.month], scores, "{:.0f}".format)
-    verdict = f"{sum(plateau.components.values())} of the {len(points)} checks of a steady market pass"
-    return Panel(verdict, figures, replace(chart, description=told))
+    return Panel("the plateau score", figures, replace(chart, description=told))
