@@ -23,12 +23,12 @@ def source(places, kinds, day, months):
     return [row for row in ROWS if row.place in places]
 
 
-def test_counts_add_up_prices_weigh_by_sales_and_a_month_that_lacks_a_district_is_left_out():
+def test_counts_add_up_the_middle_sale_sets_the_price_and_a_month_that_lacks_a_district_is_left_out():
     [row] = months_in(source, ETOBICOKE, ["condo"], DAY, EVERY_MONTH)
-    assert (row.month, row.figures) == (MARCH, {"sales": 50, "active_listings": 100, "median_price": 600_000})
+    assert (row.month, row.figures) == (MARCH, {"sales": 50, "active_listings": 100, "median_price": 700_000})
 
 
 def test_a_profile_in_a_borough_pays_torontos_tax_and_gets_its_price():
     profile = parse_profile({"place": "etobicoke, ON", "home_type": "condo"})
     assert (profile.place, profile.area, profile.pays_toronto_tax) == ("etobicoke", "toronto", True)
-    assert with_local(source, Buyer(profile=profile), DAY).local.price == 600_000
+    assert with_local(source, Buyer(profile=profile), DAY).local.price == 700_000

@@ -21,7 +21,7 @@ MENU: Menu = {
         Page("Regret", "/regret"),
     ],
     "Plan and costs": [Page("Your plan", "/plan"), Page("The cost", "/cost")],
-    "Where to look": [Page("Where to look", "/local")],
+    "Where to look": [Page("Where to look", "/local", any_segment=True)],
     "Mortgages": [Page("Mortgages", "/quotes")],
     "Homes": [Page("Homes", "/properties")],
     "Memos": [Page("Memos", "/memos")],

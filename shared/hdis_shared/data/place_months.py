@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from statistics import median
 from typing import Any, NamedTuple
 
 from hdis_shared.data.places import HomeType, Place
@@ -63,7 +64,10 @@ def _added_up(borough: Place, rows: Sequence[LocalMonth]) -> LocalMonth:
     figures: dict[str, float] = {
         name: sum(row.figures[name] for row in rows) for name in COUNTS if all(name in row.figures for row in rows)
     }
-    for name in FIGURES[len(COUNTS) :]:
+    # The mean of the districts' medians runs high, because the dearest pull it up. Their median does not.
+    if prices := [row.median_price for row in rows if row.median_price for _ in range(row.sales or 0)]:
+        figures["median_price"] = median(prices)
+    for name in ("average_price", "days_on_market", "sale_to_list_pct"):
         if (mean := mean_by_sales(rows, name)) is not None:
             figures[name] = round(mean, 1)
     return LocalMonth(borough.id, rows[0].home_type, rows[0].month).updated(figures, max(row.released for row in rows))

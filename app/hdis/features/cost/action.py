@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 
 from hdis.features.call.decide import Request
 from hdis.features.cost.fields import COST_OPTIONS
@@ -18,17 +19,17 @@ from hdis.features.cost.typed_purchase import (
 from hdis.home import Home
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.money import ZERO, cents
+from hdis_shared.budget.household import Household
+from hdis_shared.budget.words import Answer, answer
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.moving import Overlap
 from hdis_shared.mortgage.plan import purchase_at
-from hdis_shared.mortgage.pricing import Going, Pricer
 from hdis_shared.mortgage.quotes import Frequency
 from hdis_shared.mortgage.rules import rules_on
 from hdis_shared.mortgage.schedule import PER_YEAR, Loan
 from hdis_shared.mortgage.statement import cost_of
-from hdis_shared.mortgage.tenure import Assumptions, assume
 from hdis_shared.policy.schema import Policy
 
 
@@ -54,14 +55,17 @@ class CostReport(Cost):
 class Costing:
     report: CostReport
     purchase: Purchase  # as a decision would weigh it
-    outlook: Assumptions
-    profile: Profile  # with what was typed
+    household: Household  # with what was typed
+
+    @cached_property
+    def answer(self) -> Answer:
+        return answer(self.household, self.report)
 
     @property
     def assumptions(self) -> list[str]:
         """The cost's own, then those of the comparison with not buying, if there is one."""
         stay = {key: words for key, words in self.purchase.assumed.items() if key in {"rent", "horizon_years"}}
-        compared = {} if self.purchase.rent is None else stay | self.outlook.in_words()
+        compared = {} if self.purchase.rent is None else stay | self.household.outlook.in_words()
         return [*self.report.assumed.values(), *compared.values()]
 
 
@@ -84,7 +88,7 @@ def work_out(profile: Profile, typed: Mapping[str, object], market: Market, day:
         break_even_yearly_change=purchase.break_even_yearly_change,
         flat_gap=purchase.flat_gap,
     )
-    return Costing(report, purchase, assume(profile, policy.rent_vs_buy), profile)
+    return Costing(report, purchase, Household(profile, going, day, policy))
 
 
 def _plan(loan: Loan) -> PaymentPlan:
@@ -103,6 +107,5 @@ def cost(home: Home, request: Request, typed: Mapping[str, object]) -> Costing:
     costing = work_out(
         whose(home, request).profile, typed, stored_market(home, request, ("price", "mortgage_rate")), day, policy
     )
-    going, rules = Going(costing.report.price, costing.report.mortgage_rate), rules_on(day)
-    refuse_if_forbidden(Pricer(costing.profile, going, rules, policy.buyer).as_planned(), rules, day)
+    refuse_if_forbidden(costing.household.pricer.as_planned(), rules_on(day), day)
     return replace(costing, report=costing.report.model_copy(update={"sample": home.settings.sample}))

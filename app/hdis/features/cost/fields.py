@@ -39,6 +39,8 @@ def _axis(key: str, label: str, example: str) -> Several:
 AXES = {
     key: _axis(key, label, example)
     for key, label, example in (
+        ("place", "Place", "Oshawa, Richmond Hill"),
+        ("home_type", "Kind of home", "condo row"),
         ("price", "Price", "550k 650k"),
         ("down_payment", "Down payment", "60k 20%"),
         ("mortgage_rate", "Rate", "3.5% 4.5%"),

@@ -23,7 +23,7 @@ def as_text(costing: Costing) -> str:
         [SYNTHETIC, words.deal(cost)] if cost.sample else [words.deal(cost)],
         *(list(_sum(each)) for each in sums if each),
         list(_payments(cost)),
-        [paragraph(line) for line in _checks(cost)],
+        [paragraph(line) for line in _checks(costing)],
         [paragraph(line, "  - ") for line in to_do if line],
         [paragraph(" ".join(filter(None, against)))] if against else [],
         [paragraph(line) for line in (words.assumed(cost.assumed), words.provenance(cost)) if line],
@@ -52,8 +52,8 @@ def _payments(cost: CostReport) -> Iterator[str]:
         yield from columns([["Paying", "Each payment", "Repaid in", "Interest at this rate"], *rows], "<><>", indent="")
 
 
-def _checks(cost: CostReport) -> Iterator[str]:
-    found = affording.verdict(cost, ceiling=False)
+def _checks(costing: Costing) -> Iterator[str]:
+    cost, found = costing.report, costing.answer
     yield f"{found.title}{'' if found.title.endswith('?') else '.'} {found.detail}"
     yield from filter(None, [words.stress_test(cost)])
     if most := cost.highest:

@@ -29,7 +29,10 @@ def read_purchase(profile: Profile, typed: Mapping[str, object], options: Fields
     typed = {key: value for key, value in typed.items() if value is not None and str(value).strip()}
     values, mistakes = try_values(options, {key: typed.pop(key, None) for key in options})
     try:
-        profile = with_values(profile, typed)
+        tried = with_values(profile, typed)
+        # A fee or a tax that was saved for one kind of home is not charged to another.
+        other = profile.for_kind(tried.segment, tried.home_type)
+        profile = tried if other == profile else with_values(other, typed)
     except FieldError as error:
         mistakes = error.by_field | mistakes
     if mistakes:

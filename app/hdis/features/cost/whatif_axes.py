@@ -5,14 +5,19 @@ from typing import TypeAlias
 
 from hdis.features.cost.fields import AXES
 from hdis_shared.base.errors import FieldError, UserError, nearest, quoted
+from hdis_shared.buyers.keys import KEYS
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.forms.fields import Share, in_dollars
+from hdis_shared.data.places import ANYWHERE, HOME_TYPE_LABELS, find_home_type
+from hdis_shared.forms.fields import Share
 from hdis_shared.forms.reading import try_values
 from hdis_shared.model.purchase import Purchase
+from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.policy.schema import Policy
 
-Value: TypeAlias = float | str  # text for a temperament, a yes or no, and a down payment that is a share of the price
-Changes: TypeAlias = dict[str, bool | float]
+Value: TypeAlias = (
+    float | str
+)  # text for a place, a kind of home, a temperament, a yes or no, and a down payment that is a share of the price
+Changes: TypeAlias = dict[str, bool | float | str | None]  # None leaves a key out
 
 LABELS = {axis: field.label for axis, field in AXES.items()}
 
@@ -31,6 +36,8 @@ def read_axes(typed: Mapping[str, Sequence[Value]], policy: Policy) -> dict[str,
     read["temperament"] = [known[name] for name in names if name in known]
     if read["temperament"] and (read.get("loss_aversion") or read.get("fomo_sensitivity")):
         mistakes["temperament"] = "A temperament sets both loss aversion and FOMO. Give either it or them."
+    if read.get("place") and read.get("in_toronto"):
+        mistakes["in_toronto"] = "The place says whether it is in Toronto. Leave this out."
     if mistakes:
         raise FieldError(mistakes)
     return {
@@ -44,7 +51,7 @@ def _typed(value: Value) -> str:
     return value if isinstance(value, str) else f"{value};"
 
 
-def nearby(purchase: Purchase, policy: Policy) -> dict[str, tuple[Value, ...]]:
+def nearby(purchase: Purchase | Cost, policy: Policy) -> dict[str, tuple[Value, ...]]:
     """Values worth a look for a buyer who named none."""
     rates = (round(purchase.mortgage_rate + step, 2) for step in (-1, 0, 1, 2))
     return {
@@ -57,31 +64,30 @@ def nearby(purchase: Purchase, policy: Policy) -> dict[str, tuple[Value, ...]]:
     }
 
 
-def changes_for(values: Mapping[str, Value], profile: Profile, usual_price: float, policy: Policy) -> Changes:
+def varied(profile: Profile, values: Mapping[str, Value], policy: Policy) -> tuple[Profile, Changes]:
+    """The profile with these values, and its keys that they change. A share is still to be put in dollars."""
     changes: Changes = {axis: value for axis, value in values.items() if not isinstance(value, str)}
     changes |= {axis: value == "yes" for axis, value in values.items() if axis in {"in_toronto", "first_time_buyer"}}
     if "first_time_buyer" in changes and profile.first_time_share is not None:
-        changes["first_time_share"] = float(changes["first_time_buyer"])
-    if isinstance(share := values.get("down_payment"), str):
-        changes["down_payment"] = in_dollars(AXES["down_payment"].each.read(share), changes.get("price", usual_price))
+        changes["first_time_share"] = float(values["first_time_buyer"] == "yes")
     if isinstance(name := values.get("temperament"), str):
         changes |= dict(policy.buyer.temperaments[name])
-    return changes
+    moved = elsewhere(profile, values)
+    moves = {key: value for key, value in moved if key in KEYS and value != getattr(profile, key)}
+    down = values.get("down_payment", moved.down)
+    tried = Profile.model_validate(dict(moved) | changes)
+    return tried.with_down(AXES["down_payment"].each.read(down) if isinstance(down, str) else down), moves | changes
+
+
+def elsewhere(profile: Profile, values: Mapping[str, Value]) -> Profile:
+    """Another place or kind of home is tried at its own typical price."""
+    place, kind = values.get("place"), values.get("home_type")
+    if not (place or kind):
+        return profile
+    return profile.looking_at(ANYWHERE[str(place)] if place else None, find_home_type(str(kind)) if kind else None)
 
 
 def value_text(axis: str, value: Value) -> str:
-    return value if isinstance(value, str) else AXES[axis].each.show(value)
-
-
-def as_they_are(profile: Profile, purchase: Purchase) -> dict[str, str]:
-    """Each axis's value before anything is varied."""
-    values = {"income": profile.income, "cash": profile.cash} | {
-        axis: getattr(purchase, axis) for axis in LABELS if axis in Purchase.model_fields
-    }
-    if profile.down_payment_pct is not None:
-        values["down_payment"] = str(profile.down)
-    first_time = {0.0: "no", 1.0: "yes"}.get(profile.rebate_share, "partly")
-    return {axis: "not given" if value is None else value_text(axis, value) for axis, value in values.items()} | {
-        "in_toronto": "yes" if profile.pays_toronto_tax else "no",
-        "first_time_buyer": first_time,
-    }
+    if axis == "home_type":
+        return HOME_TYPE_LABELS[find_home_type(str(value))]
+    return value if isinstance(value, str) and axis != "place" else AXES[axis].each.show(value)

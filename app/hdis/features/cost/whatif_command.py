@@ -7,7 +7,7 @@ from hdis.terminal.flags import Commands, add_command, add_situation, flags_of, 
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "whatif", "try other prices, rates, incomes and temperaments", run)
+    parser = add_command(commands, "whatif", "try other places, prices, rates, incomes and temperaments", run)
     add_situation(parser)
     axes = parser.add_argument_group(
         "what to vary", "Every combination is tried. With none, nearby values are tried one at a time."
@@ -22,9 +22,8 @@ def run(args: argparse.Namespace) -> None:
     from hdis.features.cost import whatif, whatif_text
 
     case = situation_of(args)
-    market = case.pipeline.market(case.buyer.profile.area, case.as_of)
     case.prepare()
     axes = {axis: values or ["yes"] for axis in AXES if (values := getattr(args, axis)) is not None}
     with naming_flags(AXES):
-        grid = whatif.explore(market, case.pipeline.place(case.buyer, case.as_of), axes, case.policy)
+        grid = whatif.explore(case.pipeline, case.buyer, case.as_of, axes)
     print(grid.model_dump_json(indent=2) if args.json else whatif_text.as_text(grid))

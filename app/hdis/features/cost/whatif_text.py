@@ -9,7 +9,6 @@ from hdis_shared.base.formats import day_name, dollars, month_name
 from hdis_shared.base.money import show
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.model.decision import Action
-from hdis_shared.mortgage.affording_words import STANDING_WORDS
 from hdis_shared.wording import call
 from hdis_shared.wording.notices import SYNTHETIC, data_warnings, stale_warning
 
@@ -19,7 +18,7 @@ def as_text(grid: Grid) -> str:
     place = f"{SEGMENT_LABELS[grid.segment]} in {AREA_LABELS[grid.data.stand_in_area or grid.area]}"
     reasons = list(dict.fromkeys(reason for cell in grid.cells for reason in cell.obstacles))
     varied = [LABELS[axis] for axis in grid.axes] if grid.crossed else ["Changing only", "To"]
-    head = [*varied, "Down", "A month", "To close", "Can you afford it?", "The call"]
+    head = [*varied, *_price(grid, "Price"), "Down", "A month", "To close", "Can you afford it?", "The call"]
     rows = [_row(grid, cell, reasons) for cell in grid.cells]
     base = grid.base
     yours = f"at {dollars(base.price)} with {show(base.down_payment)} down"
@@ -37,6 +36,11 @@ def as_text(grid: Grid) -> str:
     )
 
 
+def _price(grid: Grid, text: str) -> list[str]:
+    """A column of its own, where it follows from the place or the kind of home."""
+    return [text] if grid.axes.keys() & {"place", "home_type"} and "price" not in grid.axes else []
+
+
 def _name(grid: Grid, action: Action) -> str:
     return call.name(action, owner=grid.alternative == "staying")
 
@@ -47,9 +51,10 @@ def _row(grid: Grid, cell: Cell, reasons: list[str]) -> list[str]:
     return [
         *(LABELS[axis] for axis in cell.values if not grid.crossed),
         *varied,
+        *_price(grid, dollars(cell.price)),
         show(cell.down_payment),
         *map(dollars, (cell.monthly_cost, cell.cash_to_close)),
-        STANDING_WORDS[cell.financing] + notes,
+        cell.afford + notes,
         _name(grid, cell.action) + (" *" if cell.flips else ""),
     ]
 
@@ -69,6 +74,8 @@ def _notes(grid: Grid) -> Iterator[str]:
             yield flip + (f", in {times} combinations" if times > 1 else "")
     elif all(cell.action == grid.base.action for cell in grid.cells):
         yield "None of these changes the call."
+    if any(cell.affordable is None for cell in grid.cells):
+        yield "Whether you can afford it needs your income, cash and living costs."
     if grid.skipped:
         yield f"Left out: {grid.skipped} with a down payment above the price."
     yield from map(paragraph, (*grid.assumed, *data_warnings(grid.data)))

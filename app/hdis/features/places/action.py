@@ -1,24 +1,24 @@
-"""One place against its region and a year ago, and all places side by side."""
+"""One place against its region and a year ago, and making it the buyer's own."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 
+from hdis.features.buyers.action import numbers_of, save_numbers
 from hdis.features.call.decide import Request
-from hdis.features.cost.typed_purchase import Market, whose
+from hdis.features.cost.typed_purchase import whose
 from hdis.home import Home
 from hdis_services.ingest import local_source
 from hdis_services.leverage import control_of
 from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.buyers.parsing import with_values
-from hdis_shared.buyers.profile import Profile
-from hdis_shared.data.place_figures import MONTHS_READ, RECENT_MONTHS, Local, summarise
-from hdis_shared.data.place_months import EVERY_MONTH, LocalMonth
-from hdis_shared.data.places import PLACES, SEGMENT_OF, HomeType, Place, types_of
+from hdis_shared.buyers.keys import KEYS
+from hdis_shared.buyers.profile import Buyer, Profile
+from hdis_shared.data.place_figures import RECENT_MONTHS, Local, summarise
+from hdis_shared.data.place_months import EVERY_MONTH, LocalMonth, months_in
+from hdis_shared.data.places import HomeType, Place, types_of
+from hdis_shared.forms.merging import Submission
 from hdis_shared.model.market import Control
-from hdis_shared.mortgage.statement import highest_price
 from hdis_shared.policy.schema import Policy
 from hdis_shared.wording.places import none_stored
 
@@ -26,7 +26,7 @@ TREND_MONTHS = 84
 
 
 class Month(Frozen):
-    """As published."""
+    """As published, or for a borough added up from its districts."""
 
     month: str
     sales: int | None = None
@@ -57,40 +57,6 @@ class Trend(Frozen):
     months: tuple[str, ...]
     place: tuple[Local | None, ...]
     region: tuple[Local | None, ...]
-
-
-class Limits(Frozen):
-    """The highest price that the buyer qualifies for. Toronto's own tax takes cash from the down payment."""
-
-    in_toronto: float
-    elsewhere: float
-
-
-class PlaceRow(Frozen):
-    name: str
-    recent: Local
-    control: Control | None  # who has the upper hand
-    affordable: bool | None  # at the typical price
-
-
-class Comparison(Frozen):
-    home_type: HomeType
-    month: str
-    as_of: date
-    sample: bool
-    limits: Limits | None
-    places: tuple[PlaceRow, ...]  # the cheapest first
-
-    @property
-    def within_reach(self) -> list[PlaceRow]:
-        """Municipalities and districts, not the regions that hold them."""
-        return [row for row in self.places if row.affordable and not PLACES[row.recent.place].children]
-
-    @property
-    def best(self) -> list[PlaceRow]:
-        """Within reach, with buyers in charge; the most homes for sale against sales first."""
-        rows = (row for row in self.within_reach if row.control == "buyer_leverage")
-        return sorted(rows, key=lambda row: -(row.recent.months_of_inventory or 0))
 
 
 def profile_for(home: Home, request: Request) -> Profile:
@@ -124,7 +90,7 @@ def report(home: Home, place: Place, kind: HomeType, day: date) -> PlaceReport:
         as_of=day,
         sample=home.settings.sample,
         recent=recent,
-        control=_control(recent, home.policy()),
+        control=upper_hand(recent, home.policy()),
         year_ago=year_ago if year_ago and year_ago.months == recent.months else None,
         region=region if region and (region.month, region.months) == (recent.month, recent.months) else None,
         months=tuple(Month.model_validate({"month": month_label(row.month), **row.figures}) for row in rows),
@@ -142,53 +108,18 @@ def trend(home: Home, place: Place, kind: HomeType, day: date) -> Trend:
     return Trend(months=tuple(map(month_label, months)), place=line(rows), region=line(wider))
 
 
-def limits(profile: Profile, kind: HomeType, market: Market, day: date, policy: Policy) -> Limits | None:
-    """None without an income or a mortgage rate. A buyer who qualifies for nothing has limits of 0."""
-    if profile.income is None:
-        return None
-    going = market(profile) if profile.mortgage_rate is None else None
-    rate = going.rate if going else profile.mortgage_rate
-    if rate is None:
-        return None
-    profile = profile.for_kind(SEGMENT_OF[kind], kind)
-    inside, outside = (
-        highest_price(with_values(profile, {"place": place}), rate, day, policy.buyer) for place in ("toronto", "peel")
-    )
-    return Limits(in_toronto=inside.round_price if inside else 0, elsewhere=outside.round_price if outside else 0)
+def make_theirs(home: Home, buyer: Buyer, place: Place, kind: HomeType, *, keep_price: bool) -> dict[str, str]:
+    """Saves the profile that was tried. Gives the answers that went with the old place or kind of home."""
+    tried = buyer.profile.looking_at(place, kind)
+    held = numbers_of(home.profile_file(buyer.id)).typed
+    may_go = ("condo_fee", "property_tax") if keep_price else ("price", "condo_fee", "property_tax")
+    gone = {key: held[key] for key in may_go if key in held and getattr(tried, key) is None}
+    changes = {"place": place.label, "home_type": kind} | dict.fromkeys(gone, "")
+    replaced = save_numbers(home, buyer.id, Submission(KEYS, changes))
+    return gone | {key: text for key, text in replaced.items() if key not in {"area", "segment"}}
 
 
-def compare(home: Home, kind: HomeType, day: date, most: Limits | None = None) -> Comparison:
-    """Every place over the same months: those that most places end with."""
-    source, policy = local_source(home.settings), home.policy()
-    by_place: dict[str, list[LocalMonth]] = defaultdict(list)
-    for row in source(list(PLACES), [kind], day, EVERY_MONTH):
-        by_place[row.place] += [row] if row.sales is not None else []
-    ends = Counter(rows[-1].month for rows in by_place.values() if rows)
-    if not ends:
-        raise NotEnoughDataError(none_stored("gta", kind))
-    last = ends.most_common(1)[0][0]
-    found = (summarise([r for r in rows if r.month > last - MONTHS_READ], day, last) for rows in by_place.values())
-    current = [local for local in found if local and local.month == month_label(last)]
-    return Comparison(
-        home_type=kind,
-        month=month_label(last),
-        as_of=day,
-        sample=home.settings.sample,
-        limits=most,
-        places=tuple(
-            _row(local, most, policy) for local in sorted(current, key=lambda each: (not each.price, each.price or 0))
-        ),
-    )
-
-
-def _row(local: Local, most: Limits | None, policy: Policy) -> PlaceRow:
-    place = PLACES[local.place]
-    limit = (most.in_toronto if place.in_toronto else most.elsewhere) if most else None
-    affordable = None if limit is None or local.price is None else local.price <= limit
-    return PlaceRow(name=place.label, recent=local, control=_control(local, policy), affordable=affordable)
-
-
-def _control(local: Local, policy: Policy) -> Control | None:
+def upper_hand(local: Local, policy: Policy) -> Control | None:
     """By the same yardstick as the call's."""
     supply, ratio, days = local.months_of_inventory, local.sale_to_list_pct, local.days_on_market
     if local.thin or supply is None or ratio is None or days is None:
@@ -197,5 +128,6 @@ def _control(local: Local, policy: Policy) -> Control | None:
 
 
 def _with_region(home: Home, place: Place, kind: HomeType, day: date) -> tuple[list[LocalMonth], list[LocalMonth]]:
-    rows = local_source(home.settings)([each.id for each in (place, place.region) if each], [kind], day, EVERY_MONTH)
-    return [row for row in rows if row.place == place.id], [row for row in rows if row.place != place.id]
+    source = local_source(home.settings)
+    own, wider = (months_in(source, each, [kind], day, EVERY_MONTH) if each else [] for each in (place, place.region))
+    return own, wider

@@ -1,47 +1,51 @@
-"""A place's figures, and the table of all places, as the terminal shows them."""
+"""A place's figures, and the shortlist, as the terminal shows them."""
 
-from hdis.features.places.action import Comparison, PlaceReport
+from hdis.features.places import words
+from hdis.features.places.action import PlaceReport
+from hdis.features.places.shortlist import Comparison
 from hdis.terminal.layout import columns, paragraph
-from hdis_shared.wording import places as words
+from hdis_shared.base.formats import dollars
+from hdis_shared.data.places import ANYWHERE
+from hdis_shared.wording import places as figures
 
 MONTHS_SHOWN = 13
-_SAMPLE = f"SAMPLE: {words.SYNTHETIC}"
+_SAMPLE = f"SAMPLE: {figures.SYNTHETIC}"
 
 
 def report_text(report: PlaceReport) -> str:
-    head, rows = words.side_by_side(report.recent, report.year_ago, report.region)
-    months = [words.month_cells(month.month, month.model_dump()) for month in report.months[-MONTHS_SHOWN:]]
-    earlier = len(report.months) - len(months)
-    return "\n".join(
-        [
-            *[_SAMPLE, ""] * report.sample,
-            *map(paragraph, words.summary(report.recent, report.control, report.as_of)),
-            "",
-            *columns([head, *rows], "<" + ">" * (len(head) - 1)),
-            *[paragraph(words.THIN_NOTE, "  ")] * any(each and each.thin for each in (report.recent, report.region)),
-            "",
-            *columns([words.MONTH_HEADINGS, *months], "<>>>>>>>"),
-            *[f"  --json has all {len(report.months)} months."] * bool(earlier),
-        ]
-    )
+    head, rows = figures.side_by_side(report.recent, report.year_ago, report.region)
+    months = [figures.month_cells(month.month, month.model_dump()) for month in report.months[-MONTHS_SHOWN:]]
+    lines = [_SAMPLE, ""] if report.sample else []
+    lines += map(paragraph, figures.summary(report.recent, report.control, report.as_of))
+    if (place := ANYWHERE[report.place]).districts:
+        lines.append(paragraph(words.added_up(place)))
+    lines += ["", *columns([head, *rows], "<" + ">" * (len(head) - 1))]
+    if any(each and each.thin for each in (report.recent, report.region)):
+        lines.append(paragraph(figures.THIN_NOTE, "  "))
+    lines += ["", *columns([figures.MONTH_HEADINGS, *months], "<>>>>>>>")]
+    if len(report.months) > len(months):
+        lines.append(f"  --json has all {len(report.months)} months.")
+    return "\n".join(lines)
 
 
 def comparison_text(table: Comparison) -> str:
-    known = table.limits is not None
+    ranked = table.ranked
+    own = {}
+    if table.mortgage_rate is not None:
+        own["A month"] = [dollars(row.monthly_cost or 0) for row in ranked]
+    if table.limits:
+        own["Against it"] = [words.room(row) for row in ranked]
     rows = [
-        [row.name, *words.place_cells(row.recent, row.control), *[words.AFFORDABLE[row.affordable]] * known]
-        for row in table.places
+        [row.name, *cells, *figures.place_cells(row.recent, row.control)]
+        for row, *cells in zip(ranked, *own.values(), strict=True)
     ]
-    head = ["Place", *words.PLACE_HEADINGS, *[words.AFFORDABLE_HEADING] * known]
-    budget = words.budget(table.limits.in_toronto, table.limits.elsewhere) if table.limits else words.NO_BUDGET
-    return "\n".join(
-        [
-            *[_SAMPLE, ""] * table.sample,
-            paragraph(f"{words.table_title(table.home_type, table.month)}. {budget}"),
-            *[paragraph(words.within_reach(len(table.within_reach), [row.name for row in table.best]))] * known,
-            "",
-            *columns([head, *rows], "<>>>>><" + "<" * known, indent=""),
-            "",
-            *map(paragraph, (words.THIN_NOTE, words.UPPER_HAND_NOTE)),
-        ]
-    )
+    lines = [_SAMPLE, ""] if table.sample else []
+    lines += [
+        paragraph(" ".join(filter(None, [words.budget(table), words.reach(table)]))),
+        paragraph(words.basis(table)),
+    ]
+    if rows:
+        head = ["Place", *own, *figures.PLACE_HEADINGS]
+        lines += ["", *columns([head, *rows], "<" + ">" * (len(head) - 2) + "<", indent=""), ""]
+        lines += map(paragraph, (figures.THIN_NOTE, figures.UPPER_HAND_NOTE))
+    return "\n".join(lines)
