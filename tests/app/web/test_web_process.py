@@ -49,7 +49,7 @@ def test_sigterm_stops_it_with_connections_open():
                 socket.create_connection((url.host, url.port)) as slow,
             ):
                 slow.sendall(b"GET / HTTP/1.1\r\n")
-                assert "No decision yet" in page.get(url.join("/whatif?price=654321")).text
+                assert "No decision yet" in page.get(url.join("/regret?price=654321")).text
                 process.send_signal(signal.SIGTERM)
                 out, err = process.communicate(timeout=30)
         finally:

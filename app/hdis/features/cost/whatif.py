@@ -57,7 +57,7 @@ class Cell(Frozen):
     down_payment: float  # one that is not given follows the price and the cash
     financing: Standing  # the lender's half of `afford`
     afford: str  # the short answer to "Can you afford it?"
-    affordable: bool | None
+    afford_tone: affording.Tone
     obstacles: tuple[str, ...]  # a sentence for each financing check that fails
     why: str
     rough_price: str | None  # why the price of a place or a kind of home is less sure than usual
@@ -174,7 +174,7 @@ class _Trials:
             down_payment=purchase.down_payment,
             financing=purchase.financing.standing,
             afford=afford.short,
-            affordable=afford.holds,
+            afford_tone=afford.tone,
             obstacles=tuple(affording.obstacles(purchase)),
             why=call.why(state),
             rough_price=_rough_price(state),

@@ -74,7 +74,7 @@ def _notes(grid: Grid) -> Iterator[str]:
             yield flip + (f", in {times} combinations" if times > 1 else "")
     elif all(cell.action == grid.base.action for cell in grid.cells):
         yield "None of these changes the call."
-    if any(cell.affordable is None for cell in grid.cells):
+    if any(cell.afford_tone == "unknown" for cell in grid.cells):
         yield "Whether you can afford it needs your income, cash and living costs."
     if grid.skipped:
         yield f"Left out: {grid.skipped} with a down payment above the price."

@@ -1,5 +1,6 @@
 import json
 import re
+from html import unescape
 
 import pytest
 
@@ -74,7 +75,9 @@ def test_cost_shows_the_decisions_own_figures_and_the_plan(stocked, client):
 @pytest.mark.parametrize("price", [900_000, 600_000])
 def test_an_owner_is_never_told_about_rent(stocked, client, hdis, price):
     stocked.profile(**OWNER | {"price": price, "risk_tolerance_pct": 1})
-    pages = {path: client.text(path) for path in ("/", "/why", "/regret", "/cost", "/whatif", "/memos/draft")}
+    pages = {
+        path: client.text(path) for path in ("/", "/why", "/regret", "/cost", "/cost?price=700k+800k", "/memos/draft")
+    }
     pages |= {command: hdis(command, "--buyer", "default").out for command in ("cost", "whatif", "decide", "memo")}
     assert "Move or stay" in pages["/cost"] and all(pages.values())
     assert {name: re.findall(r"(?i).{0,40}(?<![a-z])rent.{0,40}", text) for name, text in pages.items()} == {
@@ -83,11 +86,49 @@ def test_an_owner_is_never_told_about_rent(stocked, client, hdis, price):
 
 
 def test_what_if_shows_what_moved_and_what_was_never_checked(stocked, client):
-    page = client.text("/whatif", price="$ 650,000", down_payment="5% 20%", in_toronto="yes")
-    assert all(fact in page for fact in ("is $40,000", "$150,950", "Not checked"))
-    response = client.get("/whatif", params={"down_payment": "10", "income": "lots"})
+    page = client.text("/cost", price="$ 650,000", down_payment="5% 20%", in_toronto="yes")
+    assert all(fact in page for fact in ("is $40,000", "$150,950", "Find out"))
+    response = client.get("/cost", params={"down_payment": "10", "income": "lots"})
     assert (response.status_code, marked(response)) == (422, ["down_payment", "income"])
     assert "write 10%" in text_of(response)
+
+
+def test_a_compared_row_opens_as_the_same_cost_line_by_line(stocked, client):
+    stocked.profile(income=150_000, cash=150_000, condo_fee=900)
+    page = client.get("/cost", params={"home_type": ["condo", "semi"], "mortgage_rate": "4"}).text
+    rows = re.findall(r'<th scope="row"><a href="(/cost[^"]+)".*?>(\$[\d,]+)<', page, re.DOTALL)
+    assert len(rows) == 2
+    for (link, monthly), fee in zip(rows, (True, False), strict=True):
+        opened = client.text(unescape(link))
+        assert f"Each month {monthly}" in opened and ("Condo fee $900" in opened) == fee
+
+
+def test_each_suggested_comparison_can_be_read_back(stocked, client):
+    links = re.findall(r'href="(/cost\?[^"]+)#what-if"', client.get("/cost").text)
+    assert len(links) == 7
+    for link in links[1:]:  # the test market has no townhouses
+        assert "Can you afford it?" in client.text(unescape(link))
+
+
+def test_cost_gives_the_calls_answer_and_not_only_the_lenders(stocked, client, hdis):
+    stocked.profile(price=600_000, income=170_000, cash=220_000, living_costs=8_000)
+    said = client.text("/"), client.text("/cost"), hdis("cost", "--buyer", "default").out
+    assert all("You cannot afford $600,000" in each for each in said)
+
+
+def test_a_saved_condo_fee_is_not_charged_to_a_semi(web, hdis):
+    web.profile(price=600_000, mortgage_rate=4, home_type="condo", condo_fee=900)
+
+    def fee(*flags):
+        return json.loads(hdis("cost", "--buyer", "default", "--json", *flags).out)["condo_fee"]
+
+    assert (fee(), fee("--type", "semi"), fee("--type", "semi", "--condo-fee", "150")) == (900, 0, 150)
+
+
+def test_comparing_with_no_market_says_why_it_cannot(web, client):
+    web.profile(price=600_000, mortgage_rate=4)
+    response = client.get("/cost", params={"price": "500k 700k"})
+    assert (response.status_code, "comparing needs the market" in response.text) == (422, True)
 
 
 def test_quotes_are_kept_ranked_corrected_and_removed(web, client, hdis):

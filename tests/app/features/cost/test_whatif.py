@@ -7,15 +7,18 @@ from hdis.features.cost.whatif import Flip, explore
 from hdis.features.cost.whatif_axes import read_axes
 from hdis_services.montecarlo.step import simulations_run
 from hdis_shared.base.errors import UserError
+from hdis_shared.budget.household import Household
+from hdis_shared.budget.words import answer
 from hdis_shared.buyers.profile import Buyer, Profile
-from tests.support.sample_buyers import BOTTOM, FALLING, POLICY, assess, market
+from tests.support.markets import sample_pipeline
+from tests.support.sample_buyers import BOTTOM, FALLING, POLICY, assess
 
 SAMPLE = ("--sample", "--as-of", BOTTOM)
 FIELDS = ("action", "row", "table_action", "failed_guards")
 
 
 def grid(as_of=BOTTOM, **axes):
-    return explore(market(as_of), Buyer(), axes, POLICY)
+    return explore(sample_pipeline(2), Buyer(), as_of, axes)
 
 
 def test_every_cell_of_a_full_grid_is_that_profiles_own_decision():
@@ -28,7 +31,7 @@ def test_every_cell_of_a_full_grid_is_that_profiles_own_decision():
         "risk_tolerance_pct": [8, 30],
         "temperament": ["cautious", "eager"],
     }
-    cells = explore(market(), Buyer(profile=Profile(**own)), axes, POLICY).cells
+    cells = explore(sample_pipeline(2), Buyer(profile=Profile(**own)), BOTTOM, axes).cells
     assert len(cells) == 64
     assert len({cell.action for cell in cells}) >= 4
     for cell in cells:
@@ -45,6 +48,36 @@ def test_the_commands_agree(hdis, tmp_path):
         decided = json.loads(hdis("decide", *SAMPLE, "--profile", tmp_path / "cell.toml", "--json").out)
         assert [cell[name] for name in FIELDS] == [decided["decision"][name] for name in FIELDS]
         assert cell["rms"] == decided["regret"]["rms"]
+
+
+def test_a_place_and_a_kind_of_home_are_tried_as_the_call_would_take_them(hdis, tmp_path):
+    own = {"price": 450_000, "condo_fee": 900, "income": 190_000, "cash": 200_000, "living_costs": 4_500}
+    (file := tmp_path / "me.toml").write_text(tomli_w.dumps(own))
+    flags = (*SAMPLE, "--profile", file, "--json")
+    found = hdis("whatif", *flags, "--place", "Richmond", "Hill", "Scarborough", "--type", "condo", "semi")
+    cells = json.loads(found.out)["cells"]
+    assert [tuple(cell["values"].values()) for cell in cells[::3]] == [
+        ("richmond_hill", "condo"),
+        ("scarborough", "semi"),
+    ]
+    for cell in cells:
+        tried = {key: value for key, value in (own | cell["changes"]).items() if value is not None}
+        assert "price" not in tried and ("condo_fee" in tried) == (cell["values"]["home_type"] == "condo")
+        file.write_text(tomli_w.dumps(tried))
+        state = json.loads(hdis("decide", *flags).out)
+        figures = ("price", "monthly_cost", "cash_to_close")
+        assert [cell[name] for name in figures] == [state["purchase"][name] for name in figures]
+        assert cell["action"] == state["decision"]["action"]
+
+
+def test_each_row_has_the_calls_own_answer_on_affording_it():
+    own = {"income": 170_000, "cash": 220_000, "living_costs": 5_000}
+    axes = {"price": [300_000, 600_000, 750_000, 1_500_000], "horizon_years": [3, 8]}
+    cells = explore(sample_pipeline(2), Buyer(profile=Profile(**own)), BOTTOM, axes).cells
+    for cell in cells:
+        state = assess(**own, **cell.changes)
+        assert cell.afford == answer(Household.of(state, POLICY), state.purchase).short
+    assert {cell.afford_tone for cell in cells if cell.financing == "passed"} > {"good"}
 
 
 def test_a_flip_is_marked_once_where_it_happens():
@@ -115,6 +148,8 @@ def test_a_down_payment_above_its_price_is_left_out_and_counted():
         ({"price": "600 700"}, "one amount or several"),
         ({"down_payment": ["10"]}, "write 10%"),
         ({"down_payment": ["120%"]}, "0% to 100%"),
+        ({"place": ["Oshwa"]}, "Did you mean 'Oshawa'"),
+        ({"place": ["Oshawa"], "in_toronto": ["yes"]}, "Leave this out"),
         ({"temperament": ["eagre"]}, "Did you mean 'eager'"),
         ({"temperament": ["eager"], "loss_aversion": [2]}, "either"),
         ({"price": [300_000], "down_payment": [400_000]}, "more than its price"),

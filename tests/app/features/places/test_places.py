@@ -1,4 +1,4 @@
-"""`hdis local` and the Local page."""
+"""`hdis local` and Where to look."""
 
 import json
 import re
@@ -6,10 +6,13 @@ from datetime import date
 
 import pytest
 
-from hdis.features.places.action import limits
+from hdis.features.places import tiles
+from hdis.features.places.shortlist import compare
+from hdis.home import Home
 from hdis_shared.base.settings import Settings
+from hdis_shared.buyers.files import load_buyer
 from hdis_shared.buyers.profile import Profile
-from hdis_shared.policy.loading import default_policy
+from hdis_shared.data.places import PLACES
 from tests.support.web_home import Client, menu_paths, text_of
 
 HEADER = "date,city,home type,sales,new_listings,active_listings,median_price,average_price,dom,sale_to_list_pct\n"
@@ -47,6 +50,10 @@ def local(hdis, *args):
     code, out, err = hdis("local", *args, "--json")
     assert code == 0, err
     return json.loads(out)
+
+
+def listed(page):
+    return re.findall(r'<li><a href="/local\?[^"]*place=(\w+)', page.text)
 
 
 def test_a_place_has_every_stored_month_its_region_and_last_year(hdis, stored):
@@ -103,11 +110,11 @@ def test_the_sample_is_marked_and_a_neighbourhood_gives_its_district(hdis):
     assert (page.text.count("<figure"), "synthetic" in text_of(page)) == (3, True)
 
 
-def test_the_page_opens_on_the_buyers_place_and_links_to_the_others(stored, buyer):
-    page = Client().get("/local")
+def test_the_page_opens_on_the_shortlist_and_a_tap_tries_a_place(stored, buyer):
+    web = Client()
     assert "/local" in menu_paths()
-    assert all(price in text_of(page) for price in ("$540,000", "$600,000", "$550,000", "$990,000"))
-    assert re.findall(r'href="/local\?[^"]*place=(\w+)', page.text) == ["caledon", "mississauga", "peel", "c01"]
+    assert listed(web.get("/local")) == ["mississauga", "c01", "caledon"]
+    assert all(price in web.text("/local", place="mississauga") for price in ("$540,000", "$600,000", "$550,000"))
 
 
 def test_the_api_gives_the_commands_json(hdis, stored, buyer):
@@ -129,10 +136,58 @@ def test_the_page_follows_an_undo(hdis, stored, buyer):
     assert (page.status_code, "$540,000" in page.text) == (200, False)
 
 
-def test_a_saved_condo_fee_lowers_the_limit_for_condos_only():
-    def limit(kind, **own):
-        profile = Profile(income=150_000, mortgage_rate=4, **own)
-        return limits(profile, kind, lambda _: None, date(2026, 4, 20), default_policy()).elsewhere
+def test_a_saved_condo_fee_is_charged_to_condos_only():
+    def table(kind, **own):
+        profile = Profile(income=150_000, cash=300_000, living_costs=3_000, **own)
+        return compare(Home.from_env(sample=True), profile, kind, 4, date(2025, 4, 20))
 
-    assert limit("semi", condo_fee=900) == limit("semi")
-    assert limit("condo", condo_fee=900) < limit("condo")
+    assert table("semi", condo_fee=900) == table("semi")
+    dear, usual = table("condo", condo_fee=900), table("condo")
+    assert dear.limits.elsewhere < usual.limits.elsewhere
+    assert dear.ranked[0].monthly_cost == pytest.approx(usual.ranked[0].monthly_cost + 300)
+
+
+def test_the_shortlist_names_its_limit_and_can_be_filtered(hdis, stored, buyer):
+    web = Client()
+    assert local(hdis)["shortlist"] == ["mississauga", "c01", "caledon"]
+    assert all("The lender's limit is" in text for text in (web.text("/local"), hdis("local").out))
+    for flags, query, places in (
+        (["--in", "Peel"], {"region": "peel"}, ["mississauga", "caledon"]),
+        (["--within-reach"], {"within_reach": "yes"}, ["mississauga", "caledon"]),
+        (["--upper-hand"], {"upper_hand": "yes"}, ["mississauga"]),
+        (["--in", "Scarborough"], {"region": "scarborough"}, []),
+    ):
+        assert local(hdis, *flags)["shortlist"] == listed(web.get("/local", params=query)) == places
+
+
+def test_the_shortlist_has_the_figures_of_cost_and_the_plan(hdis, tmp_path):
+    (file := tmp_path / "me.toml").write_text(
+        'place = "Oakville"\nhome_type = "condo"\nincome = 150000\ncash = 120000\nliving_costs = 4000\n'
+    )
+    flags = ("--sample", "--profile", file)
+    table = local(hdis, *flags)
+    rows = {row["recent"]["place"]: row for row in table["places"]}
+    for place in ("oakville", "c01"):
+        cost = json.loads(hdis("cost", *flags, "--place", place, "--json").out)
+        assert (rows[place]["recent"]["price"], rows[place]["monthly_cost"]) == (cost["price"], cost["monthly_cost"])
+    most = table["comfortable"]["elsewhere"]
+    assert most < table["limits"]["elsewhere"] and f"${most:,.0f}" in hdis("plan", *flags).out
+    assert rows["oakville"]["room"] == most - rows["oakville"]["recent"]["price"]
+
+
+@pytest.mark.parametrize("keep", [{}, {"keep_price": "yes"}])
+def test_a_place_is_made_theirs_and_what_went_is_named(home, stored, buyer, keep):
+    file = home / "buyers/default.toml"
+    file.write_text(file.read_text() + "price = 500000\ncondo_fee = 700\nin_toronto = false\n# a note\n")
+    web = Client()
+    assert "Make this my place" in web.text("/local", place="C01")
+    said = text_of(web.post("/local", data={"place": "c01", "type": "semi", **keep}))
+    saved = load_buyer(file).profile
+    assert (saved.place, saved.home_type, saved.condo_fee, saved.pays_toronto_tax) == ("c01", "semi", None, True)
+    assert (saved.price, saved.income) == (500_000 if keep else None, 150_000)
+    assert "$700" in said and ("$500,000" in said) != bool(keep) and "# a note" in file.read_text()
+
+
+def test_the_map_has_each_municipality_and_district_once():
+    drawn = [tile.place.id for tile in (*tiles.REGION, *tiles.CITY) if tile.place]
+    assert sorted(drawn) == sorted(["toronto", *(place.id for place in PLACES.values() if not place.children)])
