@@ -16,7 +16,7 @@ class Need(IntEnum):
     """A memo that runs long gives up its items from the bottom of this list."""
 
     ESSENTIAL = 0  # never given up, so all of these together must fit
-    CENTRAL = 1
+    CENTRAL = 1  # what every memo promises: the changes, the first steps, the risk and the regret
     IMPORTANT = 2
     USEFUL = 3
     DETAIL = 4
@@ -27,6 +27,7 @@ class Item(Frozen):
     lead: str = ""  # a few words to scan by
     holds: bool | None = None  # of a sign or a check
     need: Need = Field(Need.ESSENTIAL, exclude=True)
+    brief: str | None = Field(None, exclude=True)  # stands in for `text` where there is no room for it
 
     @field_validator("lead")
     @classmethod
@@ -77,6 +78,12 @@ def section(title: str, items: Iterable[Item | str]) -> Section:
 def in_order(lines: Iterable[str], *needs: Need) -> list[Item]:
     """Lines that come most important first, each with its need. The last need goes for all the rest."""
     return [Item(text=line, need=needs[min(nth, len(needs) - 1)]) for nth, line in enumerate(lines)]
+
+
+def briefly(text: str, need: Need) -> Item:
+    """An item whose first sentence can stand alone."""
+    first, stop, _ = text.partition(". ")
+    return Item(text=text, need=need, brief=f"{first}." if stop else None)
 
 
 def clipped(text: str, most: int = 60) -> str:

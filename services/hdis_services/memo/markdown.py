@@ -8,10 +8,12 @@ from functools import lru_cache
 from hdis_services.memo.content import Memo, Section
 
 WIDTH = 100
-_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-# An underscore inside a word marks nothing, so it stays as it is.
-_MARKUP = re.compile(r"[<>&\\`*\[\]|~@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
-_OPENS_BLOCK = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=#+(?: |$)|[-+=]+(?: |$)))")
+_ENTITIES = {"<": "&lt;", "&": "&amp;"}
+# What marks nothing stays as it is: an ampersand that opens no entity, or an underscore inside a word.
+_MARKUP = re.compile(r"<(?! )|&(?=#?\w+;)|[\\`*\[\]|~@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+_OPENS_BLOCK = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=>|#+(?: |$)|[-+=]+(?: |$)))")
+_BEFORE_A_LAST_NUMBER = re.compile(r" (?=\d+\.(?: |$))")
+_TIE = "\N{NO-BREAK SPACE}"
 
 
 def to_markdown(memo: Memo) -> str:
@@ -38,9 +40,10 @@ def _section(section: Section) -> Iterator[str]:
 
 @lru_cache(512)  # a memo is set once to count its words, and buyers share most lines
 def _fill(text: str, first: str = "", rest: str = "") -> str:
-    lines = textwrap.wrap(_escape(text), WIDTH - len(first), break_long_words=False, break_on_hyphens=False)
+    tied = _BEFORE_A_LAST_NUMBER.sub(_TIE, _escape(text))  # so that a sentence's closing year needs no backslash
+    lines = textwrap.wrap(tied, WIDTH - len(first), break_long_words=False, break_on_hyphens=False)
     # Wrapping can bring a dash or a number to the start of a line, where it would open a list.
-    return first + f"\n{rest}".join(_OPENS_BLOCK.sub(r"\g<0>\\", line) for line in lines)
+    return first + f"\n{rest}".join(_OPENS_BLOCK.sub(r"\g<0>\\", line.replace(_TIE, " ")) for line in lines)
 
 
 def _escape(text: str) -> str:

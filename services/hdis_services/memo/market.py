@@ -12,10 +12,8 @@ from hdis_shared.wording.places import local_line
 
 
 def narration_by_rules(state: Assessment) -> Narration:
-    if (
-        state.turn and state.turn.state == "no_correction" and not state.data.blocks_buy
-    ):  # the call's own sentence says it
-        return Narration(lines=(), source="rules")
+    if state.turn and state.turn.state == "no_correction" and not state.data.blocks_buy:
+        return Narration(lines=(), source="rules")  # the call's own sentence says it
     fall = -state.signals.momentum.fall_from_peak
     level = f"{fall:.1%} below their peak" if round(fall, 3) else "at their peak"
     line = f"Prices were {level} when last known." if too_old(state.data) else f"Prices are {level}."
@@ -23,20 +21,28 @@ def narration_by_rules(state: Assessment) -> Narration:
 
 
 def the_market(state: Assessment, weeks: Sequence[Week]) -> Section:
-    return section("The market", _items(state, weeks))
+    return section("Risk and the market", _items(state, weeks))
 
 
 def _items(state: Assessment, weeks: Sequence[Week]) -> Iterator[Item]:
-    if state.local:
-        yield Item(text=local_line(state.local), need=Need.CENTRAL)
-    if need(state.purchase).exposure:
-        simulated = need(state.montecarlo)
-        mild = simulated.worst_fall_on_record < simulated.downside  # alone, a small figure would read as a promise
-        yield Item(text=risk.summary(state) + (f" {risk.worst_here(state)}" if mild else ""), need=Need.CENTRAL)
+    yield _risk(state)
     yield Item(text=_regret(state, weeks), need=Need.CENTRAL)
+    if state.local:
+        yield Item(text=local_line(state.local), need=Need.IMPORTANT)
     yield Item(text=market.negotiation(state), need=Need.USEFUL)
     if state.regime.source == "model":
         yield Item(text=f"It looks like {REGIME_WORDS[state.regime.regime]} (model-labelled).", need=Need.DETAIL)
+
+
+def _risk(state: Assessment) -> Item:
+    """Alone, a mild figure would read as a promise. The opening has said the worst fall, if it is the present one."""
+    if not need(state.purchase).exposure:
+        return Item(text=need(risk.for_an_owner(state)), need=Need.CENTRAL)
+    simulated, said = need(state.montecarlo), risk.summary(state)
+    worst = simulated.worst_fall_on_record
+    if worst >= simulated.downside or risk.size(worst) == risk.size(state.signals.momentum.fall_from_peak):
+        return Item(text=said, need=Need.CENTRAL)
+    return Item(text=f"{said} {risk.worst_here(state)}", brief=said, need=Need.CENTRAL)
 
 
 def _regret(state: Assessment, weeks: Sequence[Week]) -> str:

@@ -50,10 +50,10 @@ def compose(
         sections=(
             the_signs(state),
             affordability(state, household),
-            to_dos(state, household, policy.memo),
-            what_would_change(state),
             what_changed(state, weeks, policy),
             the_market(state, weeks),
+            to_dos(state, household, policy.memo),
+            what_would_change(state),
         ),
         fine_print=fine_print(state, narration),
         footer=footer(policy),

@@ -1,7 +1,7 @@
 """The signs that the call rests on, and what would change it."""
 
 from hdis_services.memo.chart import price_chart
-from hdis_services.memo.content import Item, Need, Section, in_order, section
+from hdis_services.memo.content import Item, Need, Section, briefly, section
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.wording import briefing, turn
 from hdis_shared.wording.notices import too_old
@@ -10,7 +10,7 @@ from hdis_shared.wording.notices import too_old
 def the_signs(state: Assessment) -> Section:
     title, signs = briefing.signs(state)
     items = [Item(lead=s.title or ("Met:" if s.holds else "Not met:"), text=s.text, holds=s.holds) for s in signs]
-    if state.turn and state.turn.state != "no_correction":  # which the opening explains
+    if state.turn and (state.turn.opened or not state.data.supply_known):  # otherwise the opening has said it
         items.append(Item(text=turn.headline(state.turn), need=Need.IMPORTANT))
     when = ", when last known" if too_old(state.data) else ""
     return Section(title=title + when, items=tuple(items), chart=price_chart(state), wide=True)
@@ -18,4 +18,4 @@ def the_signs(state: Assessment) -> Section:
 
 def what_would_change(state: Assessment) -> Section:
     title, lines = briefing.looking_ahead(state)
-    return section(title, in_order(lines, Need.CENTRAL, Need.IMPORTANT))
+    return section(title, (briefly(line, Need.IMPORTANT if nth else Need.CENTRAL) for nth, line in enumerate(lines)))

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from hdis_services.memo.content import Item, Need, Section, in_order, section
+from hdis_services.memo.content import Item, Need, Section, briefly, in_order, section
 from hdis_shared.base.formats import dollars, listed
-from hdis_shared.budget.actions import actions
+from hdis_shared.budget.actions import actions, first_steps
 from hdis_shared.budget.household import Household
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
@@ -13,16 +13,17 @@ from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.policy.schema import MemoRules
 
-FIRST_ACTIONS = 3
+FIRST_STEPS = 3
 
 
 def to_dos(state: Assessment, household: Household, rules: MemoRules) -> Section:
-    """The plan's first three actions, and then as much of the rest as the memo has room for."""
-    action = need(state.decision).action
-    moves = actions(household, action)[:FIRST_ACTIONS]
-    money = _money(need(state.purchase), {move.name for move in moves})
+    """The plan's first three steps, and then as much of the rest as the memo has room for."""
+    action, purchase = need(state.decision).action, need(state.purchase)
+    moves = actions(household, action)
+    planned = list(islice(first_steps(household, moves, purchase), FIRST_STEPS))
+    money = [line for line in _money(purchase, {move.name for move in moves}) if line not in planned]
     steps = _offering if is_buy(action) else _preparing if action == "PREPARE" else _waiting
-    first = in_order((move.text for move in moves), Need.CENTRAL)
+    first = (briefly(line, Need.CENTRAL) for line in planned)
     return section(
         "To do", [*first, *islice(_chores(state), rules.most_chores), *steps(state, money), *_selling(state)]
     )
@@ -57,7 +58,7 @@ def _waiting(state: Assessment, money: list[str]) -> Iterator[Item]:
 
 
 def _preparing(state: Assessment, money: list[str]) -> Iterator[Item]:
-    yield from in_order(money, Need.CENTRAL, Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
+    yield from in_order(money, Need.IMPORTANT, Need.USEFUL, Need.DETAIL)
     yield Item(text="View homes, to learn what they sell for.", need=Need.USEFUL)
 
 

@@ -1,7 +1,7 @@
 """What a buyer can do now, ranked by the dollars that each is worth."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from typing import Literal
 
@@ -9,11 +9,13 @@ from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.base.formats import day_name, dollars
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.money import cents, dollars_up
-from hdis_shared.budget.comfort import as_advised
+from hdis_shared.budget.comfort import as_advised, comfortable
 from hdis_shared.budget.coping import failing
 from hdis_shared.budget.household import Household, balance_after
 from hdis_shared.budget.pay import take_home
 from hdis_shared.model.decision import Action, is_buy
+from hdis_shared.model.purchase import Purchase
+from hdis_shared.mortgage.affording_words import savings_plan
 from hdis_shared.mortgage.financing import monthly_payment
 from hdis_shared.mortgage.funds import fhsa_holders, fhsa_room
 from hdis_shared.mortgage.new_home import relief_for
@@ -44,6 +46,14 @@ def actions(household: Household, call: Action) -> list[Move]:
         *_new_home_relief(household, priced),
     ]
     return sorted((move for move in moves if move.worth >= 1), key=lambda move: -move.worth)
+
+
+def first_steps(household: Household, moves: Iterable[Move], purchase: Purchase) -> Iterator[str]:
+    """The ranked actions, and then what the purchase itself needs."""
+    yield from (move.text for move in moves)
+    yield from savings_plan(purchase)[:1]
+    if (comfort := comfortable(household)) and 0 < comfort.price < purchase.price:
+        yield f"Look at homes up to {dollars(comfort.price)}."
 
 
 def _twenty_down(household: Household, priced: Priced) -> Iterator[Move]:

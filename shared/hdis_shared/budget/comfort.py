@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from hdis_shared.base.frozen import Frozen
@@ -31,6 +32,7 @@ def can_check(household: Household) -> bool:
     return household.for_housing is not None and household.pricer.funds is not None
 
 
+@lru_cache(1)  # one page or memo asks of the same household several times
 def comfortable(household: Household) -> Comfort | None:
     """None unless the income, the cash and the living costs are known. The profile's own price is not read."""
     if not can_check(household):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hdis_shared.base.formats import counted, dollars, listed
 from hdis_shared.base.frozen import settle
+from hdis_shared.base.money import dollars_up
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Guard, Reach
 from hdis_shared.model.purchase import Financing
@@ -45,7 +46,11 @@ def _cures(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> Iterat
     planned = "" if financed else _down_payment_kept(reach, state)
     ways = [f"a price of {dollars(reach.price)} or less{planned}"] if reach.price else []
     ways += [f"a rent of {dollars(reach.rent)} or more"] if reach.rent and financed else []
-    if ways:
+    plan = purchase.readiness and purchase.readiness.plan
+    if plan and plan.possible_today and not financed:
+        cheaper = f", or at {ways[0]}" if ways else ""
+        yield f"Your financing would have to work, as it does with {dollars_up(plan.aim)} down{cheaper}."
+    elif ways:
         yield f"It would take {', or '.join(ways)}."
     elif not financed:
         yield f"It would take {listed(_lacks(purchase.financing))}: a lower price alone is not enough."
@@ -60,6 +65,8 @@ def _cures(reach: Reach, guards: tuple[Guard, ...], state: Assessment) -> Iterat
 
 def _down_payment_kept(reach: Reach, state: Assessment) -> str:
     """Why this price can be under the buyer's limit, which puts in all their cash."""
+    if (share := state.buyer.profile.down_payment_pct) is not None:
+        return f" with {share:g}% down"
     if state.buyer.profile.down is not None:
         return " with this down payment"
     ready = need(state.purchase).readiness

@@ -3,12 +3,13 @@ from datetime import date, timedelta
 import pytest
 
 from hdis.pipeline import Pipeline
+from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.data.health import Watch
 from hdis_shared.model.week import Week
 from hdis_shared.policy.loading import override
-from tests.support.memo_cases import BOLD, BUY, POLICY, WAIT, assess, changed, memo_of, observations, said, week
+from tests.support.memo_cases import BOLD, BUY, POLICY, SAVERS, WAIT, assess, changed, memo_of, observations, said, week
 
 NEXT = WAIT + timedelta(weeks=1)
 SAME = "The figures and the call are the same."
@@ -31,21 +32,57 @@ def test_a_first_memo_does_not_claim_that_nothing_changed():
     assert said(assess(WAIT), title="What changed") == "This is the first memo on record."
 
 
-@pytest.mark.parametrize(("released", "value", "news"), [(NEXT, 3.75, True), (NEXT, 4.0, False), (WAIT, 3.75, False)])
-def test_a_figure_that_came_out_since_is_never_called_no_change(released, value, news):
-    rate = Watch(series="policy_rate", period=str(released), value=value, value_read=4.0, released=released)
-    text = changes(changed(assess(NEXT), data__watch=(rate,)), week(WAIT))
-    assert (text.startswith("Newly out, and not yet in the signs: policy rate."), text == SAME) == (news, not news)
+def cut_to(value, released):
+    return (Watch(series="policy_rate", period=str(released), value=value, value_read=4.0, released=released),)
 
 
-def test_a_newer_mortgage_rate_is_no_revision():
-    assert changes(quiet(), changed(week(WAIT), signals__rates__for_costs__rate=9.0)) == SAME
+@pytest.mark.parametrize("released", [NEXT, WAIT, WAIT - timedelta(days=9)], ids=["since", "that day", "fetched late"])
+def test_a_figure_that_the_last_memo_did_not_have_is_told_once_with_the_old_one(released):
+    state, last = changed(quiet(), data__watch=cut_to(3.75, released)), Week.of(quiet(WAIT))
+    assert changes(state, last) == "Newly out, and not yet in the signs: policy rate 3.75% (was 4.00%)."
+    assert changes(state, Week.of(state)) == SAME
+    assert "3.50% (was 3.75%)" in changes(changed(state, data__watch=cut_to(3.5, NEXT)), Week.of(state))
 
 
-def test_a_new_month_is_news():
-    text = changes(assess(WAIT), week(WAIT - timedelta(weeks=1)))
-    assert text.startswith("The figures for July 2023 are out.")
+def test_a_new_mortgage_rate_is_no_revision_and_gives_the_buyers_old_and_new_figures():
+    rows, buyer = observations(), Buyer(profile=SAVERS.model_copy(update={"cash": 300_000, "income": 140_000}))
+    rate = max((r for r in rows if r.series == "mortgage_rate" and r.released <= WAIT), key=lambda r: r.period)
+    newer = rate._replace(period=month_start(month_of(rate.period) + 1), value=rate.value - 0.5, released=WAIT)
+    known = [r for r in rows if r.released <= WAIT]
+    before, after = (
+        Pipeline(Dataset(stored), POLICY, sample=True).assess(buyer, day)
+        for stored, day in ((known, WAIT), ([*known, newer], NEXT))
+    )
+    old, new, text = before.purchase, after.purchase, changes(after, Week.of(before))
+    assert text.startswith(
+        f"Your monthly cost went from ${old.monthly_cost:,.0f} to ${new.monthly_cost:,.0f}, "
+        f"your rate from {rate.value:.2f}% to {newer.value:.2f}% and the lender's limit from "
+        f"${old.readiness.highest.round_price:,.0f} to ${new.readiness.highest.round_price:,.0f}."
+    )
     assert "revision" not in text
+
+
+def test_a_week_of_an_earlier_release_is_compared_on_what_it_has():
+    last = changed(week(WAIT), own=None, watch=None, monthly_cost=3_000)
+    state = changed(quiet(), data__watch=cut_to(3.75, WAIT))
+    assert changes(state, last).startswith(
+        f"Your monthly cost went from $3,000 to ${state.purchase.monthly_cost:,.0f}."
+    )
+    assert "policy rate 3.75%" in changes(state, last)
+    assert changes(quiet(), changed(last, monthly_cost=None)) == SAME
+
+
+def test_a_new_month_is_news_with_its_old_and_new_price():
+    last = week(WAIT - timedelta(weeks=1))
+    old, new = (f"${round(each.signals.momentum.price, -2):,.0f}" for each in (last, assess(WAIT)))
+    text = changes(assess(WAIT), last)
+    assert text.startswith(f"The figures for July 2023 are out: the benchmark went from {old} to {new}.")
+    assert "revision" not in text and "our price" not in text
+
+
+def test_the_buyers_own_change_of_price_has_both_figures():
+    text = changes(assess(NEXT, SAVERS), week(WAIT, SAVERS.model_copy(update={"price": 600_000})))
+    assert text.startswith("You changed your numbers. Your price went from $600,000 to $650,000, your monthly cost")
 
 
 def test_a_changed_call_comes_first_and_names_the_signs_that_moved():

@@ -15,7 +15,7 @@ from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.week import Week
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.policy.loading import default_policy
-from hdis_shared.wording import call, turn
+from hdis_shared.wording import call, regret, risk, turn
 from hdis_shared.wording.notices import SYNTHETIC
 from hdis_shared.wording.places import local_line
 from tests.support.memo_cases import (
@@ -34,6 +34,7 @@ from tests.support.memo_cases import (
     memo_of,
     pdf_pages,
     said,
+    unwrapped,
     week,
 )
 
@@ -67,6 +68,7 @@ def test_in_every_market_it_is_short_calm_and_plain_and_says_whether_the_buyer_q
         assert (
             memo.sections[1].items[0].text == answer(Household.of(state, default_policy(rules)), state.purchase).detail
         )
+        assert risk.summary(state) in unwrapped(text) and regret.balance(state.regret) in unwrapped(text)
         assert who != "owner" or not re.search(r"\brent", text, re.IGNORECASE)
 
 
@@ -118,7 +120,7 @@ def test_prepare_means_the_savings_plan_for_a_buyer_who_is_short():
     assert (state.decision.action, plan.lacking > 0) == ("PREPARE", True)
     assert affording.savings_plan(state.purchase)[0] in to_do
     first = [move.text for move in actions(Household.of(state, default_policy()), "PREPARE")[:3]]
-    assert first and first == [item.text for item in memo_of(state).sections[2].items[: len(first)]]
+    assert first and first == [item.text for item in memo_of(state).sections[4].items[: len(first)]]
     assert f"{plan.ready_on:%B %Y}" in to_do
     assert "pre-approval" not in to_do
     assert "short of" in memo_of(state).summary[0] and "qualify" not in memo_of(state).summary[0]
@@ -156,7 +158,7 @@ def test_a_buyer_with_no_loan_is_not_sent_to_a_lender():
 
 def test_the_bad_outcome_is_the_one_that_the_call_used_and_an_owner_risks_only_the_step_up():
     def outcome(profile):
-        return said(changed(assess(WAIT, profile), montecarlo__precedents__low_p25=-0.1), title="The market")
+        return said(changed(assess(WAIT, profile), montecarlo__precedents__low_p25=-0.1), title="Risk")
 
     assert "like this one fell 10.0% or more within five years: $65,000 on your price" in outcome(SAVERS)
     assert "$30,000 on the step up" in outcome(OWNER)

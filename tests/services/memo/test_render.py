@@ -1,7 +1,8 @@
 import subprocess
 import sys
-from datetime import date
+from datetime import date, timedelta
 from html.parser import HTMLParser
+from itertools import islice
 
 import pytest
 from hypothesis import example, given, settings
@@ -10,17 +11,21 @@ from markdown_it import MarkdownIt
 
 from hdis_services.memo import MOST_WORDS, compose, render
 from hdis_services.memo.content import Narration, clipped
+from hdis_shared.budget.actions import actions, first_steps
 from hdis_shared.budget.household import Household
 from hdis_shared.budget.words import answer
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.data.health import FeedHealth
 from hdis_shared.model.memo import FORMATS, MemoRecord
 from hdis_shared.policy.loading import default_policy
-from hdis_shared.wording import call
+from hdis_shared.wording import call, regret, risk
 from tests.support.memo_cases import (
     BUY,
+    CALM,
     LOCAL,
+    OWNER,
     POLICY,
+    SAVERS,
     STALE,
     STOPPED,
     WAIT,
@@ -69,6 +74,11 @@ def shown(memo, kind):
     return " ".join(pdf_pages(render(memo, kind))) if kind == "pdf" else unwrapped(page(memo, kind).text)
 
 
+def letters(text):
+    """A PDF breaks its lines at hyphens, and has a true minus sign."""
+    return "".join(filter(str.isalnum, text))
+
+
 def memo_for(name):
     return compose(changed(assess(WAIT), buyer__profile__name=name), [], POLICY)
 
@@ -107,6 +117,29 @@ def test_the_wordiest_memo_keeps_to_its_words_and_its_page_and_loses_nothing_ess
     assert memo.sections[1].items[0].text == answer(Household.of(state, default_policy(rules)), state.purchase).detail
 
 
+@pytest.mark.parametrize("day", [CALM, STOPPED, WAIT, BUY, STALE], ids=str)
+@pytest.mark.parametrize("profile", [SAVERS, OWNER], ids=["renter", "owner"])
+def test_a_busy_week_keeps_the_changes_the_risk_the_regret_and_the_first_steps_on_its_page(profile, day):
+    earlier = profile.model_copy(update={"price": 600_000})
+    state = changed(assess(day, profile), buyer__profile__name="Wilhelmina " * 9, buyer__local=LOCAL)
+    last = week(day - timedelta(weeks=5), earlier)
+    [text] = pdf_pages(render(memo_of(state, [last]), "pdf"))
+    household = Household.of(state, POLICY)
+    steps = islice(first_steps(household, actions(household, state.decision.action), state.purchase), 3)
+    wanted = [
+        "Your price went from $600,000",
+        risk.summary(state),
+        regret.trend(state.regret, last.regret, last.as_of),
+        *(step.partition(". ")[0] for step in steps),
+    ]
+    assert [each for each in wanted if letters(each) not in letters(text)] == []
+
+
+def test_markdown_reads_plainly_where_nothing_needs_escaping():
+    subject = f"{'x' * 80} Ana & Raj, since June 2026. A < B > C"
+    assert subject in unwrapped(render(changed(memo_for(None), subject=subject), "md").decode())
+
+
 def test_the_pdf_draws_chinese_and_gurmukhi_names():
     text = shown(memo_for("王小明 and ਹਰਮਨ"), "pdf")
     assert "王小明" in text and "ਹਰਮਨ" in text
@@ -133,9 +166,6 @@ def test_every_format_says_everything_and_repeats_exactly(kind):
     wanted = [*memo.notices, memo.title, memo.subject, memo.basis, *memo.summary]
     wanted += [text for s in sections for text in (s.title, *(item.text for item in s.items), *sum(s.table, ()))]
 
-    def letters(text):  # a PDF breaks its lines at hyphens, and has a true minus sign
-        return "".join(filter(str.isalnum, text))
-
     text = letters(shown(memo, kind))
     assert [each for each in wanted if letters(each) not in text] == []
     assert render(memo, kind) == render(memo, kind)
@@ -152,6 +182,7 @@ def test_a_name_appears_as_text(name, kind):
 @example(text="- item", padding=99)
 @example(text="1. item", padding=99)
 @example(text="=== ", padding=99)
+@example(text=">a &#60; &lt; <a>", padding=99)
 @settings(max_examples=25)
 def test_no_text_becomes_markup_wherever_the_line_wraps(kind, text, padding):
     plain = memo_for(None)

@@ -12,6 +12,7 @@ from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.base.formats import counted, day_name, dollars, listed, month_name, percent
 from hdis_shared.base.money import dollars_up
 from hdis_shared.budget import words as budget
+from hdis_shared.budget.actions import first_steps
 from hdis_shared.budget.coping import CopingTest, EventName, Result
 from hdis_shared.budget.household import Household
 from hdis_shared.mortgage import affording_words as affording
@@ -111,11 +112,9 @@ def _first_thing(planning: Planning) -> str:
 
 
 def to_do(planning: Planning) -> list[str]:
-    """The ranked actions, and then what the purchase itself needs. Never empty."""
+    """Never empty."""
     plan = planning.plan
-    lines = [*(move.text for move in plan.actions), *affording.savings_plan(plan.purchase)[:1]]
-    if plan.comfort and 0 < plan.comfort.price < plan.purchase.price:
-        lines.append(f"Look at homes up to {dollars(plan.comfort.price)}.")
+    lines = list(first_steps(planning.household, plan.actions, plan.purchase))
     if plan.missing:
         lines.append("Add the missing figures, so that the rest can be checked.")
     return lines or ["Keep your savings somewhere safe. Nothing else needs doing this month."]

@@ -99,7 +99,7 @@ def test_a_pdf_is_not_poured_into_a_terminal(hdis, monkeypatch):
 
 def test_listing_memos_and_an_unconfigured_model_import_nothing_heavy():
     script = (
-        "import sys, hdis.features.memo.command, hdis.features.call.decide_command, hdis_services.memo.archive\n"
+        "import sys, hdis.features.memo.command, hdis.features.call.decide_command, hdis_shared.stores.memos\n"
         "from hdis_services.regime import language_model as regime\n"
         "from hdis_services.plateau import language_model as plateau\n"
         "assert regime.consult(1, None, None) == plateau.consult(1, None, None) == 1\n"

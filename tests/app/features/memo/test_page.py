@@ -93,7 +93,7 @@ def test_the_zip_holds_every_buyer(web, client):
 
 def test_the_draft_keeps_its_comparison_whatever_was_run_before(web, client, hdis):
     def comparison():
-        return re.search("What changed.*?The market", client.text("/memos/draft"))[0]
+        return re.search("What changed.*?Risk and the market", client.text("/memos/draft"))[0]
 
     web.today += timedelta(weeks=1)
     before = comparison()
