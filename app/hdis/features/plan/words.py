@@ -116,7 +116,7 @@ def to_do(planning: Planning) -> list[str]:
     plan = planning.plan
     lines = list(first_steps(planning.household, plan.actions, plan.purchase))
     if plan.missing:
-        lines.append("Add the missing figures, so that the rest can be checked.")
+        lines.append(f"Add {budget.lacking(planning.household)}, so that the rest can be checked.")
     return lines or ["Keep your savings somewhere safe. Nothing else needs doing this month."]
 
 
