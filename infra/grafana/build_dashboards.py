@@ -144,7 +144,7 @@ def buyers(name: str) -> str:
 
 def buyer_panels() -> list[Json]:
     policy = default_policy()
-    rules = policy.plateau
+    method = policy.plateau
     action = worded(
         {
             0: (ACTION_WORDS["WAIT"], "dark-blue"),
@@ -187,7 +187,7 @@ def buyer_panels() -> list[Json]:
                  {"Bank of Canada": past("policy_rate_percent"), "mortgage": past("mortgage_rate_percent")},
                  unit="percent"),
         by_month("Signs that held", (0, 12, 12, 6), signs, stacked=True, min=0, max=len(SIGNS), decimals=0),
-        by_month("Five checks of the wider market, in points", (12, 12, 12, 6), checks, round(100 * rules.prepare),
+        by_month("Five checks of the wider market, in points", (12, 12, 12, 6), checks, round(100 * method.prepare),
                  stacked=True, max=100),
         stat("Months of inventory", (0, 18, 5, 3), now("inventory_months"), decimals=1),
         stat("Room to negotiate, 0 to 1", (5, 18, 5, 3), now("leverage"), about=stand_in, decimals=2),

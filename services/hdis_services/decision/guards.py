@@ -8,8 +8,8 @@ from hdis_shared.rulebook import rulebook
 
 
 def check_guards(state: Assessment, policy: Policy) -> tuple[Guard, ...]:
-    book, rules, purchase, overdue = rulebook(policy), policy.guards, need(state.purchase), state.signals.overdue_days
-    health = [compare("overdue", "Delay of needed data", overdue, "<=", rules.overdue_days, "days")]
+    book, method, purchase, overdue = rulebook(policy), policy.guards, need(state.purchase), state.signals.overdue_days
+    health = [compare("overdue", "Delay of needed data", overdue, "<=", method.overdue_days, "days")]
     if not state.signals.supply_known:
         label, least = "Months of listings that compare with a year ago", need(policy.least_compared_months)
         health.append(compare("supply_months", label, None, ">=", least, "count"))
@@ -17,7 +17,7 @@ def check_guards(state: Assessment, policy: Policy) -> tuple[Guard, ...]:
         **book.market_guards(state),
         "data_health": tuple(health),
         "financing": purchase.financing.conditions,
-        "short_stay": (compare("horizon", "Planned stay", purchase.horizon_years, ">=", rules.stay_years, "years"),),
+        "short_stay": (compare("horizon", "Planned stay", purchase.horizon_years, ">=", method.stay_years, "years"),),
     }
     return tuple(
         Guard(name=name, passed=all(c.met for c in group), reason=book.guard_reason(name, state), conditions=group)

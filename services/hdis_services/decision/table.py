@@ -44,16 +44,16 @@ def felt(change: float, purchase: Purchase) -> float:
 
 def _hurdles(scores: Scores, policy: Policy) -> dict[DecisionRow, Condition]:
     """What gets a buyer past each row that stops a BUY, in order."""
-    rules, band = policy.decision, policy.regret.band
+    method, band = policy.decision, policy.regret.band
     downside = (
         "Loss on the step up in a bad case, against the next home's price"
         if scores.owner
         else "Price change in a bad case"
     )
     return {
-        TOO_FEW_SIGNS: compare("probability", _SIGNS, scores.probability, ">=", rules.min_probability, "score"),
+        TOO_FEW_SIGNS: compare("probability", _SIGNS, scores.probability, ">=", method.min_probability, "score"),
         DOWNSIDE: compare("p25", downside, scores.p25, ">=", -scores.tolerance, "fraction"),
-        LOW_LEVERAGE: compare("leverage", _ROOM, scores.leverage, ">=", rules.min_leverage, "score"),
+        LOW_LEVERAGE: compare("leverage", _ROOM, scores.leverage, ">=", method.min_leverage, "score"),
         EARLY: compare("rms", _BALANCE, scores.rms, ">", -band, "score"),
         NEUTRAL: compare("rms", _BALANCE, scores.rms, ">=", band, "score"),
     }
@@ -68,13 +68,13 @@ def gates(scores: Scores, policy: Policy) -> tuple[Condition, ...]:
 
 
 def conviction_gates(scores: Scores, policy: Policy) -> tuple[Condition, ...]:
-    rules, level = policy.decision, ", for high conviction"
+    method, level = policy.decision, ", for high conviction"
     return (
         compare(
-            "conviction_probability", _SIGNS + level, scores.probability, ">=", rules.conviction_probability, "score"
+            "conviction_probability", _SIGNS + level, scores.probability, ">=", method.conviction_probability, "score"
         ),
-        compare("conviction_leverage", _ROOM + level, scores.leverage, ">=", rules.conviction_leverage, "score"),
-        compare("conviction_rms", _BALANCE + level, scores.rms, ">=", rules.conviction_rms, "score"),
+        compare("conviction_leverage", _ROOM + level, scores.leverage, ">=", method.conviction_leverage, "score"),
+        compare("conviction_rms", _BALANCE + level, scores.rms, ">=", method.conviction_rms, "score"),
         *rulebook(policy).conviction_checks(scores.break_even),
     )
 

@@ -29,10 +29,10 @@ _NOISE = 0.005
 
 def synthetic_library(last_day: date) -> list[Observation]:
     """The quarters out by `last_day`, in one edition that grows. A later day adds rows and changes no value."""
-    rules, first = default_policy().release, month_of(_START)
-    vintage = Vintage(default_release(LIBRARY, _START, rules), month_label(first)).label
+    method, first = default_policy().release, month_of(_START)
+    vintage = Vintage(default_release(LIBRARY, _START, method), month_label(first)).label
     periods = map(month_start, range(first, month_of(last_day), 3))
-    out = [(period, day) for period in periods if (day := default_release(LIBRARY, period, rules)) <= last_day]
+    out = [(period, day) for period in periods if (day := default_release(LIBRARY, period, method)) <= last_day]
     return [
         Observation(LIBRARY, "", f"{SOURCE}-{market}", period, value, released, vintage, SOURCE)
         for market in range(1, _MARKETS + 1)

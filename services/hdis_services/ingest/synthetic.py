@@ -66,14 +66,14 @@ def generate(
     Each series has a random stream of its own, so asking for fewer segments or areas changes no value.
     """
     path = list(_path(phases, month_of(start)))
-    rules = default_policy().release
+    method = default_policy().release
     # One vintage that grows month by month, so no date sees a revised price.
-    vintage = Vintage(default_release(PRICES[0], start, rules), month_label(path[0].month)).label
-    last_day = default_release(PRICES[0], month_start(path[-1].month), rules)
+    vintage = Vintage(default_release(PRICES[0], start, method), month_label(path[0].month)).label
+    last_day = default_release(PRICES[0], month_start(path[-1].month), method)
 
     def observe(series: str, segment: str, area: str, period: date, value: float) -> Observation:
         label = vintage if series in PRICES else "original"
-        released = default_release(series, period, rules)
+        released = default_release(series, period, method)
         return Observation(series, segment, area, period, float(value), released, label, SOURCE)
 
     rows = [observe(series, "", "gta", period, value) for series, period, value in _economy(path, last_day)]

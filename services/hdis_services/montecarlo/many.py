@@ -37,9 +37,9 @@ def _walks(seed: int, count: int, months: int) -> tiles.Floats:
 
 def precedents_say(followed: Floats, question: RiskQuestion, policy: Policy) -> Said:
     """`followed` is by month, precedent and later quarter. Each precedent gets a few walks, not a decision's many."""
-    rules, months = need(policy.precedents), max(*question.horizons, question.fall_months)
-    walks = np.float32(rules.walk) * _walks(policy.montecarlo.seed, followed.shape[1], months)
-    trend = joined(followed, months, rules.inflation).transpose(2, 0, 1)[:, :, None, :].copy()
+    method, months = need(policy.precedents), max(*question.horizons, question.fall_months)
+    walks = np.float32(method.walk) * _walks(policy.montecarlo.seed, followed.shape[1], months)
+    trend = joined(followed, months, method.inflation).transpose(2, 0, 1)[:, :, None, :].copy()
     ends = np.stack([trend[month - 1] + walks[month - 1] for month in question.horizons], axis=1)
     ordered = np.sort(ends.reshape(*ends.shape[:2], -1))
     fell = np.zeros(ends[:, 0].shape, np.bool_)
@@ -51,8 +51,8 @@ def precedents_say(followed: Floats, question: RiskQuestion, policy: Policy) -> 
 
 def baseline_says(drifts: Floats, volatilities: Floats, question: RiskQuestion, policy: Policy) -> Said:
     """The kernel runs at a few volatilities, and each month's figures are read off between them."""
-    rules = policy.montecarlo
-    dice, grid = dice_for("baseline", rules), np.linspace(0, rules.volatility_cap, _VOLATILITIES)
+    method = policy.montecarlo
+    dice, grid = dice_for("baseline", method), np.linspace(0, method.volatility_cap, _VOLATILITIES)
     said = np.empty((drifts.size, len(question.horizons) * len(SHARES) + 1))
     for drift in np.unique(drifts):
         table = np.array([_figures(Scenario(dice, float(drift), float(point)), question) for point in grid])

@@ -36,9 +36,9 @@ class PrecedentPaths(NamedTuple):
 
 
 def paths_of(precedents: Precedents, policy: Policy) -> PrecedentPaths:
-    rules, dice, count = need(policy.precedents), dice_for("baseline", policy.montecarlo), precedents.basis.count
+    method, dice, count = need(policy.precedents), dice_for("baseline", policy.montecarlo), precedents.basis.count
     enough = dice._replace(paths=max(dice.paths, LANES * count))
-    return PrecedentPaths(enough, precedents.packed, count, rules.walk, rules.inflation)
+    return PrecedentPaths(enough, precedents.packed, count, method.walk, method.inflation)
 
 
 @lru_cache(8)

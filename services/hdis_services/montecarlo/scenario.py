@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hdis_shared.base.frozen import settle
 from hdis_shared.buyers.profile import RiskModel
 from hdis_shared.model.signals import Momentum
-from hdis_shared.policy.schema import MonteCarloRules, Policy
+from hdis_shared.policy.schema import MonteCarloPolicy, Policy
 from hdis_shared.rulebook import rulebook
 
 
@@ -39,26 +39,26 @@ class Scenario(NamedTuple):
         return max(self.volatility * math.sqrt(1 - self.persistence**2), 1e-12)
 
 
-def drift_for(probability: float, rules: MonteCarloRules) -> float:
-    if settle(probability) >= rules.strong_probability:
-        return rules.strong_drift
-    return rules.neutral_drift if settle(probability) >= rules.neutral_probability else rules.weak_drift
+def drift_for(probability: float, method: MonteCarloPolicy) -> float:
+    if settle(probability) >= method.strong_probability:
+        return method.strong_drift
+    return method.neutral_drift if settle(probability) >= method.neutral_probability else method.weak_drift
 
 
-def dice_for(model: RiskModel, rules: MonteCarloRules) -> Dice:
-    span = rules.baseline_chance_months if model == "baseline" else rules.stress_chance_months
+def dice_for(model: RiskModel, method: MonteCarloPolicy) -> Dice:
+    span = method.baseline_chance_months if model == "baseline" else method.stress_chance_months
     shocks = (
         Hazard(name, 1 - (1 - shock.chance) ** (1 / span), (1 + shock.effect) ** (1 / shock.months) - 1, shock.months)
-        for name, shock in sorted(rules.shocks.items())
+        for name, shock in sorted(method.shocks.items())
     )
-    return Dice(rules.seed, rules.paths, rules.months, tuple(shocks))
+    return Dice(method.seed, method.paths, method.months, tuple(shocks))
 
 
-def scenario_for(model: RiskModel, probability: float, momentum: Momentum, rules: MonteCarloRules) -> Scenario:
-    dice, drift = dice_for(model, rules), drift_for(probability, rules)
+def scenario_for(model: RiskModel, probability: float, momentum: Momentum, method: MonteCarloPolicy) -> Scenario:
+    dice, drift = dice_for(model, method), drift_for(probability, method)
     if model == "baseline":
-        return Scenario(dice, drift, min(momentum.volatility, rules.volatility_cap))
-    persistence = max(-rules.persistence_cap, min(momentum.autocorrelation, rules.persistence_cap))
+        return Scenario(dice, drift, min(momentum.volatility, method.volatility_cap))
+    persistence = max(-method.persistence_cap, min(momentum.autocorrelation, method.persistence_cap))
     return Scenario(dice, drift, momentum.volatility, persistence, momentum.slope)
 
 

@@ -47,8 +47,8 @@ def precedent_prices(precedents: Precedents, policy: Policy, month: int) -> tile
 
 
 def further_fall(precedents: Precedents, policy: Policy) -> float:
-    rules = need(policy.precedents)
-    return outcomes.chance_of_fall(paths_of(precedents, policy), rules.fall, rules.fall_months)
+    method = need(policy.precedents)
+    return outcomes.chance_of_fall(paths_of(precedents, policy), method.fall, method.fall_months)
 
 
 def prepare(policy: Policy, cache_dir: Path) -> None:
@@ -77,13 +77,13 @@ def _scenario(assessment: Assessment, policy: Policy, model: RiskModel) -> Scena
 
 
 def _risk(assessment: Assessment, policy: Policy) -> MonteCarlo:
-    rules, wanted = policy.montecarlo, need(assessment.purchase).risk_model
+    method, wanted = policy.montecarlo, need(assessment.purchase).risk_model
     risk = MonteCarlo(
         binding=rulebook(policy).downside_binds(assessment),
         risk_model="baseline" if wanted == "precedents" and assessment.precedents is None else wanted,
-        drift=drift_for(assessment.plateau.probability, rules),
-        paths=rules.paths,
-        months=rules.months,
+        drift=drift_for(assessment.plateau.probability, method),
+        paths=method.paths,
+        months=method.months,
         baseline=_fixed_test(assessment, policy, "baseline"),
         stress=_fixed_test(assessment, policy, "stress"),
         precedents=assessment.precedents and _followed(assessment, assessment.precedents, policy),
@@ -98,7 +98,7 @@ def _fixed_test(assessment: Assessment, policy: Policy, model: RiskModel) -> Out
 
 
 def _followed(assessment: Assessment, precedents: Precedents, policy: Policy) -> PrecedentOutcome:
-    paths, rules = paths_of(precedents, policy), need(policy.precedents)
+    paths, method = paths_of(precedents, policy), need(policy.precedents)
     outcome, low = outcomes.followed(paths)
     earlier = range(_LOWS_EVERY, low.months, _LOWS_EVERY)
     return PrecedentOutcome(
@@ -106,8 +106,8 @@ def _followed(assessment: Assessment, precedents: Precedents, policy: Policy) ->
         **dict(precedents.basis),
         paths=paths.blocks * tiles.LANES,
         further_fall=further_fall(precedents, policy),
-        fall=rules.fall,
-        fall_months=rules.fall_months,
+        fall=method.fall,
+        fall_months=method.fall_months,
         low_p25=low.p25,
         low_p10=low.p10,
         lows=() if assessment.brief else (*(outcomes.low_within(paths, months) for months in earlier), low),
@@ -121,15 +121,15 @@ def _with_loan(outcome: Outcome, scenario: Scenario | PrecedentPaths, assessment
 
 
 def _explanations(assessment: Assessment, risk: MonteCarlo, policy: Policy) -> dict[str, object]:
-    purchase, rules, model = need(assessment.purchase), policy.rent_vs_buy, risk.risk_model
+    purchase, method, model = need(assessment.purchase), policy.rent_vs_buy, risk.risk_model
     scenario, months = _scenario(assessment, policy, model), stay_months(purchase)
     sections: dict[str, object] = {
         "at_horizon": outcomes.spread(scenario, months),
         "perfect_plateau_p25": _at_best(assessment, risk, policy),
     }
     if purchase.rent is not None:
-        prices, assumed = outcomes.ordered_prices(scenario, months), assume(assessment.buyer.profile, rules)
-        points = rules.renewal_stress_points
+        prices, assumed = outcomes.ordered_prices(scenario, months), assume(assessment.buyer.profile, method)
+        points = method.renewal_stress_points
         sections["rent_vs_buy"] = rent_vs_buy(purchase, purchase.rent, model, prices, assumed, points)
     return sections
 

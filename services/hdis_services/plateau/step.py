@@ -19,17 +19,17 @@ def assess_plateau(market: Market, policy: Policy) -> Market:
 
 
 def segment_plateau(months: Sequence[Signals], policy: Policy) -> SegmentPlateau:
-    rules = policy.plateau
+    method = policy.plateau
     scored: list[PlateauMonth] = []
     streak = strong = 0
     follows = False
     for signals in months:
         follows = bool(scored) and parse_month(scored[-1].month) + 1 == parse_month(signals.month)
         met = components(checks(signals, policy))
-        score, found = probability(met, rules), detected(met)
-        streak = (streak if follows else 0) + 1 if score >= rules.prepare else 0
-        strong = (strong if follows else 0) + 1 if score > rules.action else 0
-        status = _status(score, found and strong >= rules.action_months, signals, policy)
+        score, found = probability(met, method), detected(met)
+        streak = (streak if follows else 0) + 1 if score >= method.prepare else 0
+        strong = (strong if follows else 0) + 1 if score > method.action else 0
+        status = _status(score, found and strong >= method.action_months, signals, policy)
         scored.append(
             PlateauMonth(
                 month=signals.month,

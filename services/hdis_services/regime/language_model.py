@@ -13,7 +13,7 @@ from hdis_shared.llm.question import Question, RejectedError, Reply
 from hdis_shared.model.assessment import need
 from hdis_shared.model.market import Analogue, Level, Market, Regime, RegimeName, Stage
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy.schema import Policy, RegimeRules
+from hdis_shared.policy.schema import Policy, RegimePolicy
 
 PROMPT_VERSION = 2
 PROMPT = """You label a month of the Toronto housing market from a JSON object of signals. Answer with one JSON object.
@@ -53,11 +53,11 @@ def consult(market: Market, policy: Policy, settings: Settings, *, only: Segment
     return market.model_copy(update={"regime": regimes})
 
 
-def question(signals: Signals, by_rules: Regime, rules: RegimeRules) -> Question[RegimeReply]:
+def question(signals: Signals, by_rules: Regime, method: RegimePolicy) -> Question[RegimeReply]:
     def check(reply: RegimeReply) -> None:
-        if reply.regime != by_rules.regime and not _supported(signals, rules)[reply.regime]:
+        if reply.regime != by_rules.regime and not _supported(signals, method)[reply.regime]:
             raise RejectedError("label", f"The regime is not {reply.regime}.")
-        if reply.cycle_stage not in _stages(signals, by_rules.cycle_stage, rules):
+        if reply.cycle_stage not in _stages(signals, by_rules.cycle_stage, method):
             raise RejectedError("label", f"The stage is not {reply.cycle_stage}.")
         if reply.analogue != ANALOGUES[reply.regime]:
             raise RejectedError("label", "The analogue must be the one listed with the regime.")
@@ -66,23 +66,23 @@ def question(signals: Signals, by_rules: Regime, rules: RegimeRules) -> Question
     return Question("regime", PROMPT_VERSION, PROMPT, shown, RegimeReply, check)
 
 
-def _supported(signals: Signals, rules: RegimeRules) -> dict[RegimeName, bool]:
+def _supported(signals: Signals, method: RegimePolicy) -> dict[RegimeName, bool]:
     """The least that each label claims. Looser than the rules, which must choose one."""
     price, supply = signals.momentum, signals.inventory
     rising, building = price.trend == "up", supply.trend in {"rising", "rising_slowing"}
     return {
         "rate_shock_correction": (signals.rates.policy_year_change or 0.0) > 0 and price.fall_from_peak < 0,
         "affordability_freeze": signals.affordability.state in {"frozen", "strained"} and not rising,
-        "speculative_unwind": price.fall_from_peak <= rules.early_fall and not rising,
+        "speculative_unwind": price.fall_from_peak <= method.early_fall and not rising,
         "liquidity_drought": (building or supply.sales_move < 0) and not rising,
         "demand_reacceleration": rising and not building,
     }
 
 
-def _stages(signals: Signals, by_rules: Stage, rules: RegimeRules) -> set[Stage]:
+def _stages(signals: Signals, by_rules: Stage, method: RegimePolicy) -> set[Stage]:
     """The rules' stage, or the next more cautious one if the fall from the peak does not belie it."""
     fall, cautious = signals.momentum.fall_from_peak, _STAGES[max(0, _STAGES.index(by_rules) - 1)]
-    belied = {"early_decline": fall <= rules.early_fall, "late_decline": fall > rules.late_fall}
+    belied = {"early_decline": fall <= method.early_fall, "late_decline": fall > method.late_fall}
     return {by_rules} if belied.get(cautious) else {by_rules, cautious}
 
 

@@ -30,14 +30,14 @@ def payment_series(inputs: Inputs) -> str:
 
 
 def affordability(inputs: Inputs, price: Floats, policy: Policy) -> tuple[Affordability, Burden | None]:
-    rules, views = policy.signals, inputs.views
-    price, months = price[-rules.z_months :], inputs.price.months[-rules.z_months :]
+    method, views = policy.signals, inputs.views
+    price, months = price[-method.z_months :], inputs.price.months[-method.z_months :]
     income = views["median_income"].carried(months) if "median_income" in views else np.full(price.size, np.nan)
     # Each mortgage series has a history of its own: posted runs well above contracted, so they are never spliced.
     payments = {
         series: price
-        * (1 - rules.reference_down)
-        * payment_factor(views[series].carried(months), rules.reference_years)
+        * (1 - method.reference_down)
+        * payment_factor(views[series].carried(months), method.reference_years)
         for series in MORTGAGE_RATES
         if series in views
     }

@@ -45,17 +45,17 @@ def adjusted_inventory(inputs: Inputs, policy: Policy) -> Inventory:
 
 def published_inventory(inputs: Inputs, policy: Policy) -> Inventory:
     """The last months as published, against the same months a year earlier. A gap costs only what needs it."""
-    window, rules = policy.signals.window_months, need(policy.year_on_year)
+    window, method = policy.signals.window_months, need(policy.year_on_year)
     sales, listings = (np.maximum(inputs.monthly(series), 1.0) for series in policy.needed_activity)
     both = ~np.isnan(sales + listings)
     sold, listed = (
-        year_on_year(np.where(both, each, np.nan), window, rules.least_months) for each in (sales, listings)
+        year_on_year(np.where(both, each, np.nan), window, method.least_months) for each in (sales, listings)
     )
     moi, year_ago = listed.now / sold.now, listed.before / sold.before
     before, change = map(_known, (moi / year_ago - 1)[-2:])
     trend = None
     if change is not None:
-        trend = _trend(change, change if before is None else before, -rules.flat_band, rules.moi_change_max)
+        trend = _trend(change, change if before is None else before, -method.flat_band, method.moi_change_max)
     elif (recent := both[-window:]).any():  # this year's pace needs no earlier year
         moi[-1] = listings[-window:][recent].sum() / sales[-window:][recent].sum()
     run_of_sales, run_of_listings = _unbroken(inputs, policy)
@@ -65,12 +65,12 @@ def published_inventory(inputs: Inputs, policy: Policy) -> Inventory:
         moi=_known(moi[-1]),
         **monthly._asdict(),
         days_on_market=_weighted(inputs, "days_on_market", sales[-window:]),
-        listings_year_change=_known(year_on_year(listings, window, rules.least_months).change[-1]),
+        listings_year_change=_known(year_on_year(listings, window, method.least_months).change[-1]),
         sale_to_list_pct=_weighted(inputs, "sale_to_list_pct", sales[-window:]),
         price_cut_pct=_latest(inputs, "price_cut_pct"),
         moi_year_ago=_known(year_ago[-1]),
         moi_year_change=change,
-        sales_year_change=_known(year_on_year(sales, window, rules.least_months).change[-1]),
+        sales_year_change=_known(year_on_year(sales, window, method.least_months).change[-1]),
     )
 
 

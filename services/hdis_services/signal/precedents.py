@@ -10,11 +10,11 @@ from hdis_shared.rulebook.precedents import find_precedents
 
 def precedents_by_month(judgements: Iterable[Judgement], judge: Judge) -> dict[str, Precedents]:
     """A month is left out if the policy has no precedents, or too few were known."""
-    rules, found = judge.policy.precedents, {}
+    method, found = judge.policy.precedents, {}
     for judgement in judgements:
         day = judgement.signals.judged_on
-        if rules and (
-            nearest := find_precedents(judge.dataset.library(day), adjusted_price(judgement.inputs), day, rules)
+        if method and (
+            nearest := find_precedents(judge.dataset.library(day), adjusted_price(judgement.inputs), day, method)
         ):
             found[judgement.signals.month] = nearest
     return found

@@ -8,7 +8,7 @@ from hdis_shared.base.frozen import settle
 from hdis_shared.data.dataset import View
 from hdis_shared.data.series import MORTGAGE_RATES, period_label
 from hdis_shared.model.signals import DatedRate, Rates, RateTrend
-from hdis_shared.policy.schema import PlateauRules, Policy
+from hdis_shared.policy.schema import PlateauPolicy, Policy
 
 
 def rates(inputs: Inputs, burden: Burden | None, for_costs: View, policy: Policy) -> Rates:
@@ -42,7 +42,7 @@ def _change(view: View, months: int) -> float:
     return settle(view.values[-1] - view.carried(np.array([view.months[-1] - months]))[0])
 
 
-def _trend(policy_change: float, mortgage_change: float, rules: PlateauRules) -> RateTrend:
-    if policy_change > rules.policy_rise_max or mortgage_change > rules.mortgage_rise_max:
+def _trend(policy_change: float, mortgage_change: float, method: PlateauPolicy) -> RateTrend:
+    if policy_change > method.policy_rise_max or mortgage_change > method.mortgage_rise_max:
         return "rising"
-    return "falling" if policy_change < 0 or mortgage_change < -rules.mortgage_rise_max else "flat"
+    return "falling" if policy_change < 0 or mortgage_change < -method.mortgage_rise_max else "flat"

@@ -11,26 +11,26 @@ from hdis_shared.data.series import PRICES
 from hdis_shared.model.assessment import need
 from hdis_shared.model.turn import PriceSign, RateSign, Signs, SupplySign, Turn
 from hdis_shared.policy.publication import default_release
-from hdis_shared.policy.schema import Policy, TurnRules
+from hdis_shared.policy.schema import Policy, TurnPolicy
 from hdis_shared.rulebook.turn import Turns, read_turns
 from hdis_shared.rulebook.year_on_year import year_on_year
 
 
 def turn(inputs: Inputs, price: Floats, policy: Policy) -> Turn:
     """`price` is seasonally adjusted, and from one vintage."""
-    rules, months, now = need(policy.turn), inputs.price.months, inputs.month
+    method, months, now = need(policy.turn), inputs.price.months, inputs.month
     listings, rate = inputs.monthly("active_listings"), inputs.views["policy_rate"].carried(months)
-    turns = read_turns(price, listings, rate, rules, policy.least_compared_months)
+    turns = read_turns(price, listings, rate, method, policy.least_compared_months)
     supply = _supply(turns, listings, now, policy)
     state, held = turns.state(-1), int(turns.months_held[-1])
-    earliest = now + rules.confirm_months - held if state in {"waiting", "first_month"} and supply.known else None
-    flat = earliest and (ahead := distance.months_if_flat(price, held, rules)) and now + ahead
+    earliest = now + method.confirm_months - held if state in {"waiting", "first_month"} and supply.known else None
+    flat = earliest and (ahead := distance.months_if_flat(price, held, method)) and now + ahead
     months_open = int(np.argmin(turns.open[::-1]))  # the first months of a history are never open
     return Turn(
         state=state,
-        signs=_signs(turns, price, supply, rate, rules),
+        signs=_signs(turns, price, supply, rate, method),
         fall_from_peak=float(turns.fall[-1]),
-        deepest_recent_fall=float(turns.fall[-rules.correction_months :].min()),
+        deepest_recent_fall=float(turns.fall[-method.correction_months :].min()),
         months_held=held,
         earliest_month=month_label(earliest) if earliest else None,
         earliest_day=default_release(PRICES[0], month_start(earliest), policy.release) if earliest else None,
@@ -42,8 +42,8 @@ def turn(inputs: Inputs, price: Floats, policy: Policy) -> Turn:
 
 
 def _supply(turns: Turns, listings: Floats, month: int, policy: Policy) -> SupplySign:
-    rules = need(policy.turn)
-    window = rules.window_months
+    method = need(policy.turn)
+    window = method.window_months
     if np.isnan(turns.listings_change[-1]):
         return SupplySign(holds=False, listings=None, listings_before=None, change=None, months=window)
     compared = year_on_year(listings, window, policy.least_compared_months).compared[-1]
@@ -57,21 +57,21 @@ def _supply(turns: Turns, listings: Floats, month: int, policy: Policy) -> Suppl
         only=() if compared.all() else tuple(map(month_label, months)),
         next_at_most=None
         if turns.supply[-1]
-        else distance.listings_needed(listings, rules, policy.least_compared_months),
+        else distance.listings_needed(listings, method, policy.least_compared_months),
     )
 
 
-def _signs(turns: Turns, price: Floats, supply: SupplySign, rate: Floats, rules: TurnRules) -> Signs:
+def _signs(turns: Turns, price: Floats, supply: SupplySign, rate: Floats, method: TurnPolicy) -> Signs:
     rate_change = None if np.isnan(turns.rate_change[-1]) else float(turns.rate_change[-1])
     return Signs(
         prices=PriceSign(
             holds=bool(turns.prices[-1]),
             slope=float(turns.slope[-1]),
             price=round(float(price[-1]), 2),
-            price_before=round(float(price[-1 - rules.price_months]), 2),
+            price_before=round(float(price[-1 - method.price_months]), 2),
             change=float(turns.price_change[-1]),
-            months=rules.price_months,
-            next_at_least=None if turns.prices[-1] else distance.price_needed(price, rules),
+            months=method.price_months,
+            next_at_least=None if turns.prices[-1] else distance.price_needed(price, method),
         ),
         supply=supply,
         rates=RateSign(
@@ -79,8 +79,8 @@ def _signs(turns: Turns, price: Floats, supply: SupplySign, rate: Floats, rules:
             rate=float(rate[-1]),
             rate_before=None if rate_change is None else settle(rate[-1] - rate_change),
             change=rate_change,
-            months=rules.rate_months,
-            next_at_most=None if turns.rates[-1] else distance.rate_needed(rate, rules),
+            months=method.rate_months,
+            next_at_most=None if turns.rates[-1] else distance.rate_needed(rate, method),
         ),
     )
 
@@ -89,8 +89,8 @@ def blind_spot(inputs: Inputs, found: Turn | None, policy: Policy) -> list[str]:
     """A note for when too few listings are stored to see a turn that was confirmed earlier and would still be open."""
     if found is None or found.state in {"open", "no_correction"} or not found.signs.supply.known:
         return []
-    rules, stored = need(policy.turn), inputs.views["active_listings"].months.size
-    enough = 12 + rules.window_months + rules.confirm_months + rules.open_months - 2
+    method, stored = need(policy.turn), inputs.views["active_listings"].months.size
+    enough = 12 + method.window_months + method.confirm_months + method.open_months - 2
     if stored >= enough:
         return []
     return [f"Only {stored} months of listings are stored. With fewer than {enough}, an earlier turn can be missed."]

@@ -16,7 +16,7 @@ from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage.payments import amortize
 from hdis_shared.mortgage.selling import keep_paying
-from hdis_shared.policy.schema import RentVsBuyRules
+from hdis_shared.policy.schema import RentVsBuyPolicy
 
 
 @dataclass(frozen=True)
@@ -62,15 +62,15 @@ class Books(NamedTuple):
         return round(float(self.break_even_price(rent) ** (12 / self.months)) - 1, 6)
 
 
-def assume(profile: Profile, rules: RentVsBuyRules) -> Assumptions:
-    present = given(profile.upkeep_pct, rules.upkeep_pct[profile.current_segment or profile.segment])
+def assume(profile: Profile, method: RentVsBuyPolicy) -> Assumptions:
+    present = given(profile.upkeep_pct, method.upkeep_pct[profile.current_segment or profile.segment])
     return Assumptions(
-        rent_growth_pct=given(profile.rent_growth_pct, rules.rent_growth_pct),
-        cost_growth_pct=given(profile.cost_growth_pct, rules.cost_growth_pct),
-        investment_return_pct=given(profile.investment_return_pct, rules.investment_return_pct),
-        upkeep_pct=given(profile.upkeep_pct, rules.upkeep_pct[profile.segment]),
-        selling_cost_pct=given(profile.selling_cost_pct, rules.selling_cost_pct),
-        term_years=given(profile.term_years, rules.term_years),
+        rent_growth_pct=given(profile.rent_growth_pct, method.rent_growth_pct),
+        cost_growth_pct=given(profile.cost_growth_pct, method.cost_growth_pct),
+        investment_return_pct=given(profile.investment_return_pct, method.investment_return_pct),
+        upkeep_pct=given(profile.upkeep_pct, method.upkeep_pct[profile.segment]),
+        selling_cost_pct=given(profile.selling_cost_pct, method.selling_cost_pct),
+        term_years=given(profile.term_years, method.term_years),
         staying_upkeep_pct=present if profile.owns else None,
     )
 

@@ -56,11 +56,11 @@ def _next_due(series: str, periods: Sequence[date], policy: Policy) -> date:
     return next_business_day(next_business_day(last) if spacing < 5 else last + timedelta(weeks=1))
 
 
-def staleness_band(overdue: int, rules: Staleness) -> tuple[Lateness, float]:
-    if overdue > rules.stale_days:
+def staleness_band(overdue: int, method: Staleness) -> tuple[Lateness, float]:
+    if overdue > method.stale_days:
         return "stale", 0.0
-    if overdue > rules.warn_days:
-        return "warning", rules.warn_factor
-    if overdue >= rules.late_days:
-        return "late", rules.late_factor
+    if overdue > method.warn_days:
+        return "warning", method.warn_factor
+    if overdue >= method.late_days:
+        return "late", method.late_factor
     return "fresh", 1.0

@@ -41,7 +41,7 @@ class Release(Frozen):
     income_months: Months
 
 
-class History(Frozen):
+class HistoryPolicy(Frozen):
     price_months: Annotated[int, Field(ge=SEASON_MONTHS, le=600)]
     activity_months: Months
     judged_months: Annotated[int, Field(ge=2, le=36)]  # more would outgrow an event
@@ -62,7 +62,7 @@ class Staleness(Frozen):
         return self
 
 
-class SignalRules(Frozen):
+class SignalPolicy(Frozen):
     window_months: Annotated[int, Field(ge=2, le=12)]
     z_months: Months
     z_least_months: Annotated[int, Field(ge=13)]
@@ -77,7 +77,7 @@ class SignalRules(Frozen):
         return self
 
 
-class RegimeRules(Frozen):
+class RegimePolicy(Frozen):
     shock_points: Amount
     unwind_fall: SignedFraction
     unwind_year_change: SignedFraction
@@ -86,7 +86,7 @@ class RegimeRules(Frozen):
     late_fall: SignedFraction
 
 
-class PlateauRules(Frozen):
+class PlateauPolicy(Frozen):
     points: dict[Component, Count]
     slope_band: Proportion
     curvature_floor: SignedFraction
@@ -117,7 +117,7 @@ class Ramp(Frozen):
     one: float
 
 
-class LeverageRules(Frozen):
+class LeveragePolicy(Frozen):
     inventory: Ramp
     price_cuts: Ramp
     days_on_market: Ramp
@@ -146,7 +146,7 @@ class Shock(Frozen):
     months: Annotated[int, Field(ge=1, le=30)]
 
 
-class MonteCarloRules(Frozen):
+class MonteCarloPolicy(Frozen):
     paths: Annotated[int, Field(ge=1000, le=1_000_000)]
     months: Annotated[int, Field(ge=24, le=120)]
     seed: Annotated[int, Field(ge=0, lt=2**32)]
@@ -170,7 +170,7 @@ class MonteCarloRules(Frozen):
         return self
 
 
-class RegretRules(Frozen):
+class RegretPolicy(Frozen):
     months: Months
     missed_gain: Proportion
     comfortable_gds: Proportion
@@ -185,7 +185,7 @@ class RegretRules(Frozen):
         return self
 
 
-class DecisionRules(Frozen):
+class DecisionPolicy(Frozen):
     min_probability: Proportion
     min_leverage: Proportion
     conviction_probability: Proportion
@@ -193,7 +193,7 @@ class DecisionRules(Frozen):
     conviction_rms: Proportion
 
 
-class GuardRules(Frozen):
+class GuardPolicy(Frozen):
     streak_months: Count
     listings_year_change_max: float
     slope_min: SignedFraction
@@ -203,7 +203,7 @@ class GuardRules(Frozen):
     stay_years: Amount
 
 
-class ConfidenceRules(Frozen):
+class ConfidencePolicy(Frozen):
     stand_in_factor: Proportion
     high: Proportion
     medium: Proportion
@@ -239,7 +239,7 @@ class BuyerDefaults(Frozen):
     edition: Annotated[int, Field(ge=1, le=2)] = 1
 
 
-class RentVsBuyRules(Frozen):
+class RentVsBuyPolicy(Frozen):
     rent_growth_pct: Growth
     cost_growth_pct: Growth
     investment_return_pct: Growth
@@ -249,7 +249,7 @@ class RentVsBuyRules(Frozen):
     renewal_stress_points: Annotated[float, Field(ge=0, le=20)]
 
 
-class TurnRules(Frozen):
+class TurnPolicy(Frozen):
     window_months: Annotated[int, Field(ge=1, le=12)]
     price_months: Annotated[int, Field(ge=1, le=23)]
     rate_months: Months
@@ -269,18 +269,18 @@ class TurnRules(Frozen):
         return self
 
 
-class YearOnYearRules(Frozen):
+class YearOnYearPolicy(Frozen):
     moi_change_max: float
     sales_change_min: SignedFraction
     flat_band: Proportion
     least_months: Months | None = None  # None, as release 2 decided: a gap in the last 15 months gives no decision
 
 
-class OwningRules(Frozen):
+class OwningPolicy(Frozen):
     conviction_growth: SignedFraction
 
 
-class PrecedentRules(Frozen):
+class PrecedentPolicy(Frozen):
     count: Annotated[int, Field(ge=10, le=600)]
     inflation: Annotated[float, Field(ge=-0.1, le=0.1)]
     known_after_months: Annotated[int, Field(ge=0, le=120)]
@@ -297,25 +297,25 @@ class Policy(Frozen):
     version: str
     rules: Rules = 1
     release: Release
-    history: History
+    history: HistoryPolicy
     staleness: Staleness
-    signals: SignalRules
-    regime: RegimeRules
-    plateau: PlateauRules
-    leverage: LeverageRules
-    montecarlo: MonteCarloRules
-    regret: RegretRules
-    decision: DecisionRules
-    guards: GuardRules
-    confidence: ConfidenceRules
+    signals: SignalPolicy
+    regime: RegimePolicy
+    plateau: PlateauPolicy
+    leverage: LeveragePolicy
+    montecarlo: MonteCarloPolicy
+    regret: RegretPolicy
+    decision: DecisionPolicy
+    guards: GuardPolicy
+    confidence: ConfidencePolicy
     memo: MemoRules
     buyer: BuyerDefaults
-    rent_vs_buy: RentVsBuyRules
+    rent_vs_buy: RentVsBuyPolicy
     # Only policy 2 has these.
-    turn: TurnRules | None = None
-    year_on_year: YearOnYearRules | None = None
-    owning: OwningRules | None = None
-    precedents: PrecedentRules | None = None  # a policy that release 2 recorded has none, and replays without
+    turn: TurnPolicy | None = None
+    year_on_year: YearOnYearPolicy | None = None
+    owning: OwningPolicy | None = None
+    precedents: PrecedentPolicy | None = None  # a policy that release 2 recorded has none, and replays without
     # Keys in the user's file that these rules do not read. They are no part of the hash.
     unread: tuple[str, ...] = ()
 

@@ -8,33 +8,33 @@ from hdis_shared.model.condition import Condition, compare
 from hdis_shared.model.decision import GuardName
 from hdis_shared.model.market import PlateauMonth
 from hdis_shared.model.signals import Signals
-from hdis_shared.policy.schema import GuardRules
+from hdis_shared.policy.schema import GuardPolicy
 
 
-def supply(signals: Signals, rules: GuardRules) -> tuple[Condition, ...]:
-    change, limit = signals.inventory.listings_year_change, rules.listings_year_change_max
+def supply(signals: Signals, method: GuardPolicy) -> tuple[Condition, ...]:
+    change, limit = signals.inventory.listings_year_change, method.listings_year_change_max
     return (compare("listings_year_change", "Homes for sale, against a year ago", change, "<=", limit, "fraction"),)
 
 
-def price_held(signals: Signals, rules: GuardRules) -> tuple[Condition, ...]:
+def price_held(signals: Signals, method: GuardPolicy) -> tuple[Condition, ...]:
     momentum = signals.momentum
-    held = f"Price, against {rules.held_months} months ago"
+    held = f"Price, against {method.held_months} months ago"
     return (
-        compare("slope_held", "Recent monthly price change", momentum.slope, ">=", rules.slope_min, "fraction"),
+        compare("slope_held", "Recent monthly price change", momentum.slope, ">=", method.slope_min, "fraction"),
         compare("price_held", held, momentum.held_change, ">=", 0, "fraction"),
     )
 
 
 def market_guards(
-    state: Assessment, rules: GuardRules, persistence: tuple[Condition, ...]
+    state: Assessment, method: GuardPolicy, persistence: tuple[Condition, ...]
 ) -> dict[GuardName, tuple[Condition, ...]]:
     since, detected = "Months since condos last showed a plateau", state.plateau.detected
-    condo = compare("condo_plateau", since, state.months_since_condo_plateau, "<", rules.condo_first_months, "count")
+    condo = compare("condo_plateau", since, state.months_since_condo_plateau, "<", method.condo_first_months, "count")
     return {
         "plateau_gate": (compare("detected", "Plateaus detected this month", detected, ">=", 1, "count"),),
         "persistence": persistence,
-        "supply": supply(state.signals, rules),
-        "price_held": price_held(state.signals, rules),
+        "supply": supply(state.signals, method),
+        "price_held": price_held(state.signals, method),
         "condo_first": () if state.segment == "condo" else (condo,),
     }
 

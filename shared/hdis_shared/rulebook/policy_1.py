@@ -27,24 +27,24 @@ class Policy1(Rulebook):
         return self.policy.plateau.count_any_rise
 
     def market_checks(self, signals: Signals) -> Checks:
-        rules, price, stock = self.policy.plateau, signals.momentum, signals.inventory
+        method, price, stock = self.policy.plateau, signals.momentum, signals.inventory
         slope = "Recent monthly price change"
-        ceiling = recompare("slope_ceiling", slope, price.slope, "<=", rules.slope_band, "fraction")
+        ceiling = recompare("slope_ceiling", slope, price.slope, "<=", method.slope_band, "fraction")
         # fmt: off
         return {
             "PME": (
-                recompare("slope_floor", slope, price.slope, ">=", -rules.slope_band, "fraction"),
+                recompare("slope_floor", slope, price.slope, ">=", -method.slope_band, "fraction"),
                 *(() if self.counts_any_rise else (ceiling,)),
                 recompare("curvature", "Change in the price trend since last month",
-                          price.curvature, ">=", rules.curvature_floor, "fraction"),
+                          price.curvature, ">=", method.curvature_floor, "fraction"),
             ),
             "IS": (
                 recompare("moi_change", "Monthly change in months of inventory",
-                          stock.moi_change, "<=", rules.moi_change_max, "months"),
+                          stock.moi_change, "<=", method.moi_change_max, "months"),
             ),
             "SS": (
                 recompare("sales_change", "Change in sales since last month",
-                          stock.sales_change, ">=", rules.sales_change_min, "fraction"),
+                          stock.sales_change, ">=", method.sales_change_min, "fraction"),
                 recompare("sales_deviation", "Size of the swings in sales",
                           stock.sales_deviation, "<", need(stock.previous_sales_deviation), "fraction"),
             ),
@@ -62,8 +62,8 @@ class Policy1(Rulebook):
         return "stabilizing" if signals.momentum.trend == "flat" else "falling"
 
     def negotiating_range(self, leverage: float, sale_to_list_pct: float | None, local_pct: float | None) -> Range:
-        rules = self.policy.leverage
-        return Range.around(rules.range_slope * (leverage - rules.range_origin), rules.range_spread, "rule_of_thumb")
+        method = self.policy.leverage
+        return Range.around(method.range_slope * (leverage - method.range_origin), method.range_spread, "rule_of_thumb")
 
     def leverage_binds(self, state: Assessment) -> bool:
         return state.leverage.score >= self.policy.montecarlo.binding_leverage
@@ -75,9 +75,9 @@ class Policy1(Rulebook):
         return ()
 
     def market_guards(self, state: Assessment) -> Guards:
-        rules, streak = self.policy.guards, state.plateau.streak_months
-        lasted = compare("streak", "Steady months in a row", streak, ">=", rules.streak_months, "count")
-        return market_guards(state, rules, (lasted,))
+        method, streak = self.policy.guards, state.plateau.streak_months
+        lasted = compare("streak", "Steady months in a row", streak, ">=", method.streak_months, "count")
+        return market_guards(state, method, (lasted,))
 
     def guard_reason(self, name: GuardName, state: Assessment) -> str:
         return _FINANCING if name == "financing" else sentence(GUARD_WORDS[name])

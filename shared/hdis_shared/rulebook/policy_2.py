@@ -9,7 +9,7 @@ from hdis_shared.model.market import DiscountSource, Phase
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.turn import Turn
-from hdis_shared.policy.schema import TurnRules
+from hdis_shared.policy.schema import TurnPolicy
 from hdis_shared.rulebook.base import Checks, Guards, Range, Rulebook
 from hdis_shared.rulebook.market_guards import market_guards
 from hdis_shared.wording import reasons
@@ -27,7 +27,7 @@ class Policy2(Rulebook):
         return True
 
     def market_checks(self, signals: Signals) -> Checks:
-        rules, yearly, price, stock = (
+        method, yearly, price, stock = (
             self.policy.plateau,
             need(self.policy.year_on_year),
             signals.momentum,
@@ -35,11 +35,11 @@ class Policy2(Rulebook):
         )
         # fmt: off
         easing = recompare("curvature", "Change in the price trend, while prices slip",
-                           price.curvature, ">=", rules.curvature_floor, "fraction")
+                           price.curvature, ">=", method.curvature_floor, "fraction")
         return {
             "PME": (
                 recompare("slope_floor", "Recent monthly price change",
-                          price.slope, ">=", -rules.slope_band, "fraction"),
+                          price.slope, ">=", -method.slope_band, "fraction"),
                 *((easing,) if price.slope < 0 else ()),
             ),
             "IS": (
@@ -117,20 +117,20 @@ class Policy2(Rulebook):
         }
 
 
-def turn_checks(turn: Turn, rules: TurnRules) -> tuple[Condition, ...]:
+def turn_checks(turn: Turn, method: TurnPolicy) -> tuple[Condition, ...]:
     """What confirms a turn. While it is not open, at least one of them is unmet."""
     prices, supply, rates = turn.signs.prices, turn.signs.supply, turn.signs.rates
     # fmt: off
     return (
-        compare("turn_correction", f"Deepest fall from the peak in the last {rules.correction_months} months",
-                turn.deepest_recent_fall, "<=", rules.correction_fall, "fraction"),
-        compare("turn_slope", "Recent monthly price change", prices.slope, ">=", rules.slope_min, "fraction"),
+        compare("turn_correction", f"Deepest fall from the peak in the last {method.correction_months} months",
+                turn.deepest_recent_fall, "<=", method.correction_fall, "fraction"),
+        compare("turn_slope", "Recent monthly price change", prices.slope, ">=", method.slope_min, "fraction"),
         compare("turn_price", f"Price, against {prices.months} months ago", prices.change, ">=", 0, "fraction"),
         compare("turn_supply", "Homes for sale, against a year ago",
-                supply.change, "<=", rules.listings_change_max, "fraction"),
+                supply.change, "<=", method.listings_change_max, "fraction"),
         compare("turn_rate", f"Policy rate, against {rates.months} months ago",
-                rates.change, "<=", rules.rate_rise_max, "points"),
+                rates.change, "<=", method.rate_rise_max, "points"),
         compare("turn_months", "Months in a row with all three signs",
-                turn.months_held, ">=", rules.confirm_months, "count"),
+                turn.months_held, ">=", method.confirm_months, "count"),
     )
     # fmt: on

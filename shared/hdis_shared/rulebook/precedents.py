@@ -12,7 +12,7 @@ from hdis_shared.base.dates import month_of
 from hdis_shared.data.dataset import Floats, Ints
 from hdis_shared.data.library import CountryHistory, Library, country_name
 from hdis_shared.model.precedents import QUARTERS_AFTER, Precedent, PrecedentBasis, Precedents
-from hdis_shared.policy.schema import PrecedentRules
+from hdis_shared.policy.schema import PrecedentPolicy
 
 LOOKS_BACK = (6, 12, 36)  # months
 NAMED = 5
@@ -31,37 +31,39 @@ class _Pool(NamedTuple):
     changes: Floats  # a row for each quarter: what followed
 
 
-def find_precedents(library: Library, price: Floats, day: date, rules: PrecedentRules) -> Precedents | None:
+def find_precedents(library: Library, price: Floats, day: date, method: PrecedentPolicy) -> Precedents | None:
     """`price` is monthly, adjusted for season, and ends now. None if it or the library is too short."""
-    pool = _pool(library, rules.inflation)
-    if pool is None or price.size <= LOOKS_BACK[-1] or (known := _known(pool, day, rules)).size < rules.count:
+    pool = _pool(library, method.inflation)
+    if pool is None or price.size <= LOOKS_BACK[-1] or (known := _known(pool, day, method)).size < method.count:
         return None
-    (chosen,) = _nearest(pool, known, [price], rules)
+    (chosen,) = _nearest(pool, known, [price], method)
     return Precedents(basis=_basis(pool, chosen, known.size, library.synthetic), packed=pack(pool.changes[chosen]))
 
 
-def what_followed(library: Library, prices: Sequence[Floats], day: date, rules: PrecedentRules) -> Floats | None:
+def what_followed(library: Library, prices: Sequence[Floats], day: date, method: PrecedentPolicy) -> Floats | None:
     """For many markets on one day: the change in log price, by market, precedent and later quarter."""
-    pool = _pool(library, rules.inflation)
-    if pool is None or (known := _known(pool, day, rules)).size < rules.count:
+    pool = _pool(library, method.inflation)
+    if pool is None or (known := _known(pool, day, method)).size < method.count:
         return None
-    followed: Floats = pool.changes[np.array(list(_nearest(pool, known, prices, rules)))]
+    followed: Floats = pool.changes[np.array(list(_nearest(pool, known, prices, method)))]
     return followed
 
 
-def _known(pool: _Pool, day: date, rules: PrecedentRules) -> Ints:
+def _known(pool: _Pool, day: date, method: PrecedentPolicy) -> Ints:
     months_over = month_of(day + timedelta(days=1))
-    return np.flatnonzero(pool.month + 3 * (1 + QUARTERS_AFTER) + rules.known_after_months <= months_over)
+    return np.flatnonzero(pool.month + 3 * (1 + QUARTERS_AFTER) + method.known_after_months <= months_over)
 
 
-def _nearest(pool: _Pool, known: Ints, prices: Sequence[Floats], rules: PrecedentRules) -> Iterator[Ints]:
-    scales = np.array([[rules.scale_6_months], [rules.scale_12_months], [rules.scale_36_months], [rules.scale_fall]])
+def _nearest(pool: _Pool, known: Ints, prices: Sequence[Floats], method: PrecedentPolicy) -> Iterator[Ints]:
+    scales = np.array(
+        [[method.scale_6_months], [method.scale_12_months], [method.scale_36_months], [method.scale_fall]]
+    )
     traits = pool.traits.take(known, axis=1) / scales
     for price in prices:
         now = _traits(np.log(price), LOOKS_BACK)[:, -1:] / scales
         distance = np.square(traits - now).sum(axis=0).round(9)
-        close = np.flatnonzero(distance <= np.partition(distance, rules.count - 1)[rules.count - 1])
-        yield known[close[np.argsort(distance[close], kind="stable")[: rules.count]]]
+        close = np.flatnonzero(distance <= np.partition(distance, method.count - 1)[method.count - 1])
+        yield known[close[np.argsort(distance[close], kind="stable")[: method.count]]]
 
 
 def _traits(logs: Floats, steps: tuple[int, ...]) -> Floats:

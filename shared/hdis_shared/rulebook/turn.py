@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from hdis_shared.data.dataset import Floats, Ints
 from hdis_shared.model.turn import STATES, TurnState
-from hdis_shared.policy.schema import TurnRules
+from hdis_shared.policy.schema import TurnPolicy
 from hdis_shared.rulebook.year_on_year import year_on_year
 
 Flags = NDArray[np.bool_]
@@ -41,7 +41,7 @@ def read_turns(
     price: Floats,
     listings: Floats | None,
     policy_rate: Floats | None,
-    rules: TurnRules,
+    method: TurnPolicy,
     least_months: int | None = None,
 ) -> Turns:
     """The arrays cover the same consecutive months, and `price` is seasonally adjusted.
@@ -50,29 +50,29 @@ def read_turns(
     unless `least_months` of listings can still be compared.
     """
     unknown = np.full(price.size, np.nan)
-    slope = _settled(_sums(price / _earlier(price, 1) - 1, rules.window_months) / rules.window_months)
-    price_change = _settled(price / _earlier(price, rules.price_months) - 1)
+    slope = _settled(_sums(price / _earlier(price, 1) - 1, method.window_months) / method.window_months)
+    price_change = _settled(price / _earlier(price, method.price_months) - 1)
     fall = _settled(price / np.fmax.accumulate(price) - 1)
-    prices = (slope >= rules.slope_min) & (price_change >= 0)
+    prices = (slope >= method.slope_min) & (price_change >= 0)
     known = ~np.isnan(slope + price_change)
 
     listings_change, rate_change = unknown, unknown
     supply = rates = np.ones(price.size, dtype=np.bool_)
     if listings is not None:
-        listings_change = _settled(year_on_year(listings, rules.window_months, least_months).change)
-        supply, known = listings_change <= rules.listings_change_max, known & ~np.isnan(listings_change)
+        listings_change = _settled(year_on_year(listings, method.window_months, least_months).change)
+        supply, known = listings_change <= method.listings_change_max, known & ~np.isnan(listings_change)
     if policy_rate is not None:
-        rate_change = _settled(policy_rate - _earlier(policy_rate, rules.rate_months))
-        rates, known = rate_change <= rules.rate_rise_max, known & ~np.isnan(rate_change)
+        rate_change = _settled(policy_rate - _earlier(policy_rate, method.rate_months))
+        rates, known = rate_change <= method.rate_rise_max, known & ~np.isnan(rate_change)
 
     month = np.arange(price.size)
-    correction_ends = _last(fall <= rules.correction_fall) + rules.correction_months
+    correction_ends = _last(fall <= method.correction_fall) + method.correction_months
     correction = month < correction_ends
     months_held = month - np.maximum(_last(~(prices & supply & rates)), -1)
-    confirmed = _last(correction & (months_held >= rules.confirm_months))
-    broken = _last((slope < rules.break_slope) | (price_change < rules.break_fall) | ~correction)
-    is_open = (month - confirmed < rules.open_months) & (confirmed > broken)
-    left = np.minimum(confirmed + rules.open_months, correction_ends) - 1 - month
+    confirmed = _last(correction & (months_held >= method.confirm_months))
+    broken = _last((slope < method.break_slope) | (price_change < method.break_fall) | ~correction)
+    is_open = (month - confirmed < method.open_months) & (confirmed > broken)
+    left = np.minimum(confirmed + method.open_months, correction_ends) - 1 - month
     codes = np.select(
         [is_open, ~correction, months_held > 0],
         [STATES.index(state) for state in ("open", "no_correction", "first_month")],

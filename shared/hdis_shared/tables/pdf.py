@@ -27,12 +27,12 @@ class Word(NamedTuple):
     height: float
 
 
-Line = list[Word]
+TextLine = list[Word]
 
 
 class Page(NamedTuple):
     number: int
-    lines: list[Line]  # what is visible, from the top
+    lines: list[TextLine]  # what is visible, from the top
 
 
 def read_pages(data: bytes, holding: str) -> list[Page]:

@@ -16,7 +16,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from hdis_shared.tables import pdf
-from hdis_shared.tables.pdf import Line, Page, Word
+from hdis_shared.tables.pdf import Page, TextLine, Word
 
 _WORD_GAP = 0.2  # of the height of a letter
 _LINE_DRIFT = 0.45
@@ -68,14 +68,14 @@ def _at_most(count: int, limit: int) -> None:
         sys.exit(pdf.TOO_LARGE)
 
 
-def _visible_lines(page: Any) -> list[Line]:
+def _visible_lines(page: Any) -> list[TextLine]:
     for hidden in _hidden_text(page):
         raw.FPDFPageObj_SetIsActive(hidden, False)
         # Moved away as well: PDFium drops text that repeats what lies under it, even if that is switched off.
         raw.FPDFPageObj_Transform(hidden, 1, 0, 0, 1, _FAR_AWAY, 0)
     with closing(page.get_textpage()) as text:
         letters = list(_letters(text.raw, page.get_rotation()))
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     for letter in sorted(letters, key=lambda letter: -letter.middle):
         if not lines or lines[-1][-1].middle - letter.middle > _LINE_DRIFT * min(letter.height, lines[-1][-1].height):
             lines.append([])
@@ -95,8 +95,8 @@ def _letters(text: Any, rotation: int) -> Iterator[Word]:
         yield Word(letter, left, right, (bottom + top) / 2, top - bottom)
 
 
-def _words(letters: Line) -> Line:
-    words: Line = []
+def _words(letters: TextLine) -> TextLine:
+    words: TextLine = []
     for letter in sorted(letters, key=lambda letter: letter.left):
         if words and letter.left - words[-1].right < _WORD_GAP * letter.height:
             text, left, right, middle, height = words[-1]

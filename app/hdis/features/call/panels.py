@@ -122,20 +122,20 @@ def _affordability(state: Assessment, policy: Policy) -> Panel:
 
 
 def _leverage(state: Assessment, policy: Policy) -> Panel:
-    rules = policy.leverage
+    method = policy.leverage
     figures, history = market.discount(state), state.history
     if state.signals.inventory.moi is not None:
         figures = f"Buyers' leverage scores {plain.points(state.leverage.score)} out of 100. {figures}"
     scores = zip(history.leverage, history.moi, strict=True)
     line = Line("Leverage", [None if moi is None else 100 * score for score, moi in scores])
-    guides = [Band(100 * rules.balanced, 100 * rules.buyer, "Even")]
+    guides = [Band(100 * method.balanced, 100 * method.buyer, "Even")]
     title = "Buyers' leverage in {}: 0 favours sellers, and 100 buyers"
     return Panel(market.room(state), figures, _chart(state, title, [line], guides, include=(0, 100)))
 
 
 def _plateau(state: Assessment, policy: Policy) -> Panel:
-    plateau, rules, history = state.plateau, policy.plateau, state.history
-    points = {name: [on * rules.points[name] for on in lit] for name, lit in history.components.items()}
+    plateau, method, history = state.plateau, policy.plateau, state.history
+    points = {name: [on * method.points[name] for on in lit] for name, lit in history.components.items()}
     scores = [round(100 * score) for score in history.probability]
     capped = [score if sum(month) > score else None for score, *month in zip(scores, *points.values(), strict=True)]
     series: list[Bars | Markers] = [Bars(label, points[name]) for name, label in plain.COMPONENTS.items()]
@@ -143,9 +143,9 @@ def _plateau(state: Assessment, policy: Policy) -> Panel:
     figures = (
         f"The plateau score is {plain.points(plateau.probability)} out of 100"
         f"{', capped while rates rise' if plateau.capped else ''}. "
-        f"A month counts as steady from {plain.points(rules.prepare)}."
+        f"A month counts as steady from {plain.points(method.prepare)}."
     )
-    guides = [Threshold(100 * rules.prepare, "Steady")]
+    guides = [Threshold(100 * method.prepare, "Steady")]
     chart = _chart(state, "The plateau score of {}, check by check", series, guides, include=(0, 100))
     told = describe([month_name(month) for month in history.month], scores, "{:.0f}".format)
     return Panel("the plateau score", figures, replace(chart, description=told))

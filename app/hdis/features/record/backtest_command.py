@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.features.record.backtest_action import backtest
+    from hdis.features.record.backtest.run import backtest
     from hdis.features.record.backtest_text import as_text
     from hdis.features.record.segment_flags import as_json, for_segments
 

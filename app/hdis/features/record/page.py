@@ -4,8 +4,8 @@ from fastapi import Response
 from fastapi.responses import RedirectResponse
 
 from hdis.features.call.decide import looking_at
-from hdis.features.record import backtest_action as backtesting
 from hdis.features.record.backtest import figures, findings, tables
+from hdis.features.record.backtest import run as backtesting
 from hdis.features.record.backtest.html import render_html
 from hdis.features.record.backtest.model import Backtest
 from hdis.features.record.backtest.walk import NoRecordError

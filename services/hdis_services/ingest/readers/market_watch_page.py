@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hdis_shared.data.place_months import COUNTS
 from hdis_shared.data.places import PLACES, place_named
 from hdis_shared.tables.grid import slug
-from hdis_shared.tables.pdf import Line
+from hdis_shared.tables.pdf import TextLine
 from hdis_shared.tables.periods import MONTHS
 
 # Headings are matched on their letters alone, since spacing and footnote marks change from issue to issue.
@@ -78,7 +78,7 @@ def _unjoined(text: str) -> str:
 _LOOSELY = {_unjoined(name): place for place in PLACES.values() for name in (place.name, *place.spellings)}
 
 
-def title(lines: list[Line]) -> Title | None:
+def title(lines: list[TextLine]) -> Title | None:
     """The home type and month named above the table. None for a year-to-date table, or any other page."""
     above = [squeeze("".join(word.text for word in line)) for line in takewhile(lambda x: not _row(x), lines)]
     if any("yeartodate" in text or "ytd" in text for text in above):
@@ -90,7 +90,7 @@ def title(lines: list[Line]) -> Title | None:
     return None
 
 
-def place_rows(lines: list[Line]) -> dict[str, RowFigures]:
+def place_rows(lines: list[TextLine]) -> dict[str, RowFigures]:
     """Each row is read under the nearest header above it. A garbled one is left out, for the sums to miss."""
     rows: dict[str, RowFigures] = {}
     columns: list[Column] = []
@@ -104,7 +104,7 @@ def place_rows(lines: list[Line]) -> dict[str, RowFigures]:
     return rows
 
 
-def _row(line: Line) -> tuple[str, Line] | None:
+def _row(line: TextLine) -> tuple[str, TextLine] | None:
     label = list(takewhile(lambda word: any(map(str.isalpha, word.text)), line))
     cells = line[len(label) :]
     if not any(_FIGURE.fullmatch(cell.text) for cell in cells):
@@ -116,7 +116,7 @@ def _row(line: Line) -> tuple[str, Line] | None:
     return ("gta", cells) if _TOTAL.fullmatch(squeeze(text).rstrip("0123456789")) else None
 
 
-def _header(words: Line) -> list[Column]:
+def _header(words: TextLine) -> list[Column]:
     """An unknown or repeated heading still takes its place, so that no cell moves under another."""
     letters = [(letter, word) for word in words for letter in word.text.lower() if letter.isalpha()]
     matches = list(_HEADING.finditer("".join(letter for letter, _ in letters)))
@@ -134,13 +134,13 @@ def _header(words: Line) -> list[Column]:
     ]
 
 
-def _centre(words: Line) -> float:
+def _centre(words: TextLine) -> float:
     return (words[0].left + words[-1].right) / 2
 
 
-def _runs(words: Line) -> Iterator[Line]:
+def _runs(words: TextLine) -> Iterator[TextLine]:
     """Words that stand close enough together to be one heading."""
-    run: Line = []
+    run: TextLine = []
     for word in words:
         if run and word.left > max(other.right for other in run) + word.height:
             yield run
@@ -149,10 +149,10 @@ def _runs(words: Line) -> Iterator[Line]:
     yield run
 
 
-def _unwrapped(lines: list[Line]) -> Line:
+def _unwrapped(lines: list[TextLine]) -> TextLine:
     """Headings that wrap onto further lines, put back in reading order."""
     plain = takewhile(lambda line: not any(_FIGURE.fullmatch(w.text) and len(w.text) > 1 for w in line), lines)
-    stacks: list[Line] = []
+    stacks: list[TextLine] = []
     for word in sorted((word for line in plain for word in line), key=lambda word: word.left):
         if not stacks or word.left > max(other.right for other in stacks[-1]) + word.height / 2:
             stacks.append([])
@@ -160,7 +160,7 @@ def _unwrapped(lines: list[Line]) -> Line:
     return [word for stack in stacks for word in sorted(stack, key=lambda word: -round(word.middle))]
 
 
-def _figures(cells: Line, columns: list[Column]) -> RowFigures | None:
+def _figures(cells: TextLine, columns: list[Column]) -> RowFigures | None:
     """A full row is read in order, and so is one with no sales. Any other blanks are found by position."""
     cells = [cell for cell in cells if cell.text not in "$%"]
     names = [column.name for column in columns]

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from typing import Literal
 
+from hdis.features.call.decide import Situation
 from hdis.features.record.backtest.calibration import calibration
 from hdis.features.record.backtest.hindsight import Hindsight, hindsight
 from hdis.features.record.backtest.mistakes import mistakes
@@ -115,3 +116,9 @@ def _notes(months: Sequence[BacktestMonth], done: Walk, policy: Policy) -> Itera
         yield f"The newest edition of the prices lacks {unpriced} of the months, so those are not scored."
     if done.states[0].buyer.profile.price is not None:
         yield "The profile's price and other amounts are held the same in every month."
+
+
+def backtest(case: Situation, studies: Collection[Study] = ()) -> Backtest:
+    """Nothing is recorded. Raises UserError if no month up to the situation's day can be judged."""
+    case.prepare()
+    return run_backtest(case.pipeline, case.buyer, case.as_of, studies=studies)

@@ -11,14 +11,14 @@ from hdis.features.record.yardstick import HORIZON
 from hdis_services.signal import adjust
 from hdis_shared.data.dataset import Floats, Ints
 from hdis_shared.model.turn import SignName
-from hdis_shared.policy.schema import TurnRules
+from hdis_shared.policy.schema import TurnPolicy
 from hdis_shared.rulebook.turn import Flags, Turns, read_turns
 
 
 @dataclass(frozen=True)
 class JudgedMarket:
     history: MarketHistory
-    rules: TurnRules
+    rules: TurnPolicy
 
     @cached_property
     def price(self) -> Floats:

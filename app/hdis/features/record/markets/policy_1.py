@@ -17,31 +17,31 @@ from hdis_shared.rulebook.turn import Flags
 
 
 def passes(course: JudgedMarket, policy: Policy) -> Flags:
-    rules, guards, window = policy.plateau, policy.guards, policy.signals.window_months
+    method, guards, window = policy.plateau, policy.guards, policy.signals.window_months
     price, market = course.price, course.history
     slope = _recent(_growth(price, 1), window, np.mean)
-    flat = (slope >= -rules.slope_band) & ((slope <= rules.slope_band) | rules.count_any_rise)
+    flat = (slope >= -method.slope_band) & ((slope <= method.slope_band) | method.count_any_rise)
     always = np.ones(price.size, np.bool_)
-    met: dict[Component, Flags] = dict.fromkeys(rules.points, always)
-    met["PME"] = flat & (_rise(slope, 1) >= rules.curvature_floor)
-    for rate, most in ((market.policy_rate, rules.policy_rise_max), (market.mortgage_rate, rules.mortgage_rise_max)):
+    met: dict[Component, Flags] = dict.fromkeys(method.points, always)
+    met["PME"] = flat & (_rise(slope, 1) >= method.curvature_floor)
+    for rate, most in ((market.policy_rate, method.policy_rise_max), (market.mortgage_rate, method.mortgage_rise_max)):
         if rate is not None:
             met["RPN"] = met["RPN"] & ~(_rise(rate, window) > most)
     supply = always
     if market.sales is not None:
         change = _growth(_adjusted(np.maximum(market.sales, 1)), 1)
         calmer = _rise(_recent(change, window, np.std), 1) < 0
-        met["SS"] = np.isnan(change) | ((change >= rules.sales_change_min) & calmer)
+        met["SS"] = np.isnan(change) | ((change >= method.sales_change_min) & calmer)
     if market.listings is not None:
         listings = np.maximum(market.listings, 1)
         supply = _growth(_recent(listings, window, np.sum), 12) <= guards.listings_year_change_max
         if market.sales is not None:
             inventory = _adjusted(listings / np.maximum(market.sales, 1))
-            met["IS"] = ~(_rise(inventory, window) / window > rules.moi_change_max)
+            met["IS"] = ~(_rise(inventory, window) / window > method.moi_change_max)
 
-    score = np.sum([rules.points[name] * on for name, on in met.items()], axis=0) / 100
-    score = np.where(met["RPN"], score, np.minimum(score, rules.rising_rates_cap))
-    lasted = _recent(score, guards.streak_months, np.min) >= rules.prepare
+    score = np.sum([method.points[name] * on for name, on in met.items()], axis=0) / 100
+    score = np.where(met["RPN"], score, np.minimum(score, method.rising_rates_cap))
+    lasted = _recent(score, guards.streak_months, np.min) >= method.prepare
     held = (slope >= guards.slope_min) & (_growth(price, guards.held_months) >= 0)
     passed: Flags = met["PME"] & met["IS"] & met["RPN"] & lasted & supply & held
     return passed

@@ -61,10 +61,10 @@ def score_risk(courses: Sequence[JudgedMarket], library_on: LibraryOn, policy: P
             parts.append(precedents_say(followed, _QUESTION, policy))
     if not scored:
         return {}
-    months, rules = months.only(np.concatenate(scored)), policy.montecarlo
+    months, method = months.only(np.concatenate(scored)), policy.montecarlo
     # With no listings there is no plateau score to choose the baseline's drift, so the slope chooses it.
     falling = months.slope < -policy.plateau.slope_band
-    drifts = np.where(falling, rules.weak_drift, rules.strong_drift)
+    drifts = np.where(falling, method.weak_drift, method.strong_drift)
     return {
         "precedents": _score(Said._make(map(np.concatenate, zip(*parts, strict=True))), months, falling),
         "baseline": _score(baseline_says(drifts, months.volatility, _QUESTION, policy), months, falling),
