@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from functools import cache
 from html import unescape
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import tomli_w
 import uvicorn
@@ -23,6 +25,7 @@ from hdis.web.server import listen
 from hdis_services.ingest import Downloads, sample
 from hdis_services.memo.archive import publish
 from hdis_shared.base import clock
+from hdis_shared.base.atomic import write_whole
 from hdis_shared.base.settings import Settings
 from hdis_shared.events import DecisionMade
 from hdis_shared.stores.ledger import Ledger
@@ -43,15 +46,34 @@ def _observations():
     return [row for row in sample.sample_observations(["gta"]) if row.segment in {"", "condo", "freehold"}]
 
 
+def _import_market(path, day, keep=None):
+    rows = list(filter(keep, _observations()))
+    ObservationStore(path).add_file("market.csv", "0", day, [], lambda _: rows)
+
+
+@cache
+def _stocked_store(day):
+    """Imported once a session. Each test gets a copy, so none can change it for the next."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "observations.sqlite")
+        _import_market(path, day)
+        return path.read_bytes()
+
+
 class WebHome:
     def __init__(self, monkeypatch):
         self.settings = Settings.from_env()
         self.today = DAYS["WAIT"]
         monkeypatch.setattr(clock, "now", lambda: datetime(*self.today.timetuple()[:3], 12, tzinfo=clock.TORONTO))
 
-    def store(self, keep=lambda row: True):
-        rows = list(filter(keep, _observations()))
-        ObservationStore(self.settings.observations_db).add_file("market.csv", "0", self.today, [], lambda _: rows)
+    def store(self, keep=None):
+        """The whole market, or the rows to `keep`."""
+        path = self.settings.observations_db
+        if keep or path.exists():
+            _import_market(path, self.today, keep)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, _stocked_store(self.today))
 
     def profile(self, buyer="default", **values):
         self.settings.buyers.mkdir(parents=True, exist_ok=True)
