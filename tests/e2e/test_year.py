@@ -27,6 +27,7 @@ from hdis_shared.bus import topology
 from hdis_shared.bus.client import Bus
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.settings import BusSettings
+from hdis_shared.policy.loading import default_policy
 from hdis_shared.property.state import Details, Property
 from hdis_shared.property.store import Dossier, PropertyStore
 from hdis_shared.stores.memos import list_memos
@@ -38,6 +39,8 @@ from tests.support.stack import write_profile
 
 FRIDAYS = [date(2025, 1, 3) + timedelta(weeks=week) for week in range(52)]
 PEAK, BOTTOM = date(2023, 9, 1), date(2024, 12, 1)
+# The tolerance always counts, and the publisher's made-up past markets fall much further than the default allows.
+TOLERANCE = 30
 CLOSING = FRIDAYS[20] + timedelta(days=3)
 # In weeks of the year. CREA is away for long enough that prices go stale.
 FEED_OUTAGES = {"valet": (range(4, 6), publishers.cut_off), "crea": (range(26, 44), publishers.reply(503))}
@@ -120,7 +123,7 @@ async def test_a_year_unattended(nats, monkeypatch):
         feeds, hook = exits.enter_context(publishers.serving(FRIDAYS[0])), exits.enter_context(Webhook())
         for name, value in feeds.env.items():
             monkeypatch.setenv(name, value)
-        write_profile(home.settings, loss_aversion=1.2, fomo_sensitivity=2.5)
+        write_profile(home.settings, loss_aversion=1.2, fomo_sensitivity=2.5, risk_tolerance_pct=TOLERANCE)
         details = Details(price=5e5, closing=CLOSING)
         PropertyStore(home.settings).add(Dossier(Property(id="x", buyer="default", token="ab", details=details)))
         notify.add(home, notify.Request(hook.url, memo=True))
@@ -164,6 +167,8 @@ def check_news(home, hook):
 
     calls = [action for action, _ in groupby(entry.call.action for entry in home.ledger().entries())]
     assert calls == ["WAIT", "PREPARE", "WAIT", "BUY_SELECTIVE"]  # the second wait is for want of prices
+    risk = home.ledger().newest("default").assessment.montecarlo
+    assert risk.followed and default_policy().buyer.risk_tolerance_pct < -100 * risk.downside < TOLERANCE
     assert told("call is") == [
         f"The first call is {ACTION_WORDS[calls[0]]}",
         *(f"The call is now {ACTION_WORDS[action]}" for action in calls[1:]),
