@@ -7,7 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from hdis.operate.upgrade_toml import upgrade_toml
+from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import decode
+from hdis_shared.base.toml_file import read_content
+from hdis_shared.buyers import identity
 
 WORKROOM = ".workroom.tmp"
 SHARED = stat.S_IRWXU | stat.S_IRWXG | stat.S_ISGID  # a folder of the host's, under compose
@@ -29,6 +33,18 @@ def open_home(settings: Settings) -> None:
 
             enrol(each)
         upgrade_toml(each)
+        _notice_copies(each)
+
+
+def _notice_copies(settings: Settings) -> None:
+    """A copied profile can be told from a renamed one only while its original is still there."""
+    with suppress(OSError, UserError):  # whatever needs a buyer reports it
+        seen = set(identity.read_register(settings.buyers).values())
+        unseen = (path for path in settings.buyers.glob("*.toml") if seen.isdisjoint((path.stem, path.name)))
+        if any(identity.marked_id(decode(read_content(path))) for path in unseen):
+            from hdis_shared.stores.enrolling import enrol
+
+            enrol(settings)
 
 
 def _is_shared(folder: Path) -> bool:

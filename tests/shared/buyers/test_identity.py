@@ -42,6 +42,14 @@ def test_a_copy_is_someone_else(folder):
     assert ids() == {"abe": "abe"}
 
 
+@pytest.mark.parametrize("command", ["status", "history", "cost --buyer=abe --price=500k --rate=4"])
+def test_any_command_notices_a_copy(folder, hdis, command):
+    shutil.copy(folder / "ann.toml", folder / "abe.toml")
+    hdis(*command.split())
+    (folder / "ann.toml").unlink()
+    assert ids() == {"abe": "abe"}
+
+
 @pytest.mark.parametrize("saved_again", [False, True])
 def test_a_copy_with_a_mistake_in_it_never_becomes_its_original(folder, hdis, saved_again):
     copy, text = folder / "bo.toml", "income = 222\n" + (folder / "ann.toml").read_text()
