@@ -149,8 +149,8 @@ def expected(decided):
         "Months of inventory": [signals["inventory"]["moi"]],
         "Room to negotiate, 0 to 1": [decided["leverage"]["score"]],
         "Payment strain, z": [signals["affordability"]["z"]],
-        "Your downside, 1 in 4": [decided["montecarlo"]["baseline"]["p25"]],
-        "Your regret balance": [decided["regret"]["rms"]],
+        "Your downside, 1 in 4": [round(decided["montecarlo"]["precedents"]["low_p25"], 3)],
+        "Your regret balance": [round(decided["regret"]["rms"], 2)],
     }
 
 
