@@ -1,1 +1,1 @@
-"""What every service shares: the model, the policy, the buyer, mortgage rules and the bus."""
+"""What the services and the app share, in layers from `base` up to `bus`."""
