@@ -1,4 +1,4 @@
-"""Standard output that takes any text, whatever the terminal's encoding."""
+"""What a command puts out: any text, whatever the terminal's encoding, and files."""
 
 import codecs
 import io
@@ -6,6 +6,9 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from hdis_shared.base.errors import UserError
 
 
 def _json_escape(error: UnicodeError) -> tuple[str, int]:
@@ -30,3 +33,12 @@ def encodable(*, as_json: bool) -> Iterator[None]:
     finally:
         with suppress(OSError, ValueError):  # it is closed or full, which the command has reported
             out.reconfigure(encoding=usual, errors="backslashreplace")
+
+
+def write_file(path: Path, content: bytes) -> None:
+    from hdis_shared.base.atomic import write_whole
+
+    try:
+        write_whole(path, content)
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}. Choose a file in a folder you own.") from error

@@ -120,7 +120,7 @@ class Visit:
         if "buyer" in query:
             query["buyer"] = next((file.name for file in self.roster if file.id == query["buyer"]), query["buyer"])
         pairs = {name: value for name, value in (self.carried | query).items() if value not in (None, "")}
-        return f"{path}{'?' * bool(pairs)}{urlencode(pairs, doseq=True)}{mark}{place}"
+        return f"{path}{'?' if pairs else ''}{urlencode(pairs, doseq=True)}{mark}{place}"
 
     @cached_property
     def page(self) -> Page | None:

@@ -10,7 +10,7 @@ from hdis_shared.model.condition import Condition
 from hdis_shared.model.decision import RANK, Action, Decision, Guard, is_buy
 from hdis_shared.model.market import Level
 from hdis_shared.policy.freshness import staleness_band
-from hdis_shared.policy.schema import Policy, Rules
+from hdis_shared.policy.schema import Policy, RulebookNumber
 from hdis_shared.rulebook import rulebook
 from hdis_shared.wording.clauses import sentence
 from hdis_shared.wording.notices import rules_changed, too_old
@@ -22,7 +22,7 @@ def decide(assessment: Assessment, policy: Policy) -> Assessment:
     return assessment.write("decision", lambda state: _decision(state, policy))
 
 
-def after(previous: Rules | None, assessment: Assessment) -> Assessment:
+def after(previous: RulebookNumber | None, assessment: Assessment) -> Assessment:
     """A decision that follows one made under `previous` rules. If they were other rules, it says so."""
     if previous is None or previous == assessment.rules:
         return assessment

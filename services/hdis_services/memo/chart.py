@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from hdis_services.memo.content import Chart
+from hdis_services.memo.content import MemoChart
 from hdis_shared import charts
 from hdis_shared.base.formats import dollars
 from hdis_shared.model.assessment import Assessment
 
 
-def price_chart(state: Assessment) -> Chart | None:
+def price_chart(state: Assessment) -> MemoChart | None:
     history, now = state.history, state.signals.momentum
     if len(history.month) < 2:
         return None
@@ -17,7 +17,7 @@ def price_chart(state: Assessment) -> Chart | None:
 
 
 @lru_cache(32)  # all the buyers in one market share it
-def _drawn(months: tuple[str, ...], prices: tuple[float, ...], opened: tuple[bool, ...], peak: float) -> Chart:
+def _drawn(months: tuple[str, ...], prices: tuple[float, ...], opened: tuple[bool, ...], peak: float) -> MemoChart:
     now, highest = (dollars(round(price, -2)) for price in (prices[-1], peak))
     caption = f"Benchmark, seasonally adjusted: {now}. Peak: {highest}."
     drawing = charts.Chart(
@@ -32,4 +32,4 @@ def _drawn(months: tuple[str, ...], prices: tuple[float, ...], opened: tuple[boo
         height=140,
         font="'Libertinus Serif', Charter, Georgia, serif",
     )
-    return Chart(svg=drawing.svg(), caption=caption)
+    return MemoChart(svg=drawing.svg(), caption=caption)

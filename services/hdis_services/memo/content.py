@@ -35,7 +35,7 @@ class Item(Frozen):
         return lead if not lead or lead.endswith((".", "?", ":")) else f"{lead}."
 
 
-class Chart(Frozen):
+class MemoChart(Frozen):
     svg: str
     caption: str
 
@@ -44,7 +44,7 @@ class Section(Frozen):
     title: str
     items: tuple[Item, ...]
     table: tuple[tuple[str, ...], ...] = ()  # before the items: a row of labels, and a row of their figures
-    chart: Chart | None = None
+    chart: MemoChart | None = None
     wide: bool = False  # across the page. These come first, and the others share two columns
 
 

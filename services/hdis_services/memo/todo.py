@@ -11,12 +11,12 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import is_buy
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage import affording_words as affording
-from hdis_shared.policy.schema import MemoRules
+from hdis_shared.policy.schema import MemoPolicy
 
 FIRST_STEPS = 3
 
 
-def to_dos(state: Assessment, household: Household, rules: MemoRules) -> Section:
+def to_dos(state: Assessment, household: Household, method: MemoPolicy) -> Section:
     """The plan's first three steps, and then as much of the rest as the memo has room for."""
     action, purchase = need(state.decision).action, need(state.purchase)
     moves = actions(household, action)
@@ -25,7 +25,7 @@ def to_dos(state: Assessment, household: Household, rules: MemoRules) -> Section
     steps = _offering if is_buy(action) else _preparing if action == "PREPARE" else _waiting
     first = (briefly(line, Need.CENTRAL) for line in planned)
     return section(
-        "To do", [*first, *islice(_chores(state), rules.most_chores), *steps(state, money), *_selling(state)]
+        "To do", [*first, *islice(_chores(state), method.most_chores), *steps(state, money), *_selling(state)]
     )
 
 

@@ -16,7 +16,7 @@ from hdis_shared.data.series import PRICES
 from hdis_shared.model.assessment import need
 from hdis_shared.model.signals import Inventory, Signals
 from hdis_shared.model.turn import Turn
-from hdis_shared.policy.schema import Policy, Rules
+from hdis_shared.policy.schema import Policy, RulebookNumber
 
 
 class Measures(NamedTuple):
@@ -30,7 +30,7 @@ def _newest(judged: View, inputs: Inputs) -> View:
     return need(judged.track.view(month_of(inputs.day), inputs.day, inputs.day))
 
 
-MEASURES: dict[Rules, Measures] = {
+MEASURES: dict[RulebookNumber, Measures] = {
     1: Measures(
         inventory=adjusted_inventory,
         curvature_lag=lambda _: 1,

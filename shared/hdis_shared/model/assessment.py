@@ -19,7 +19,7 @@ from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.simulation import MonteCarlo
 from hdis_shared.model.turn import SignName, Turn, TurnState
-from hdis_shared.policy.schema import Component, Rules
+from hdis_shared.policy.schema import Component, RulebookNumber
 
 T = TypeVar("T")
 
@@ -72,9 +72,9 @@ class Assessment(Frozen):
     area: Area
     policy_version: str
     policy_hash: str
-    rules: Rules = 1
+    rules: RulebookNumber = 1
     # Set on a buyer's first recorded decision after the rules changed. It comes from the ledger, not from the data.
-    previous_rules: Annotated[Rules | None, NotAFact()] = None
+    previous_rules: Annotated[RulebookNumber | None, NotAFact()] = None
     buyer: Buyer
     data: Data
     signals: Signals

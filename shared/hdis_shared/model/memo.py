@@ -10,8 +10,8 @@ from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.text import printable
 from hdis_shared.model.decision import Action
 
-Format = Literal["md", "html", "pdf"]
-FORMATS: tuple[Format, ...] = ("md", "html", "pdf")
+MemoFormat = Literal["md", "html", "pdf"]
+FORMATS: tuple[MemoFormat, ...] = ("md", "html", "pdf")
 _NOT_IN_A_FILE_NAME = re.compile(r'[\s/\\:*?"<>|.-]+')
 _LONGEST_NAME = 40
 
@@ -27,14 +27,14 @@ class MemoRecord(Frozen):
     sample: bool
     store: str
     run: int
-    paths: dict[Format, str]  # inside `Settings.memos`, with forward slashes
+    paths: dict[MemoFormat, str]  # inside `Settings.memos`, with forward slashes
     replaced: bool = False  # by a later issue of the same week
     # A memo filed by the first release has none of these.
     profile_hash: str | None = None
     policy_hash: str | None = None
     changes: tuple[str, ...] = Field((), description="What the memo says changed since the one before.")
 
-    def file_name(self, kind: Format, whose: str = "") -> str:
+    def file_name(self, kind: MemoFormat, whose: str = "") -> str:
         """For a download or an attachment. No two issues share one."""
         issue = [f"issue-{self.issue}"] if self.replaced or self.issue > 1 else []
         marks = [str(self.week_ending), *issue, *(["replaced"] if self.replaced else [])]

@@ -13,7 +13,7 @@ from hdis_shared.model.market import Level
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.model.signals import Signals
 from hdis_shared.model.turn import Turn
-from hdis_shared.policy.schema import Component, Rules
+from hdis_shared.policy.schema import Component, RulebookNumber
 
 WEEKS_CARRIED = 4
 
@@ -57,7 +57,7 @@ class Week(Frozen):
     row: int
     failed_guards: tuple[GuardName, ...]
     confidence: Level
-    rules: Rules = 1
+    rules: RulebookNumber = 1
     monthly_cost: float | None = None
     numbers_hash: str | None = None
     # Weeks that earlier releases recorded have neither of these.

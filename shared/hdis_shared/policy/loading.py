@@ -9,12 +9,12 @@ from pydantic import ValidationError
 
 from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.base.toml_file import read_toml
-from hdis_shared.policy.schema import Policy, Rules
+from hdis_shared.policy.schema import Policy, RulebookNumber
 
 DEFAULTS = Path(__file__).with_name("defaults.toml")
 _POLICY_1 = Path(__file__).with_name("policy_1.toml")
 # What each set of rules does not read: whole sections, or single keys.
-UNREAD: dict[Rules, tuple[str, ...]] = {
+UNREAD: dict[RulebookNumber, tuple[str, ...]] = {
     1: ("turn", "year_on_year", "owning", "precedents"),
     2: (
         "plateau.count_any_rise",
@@ -30,7 +30,7 @@ UNREAD: dict[Rules, tuple[str, ...]] = {
 
 
 @cache
-def default_policy(rules: Rules = 2) -> Policy:
+def default_policy(rules: RulebookNumber = 2) -> Policy:
     numbers = read_toml(DEFAULTS)
     if rules == 1:
         numbers = _merge(numbers, read_toml(_POLICY_1), "") | dict.fromkeys(UNREAD[1])

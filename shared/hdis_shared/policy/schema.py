@@ -21,7 +21,7 @@ DayOfMonth = Annotated[int, Field(ge=1, le=28)]
 Growth = Annotated[float, Field(ge=-10, le=20)]
 Sensitivity = Annotated[float, Field(ge=1, le=3)]
 Scale = Annotated[float, Field(ge=0.001, le=100)]
-Rules = Literal[1, 2]
+RulebookNumber = Literal[1, 2]
 
 SEASON_MONTHS = 24  # a full year, and a half-year at each end, give every calendar month a seasonal factor
 YEAR_ON_YEAR_MONTHS = 15  # three months, and the same three a year earlier
@@ -214,7 +214,7 @@ class ConfidencePolicy(Frozen):
         return self
 
 
-class MemoRules(Frozen):
+class MemoPolicy(Frozen):
     regret_move: Amount
     most_chores: Annotated[int, Field(ge=0, le=3)]
 
@@ -295,7 +295,7 @@ class PrecedentPolicy(Frozen):
 
 class Policy(Frozen):
     version: str
-    rules: Rules = 1
+    rules: RulebookNumber = 1
     release: Release
     history: HistoryPolicy
     staleness: Staleness
@@ -308,7 +308,7 @@ class Policy(Frozen):
     decision: DecisionPolicy
     guards: GuardPolicy
     confidence: ConfidencePolicy
-    memo: MemoRules
+    memo: MemoPolicy
     buyer: BuyerDefaults
     rent_vs_buy: RentVsBuyPolicy
     # Only policy 2 has these.

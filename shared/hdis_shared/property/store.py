@@ -162,7 +162,6 @@ class PropertyStore:
     @contextmanager
     def _write(self) -> Iterator[sqlite3.Connection]:
         with Database(self.path, MIGRATIONS).write() as db:
-            db.execute("PRAGMA secure_delete = ON")  # what a change replaces is overwritten too
             yield db
             db.execute("UPDATE changes SET count = count + 1")
 

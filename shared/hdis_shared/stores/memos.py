@@ -14,7 +14,7 @@ from hdis_shared.base import clock
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.errors import NotFoundError
 from hdis_shared.base.settings import Settings
-from hdis_shared.model.memo import Format, MemoRecord
+from hdis_shared.model.memo import MemoFormat, MemoRecord
 
 RECORD = "record.json"
 _PLAIN = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w .-]{0,58}\w)?", re.IGNORECASE)
@@ -57,7 +57,7 @@ def find_memo(settings: Settings, buyer: str, week: date, issue: int) -> Shelved
     raise _not_found(week)
 
 
-def read_memo(settings: Settings, buyer: str, week: date, issue: int, kind: Format) -> bytes:
+def read_memo(settings: Settings, buyer: str, week: date, issue: int, kind: MemoFormat) -> bytes:
     """Only a file that the archive lists: an address never becomes a path."""
     for record in list_memos(settings, buyer, week):
         if record.issue == issue and kind in record.paths:

@@ -3,7 +3,7 @@
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.model.market import Control
 from hdis_shared.model.signals import AffordabilityState, InventoryTrend, Momentum, Rates, Signals
-from hdis_shared.policy.schema import Component, Rules
+from hdis_shared.policy.schema import Component, RulebookNumber
 from hdis_shared.wording.clauses import month_spans, months, period_name, sentence
 from hdis_shared.wording.places import against_asking, homes_in
 
@@ -19,7 +19,7 @@ AFFORDABILITY_WORDS: dict[AffordabilityState, str] = {
     "re_entry": "payments are within their range of recent years",
 }
 _PAYMENTS = "payments are within their recent range, or no more than a lease costs"
-COMPONENT_WORDS: dict[Rules, dict[Component, str]] = {
+COMPONENT_WORDS: dict[RulebookNumber, dict[Component, str]] = {
     1: {
         "PME": "prices are flat and not weakening",
         "IS": "inventory has stopped rising",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hdis_shared.base.formats import counted, listed
 from hdis_shared.data.health import Data, Freshness, Gap
 from hdis_shared.data.series import ACTIVITY, SERIES
-from hdis_shared.policy.schema import Policy, Rules
+from hdis_shared.policy.schema import Policy, RulebookNumber
 from hdis_shared.wording.clauses import month_spans, period_name, sentence
 
 SYNTHETIC = "SYNTHETIC SAMPLE DATA: not the real market."
@@ -36,7 +36,7 @@ def missing_figures(gaps: Iterable[Gap]) -> str:
     return f"{', and '.join(each)} are missing"
 
 
-def rules_changed(before: Rules, now: Rules) -> str:
+def rules_changed(before: RulebookNumber, now: RulebookNumber) -> str:
     return (
         f"The rules have changed since your last call (from policy {before} to policy {now}), "
         "so the call can differ even where the market has not moved."

@@ -7,7 +7,7 @@ from hdis_shared.base.formats import counted, dollars, listed
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Alert, GuardName
 from hdis_shared.model.purchase import Financing
-from hdis_shared.policy.schema import Rules
+from hdis_shared.policy.schema import RulebookNumber
 from hdis_shared.wording import turn
 
 STALE = "Needed data is so overdue that the action can be no more than WAIT."
@@ -47,7 +47,7 @@ GUARD_TITLES: dict[GuardName, str] = {
     "financing": "The financing works",
     "short_stay": "The stay is long enough",
 }
-ALERT_WORDS: dict[Rules, dict[Alert, str]] = {
+ALERT_WORDS: dict[RulebookNumber, dict[Alert, str]] = {
     1: {
         "plateau_reached": "Enough signs of a bottom are present to start preparing.",
         "inventory_flat": "Inventory has stopped rising.",

@@ -3,11 +3,9 @@
 from fastapi import Response
 
 from hdis.features.call import regret_words
+from hdis.features.call.charts import price_chart, price_line, regret_chart, risk_chart
 from hdis.features.call.panels import panels
-from hdis.features.call.price_chart import price_chart, price_line
 from hdis.features.call.price_history import price_history
-from hdis.features.call.regret_chart import regret_chart
-from hdis.features.call.risk_chart import risk_chart
 from hdis.features.call.thresholds import thresholds
 from hdis.web.feature import page_router
 from hdis.web.permission import BUYER

@@ -101,7 +101,8 @@ def add_prices(visit: Visitor, form: Posted) -> Response:
 
 @router.get("/data/{what}.csv")
 def export(visit: Visitor, what: Literal["newest", "local"]) -> Response:
-    name = f"{'synthetic-' * visit.home.settings.sample}gta-{'market' if what == 'newest' else 'places'}.csv"
+    prefix = "synthetic-" if visit.home.settings.sample else ""
+    name = f"{prefix}gta-{'market' if what == 'newest' else 'places'}.csv"
     return visit.download(export_csv(visit.home, what).encode(), name, "text/csv")
 
 

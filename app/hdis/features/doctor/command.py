@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from hdis.terminal.flags import Commands, add_command, add_json, add_sample
+from hdis.terminal.output import write_file
 
 
 def register(commands: Commands) -> None:
@@ -18,14 +19,9 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> int:
     from hdis.features.doctor import text
     from hdis.features.doctor.action import examine
-    from hdis_shared.base.atomic import write_whole
-    from hdis_shared.base.errors import UserError
 
     report = examine(sample=args.sample)
     print(written := text.as_json(report) if args.json else text.as_text(report))
     if args.output:
-        try:
-            write_whole(args.output, f"{written}\n".encode())
-        except OSError as error:
-            raise UserError(f"Cannot write {args.output}: {error.strerror}. Choose another place.") from error
+        write_file(args.output, f"{written}\n".encode())
     return 0 if report.ok else 1

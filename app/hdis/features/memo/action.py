@@ -18,7 +18,7 @@ from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.text import printable
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import Assessment
-from hdis_shared.model.memo import Format, memo_file_name
+from hdis_shared.model.memo import MemoFormat, memo_file_name
 from hdis_shared.model.week import Week
 
 MEDIA_TYPES = {
@@ -54,7 +54,7 @@ def no_decision_page(case: Situation, error: NotEnoughDataError) -> Memo:
     return no_decision(str(error), case.buyer, case.as_of, case.policy, sample=case.settings.sample)
 
 
-def as_document(case: Situation, memo: Memo, kind: Format | Literal["json"]) -> Document:
+def as_document(case: Situation, memo: Memo, kind: MemoFormat | Literal["json"]) -> Document:
     content = f"{memo.model_dump_json(indent=2)}\n".encode() if kind == "json" else render(memo, kind)
     name = memo_file_name(called(case.buyer), f"as-of-{case.as_of}", kind, sample=case.settings.sample)
     return Document(content, name, MEDIA_TYPES[kind])

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from hdis.features.call.everyone_flag import add_all, everyone_of
 from hdis.terminal.flags import Commands, add_command, add_situation, situation_of
-from hdis_shared.base.atomic import write_whole
+from hdis.terminal.output import write_file
 from hdis_shared.base.errors import NotEnoughDataError, UserError
 from hdis_shared.base.text import printable
 
 if TYPE_CHECKING:
-    from hdis_shared.model.memo import Format
+    from hdis_shared.model.memo import MemoFormat
 
-_SUFFIXES: "dict[str, Format]" = {".md": "md", ".html": "html", ".htm": "html", ".pdf": "pdf"}
+_SUFFIXES: "dict[str, MemoFormat]" = {".md": "md", ".html": "html", ".htm": "html", ".pdf": "pdf"}
 
 
 def register(commands: Commands) -> None:
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
         _write_one(args, path, _format(args))
 
 
-def _write_one(args: argparse.Namespace, path: Path | None, kind: "Format") -> None:
+def _write_one(args: argparse.Namespace, path: Path | None, kind: "MemoFormat") -> None:
     from hdis.features.memo.action import as_document, no_decision_page, todays_memo
 
     case = situation_of(args)
@@ -61,9 +61,9 @@ def _write_all(args: argparse.Namespace, path: Path | None) -> None:
         raise UserError("\n".join(["It has no memo for these buyers.", *packed.left_out]))
 
 
-def _format(args: argparse.Namespace) -> "Format":
+def _format(args: argparse.Namespace) -> "MemoFormat":
     named = _SUFFIXES.get(args.output.suffix.lower()) if args.output else None
-    kind: Format = args.format or named or "md"
+    kind: MemoFormat = args.format or named or "md"
     if args.json and (args.format or named):
         raise UserError(f"--json and the {kind} format do not go together. Ask for one of them.")
     if named and named != kind:
@@ -73,7 +73,7 @@ def _format(args: argparse.Namespace) -> "Format":
     return kind
 
 
-def _takes_notice(path: Path | None, kind: "Format") -> bool:
+def _takes_notice(path: Path | None, kind: "MemoFormat") -> bool:
     """Whoever opens a document may never see the error."""
     if path:
         return not os.path.lexists(path)  # an earlier memo is worth more than the notice
@@ -85,9 +85,6 @@ def _deliver(content: bytes, path: Path | None, what: str = "") -> None:
         sys.stdout.flush()
         sys.stdout.buffer.write(content)
         return
-    try:
-        verb = "Replaced" if path.is_file() else "Wrote"
-        write_whole(path, content)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Give --output a file in a folder you own.") from error
+    verb = "Replaced" if path.is_file() else "Wrote"
+    write_file(path, content)
     print(f"{verb} {what}{printable(str(path))}", file=sys.stderr)

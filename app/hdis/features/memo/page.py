@@ -12,7 +12,7 @@ from hdis.web.visit import Visit, Visitor
 from hdis_services.memo import words
 from hdis_services.memo.words import replaced
 from hdis_shared.buyers.comparing import has_other_numbers
-from hdis_shared.model.memo import Format, MemoRecord
+from hdis_shared.model.memo import MemoFormat, MemoRecord
 from hdis_shared.stores.memos import Shelved, find_memo, list_memos, read_memo
 
 router, api = page_router(BUYER), api_router(BUYER)
@@ -55,7 +55,7 @@ def filed_page(visit: Visitor, week: date, issue: int) -> Response:
 
 
 @router.get("/memos/{week}/{issue}/memo.{kind}")
-def filed_file(visit: Visitor, week: date, issue: int, kind: Format) -> Response:
+def filed_file(visit: Visitor, week: date, issue: int, kind: MemoFormat) -> Response:
     """As it was filed, except that a replaced memo never passes for the one that stands."""
     found = find_memo(visit.home.settings, visit.buyer_id, week, issue)
     content = read_memo(visit.home.settings, visit.buyer_id, week, issue, kind)
@@ -68,7 +68,7 @@ def filed_file(visit: Visitor, week: date, issue: int, kind: Format) -> Response
     return _with_bar(visit, content, found) if found.replaced_by else visit.document(content.decode(errors="replace"))
 
 
-def _today(visit: Visit, kind: Format) -> actions.Document:
+def _today(visit: Visit, kind: MemoFormat) -> actions.Document:
     case = visit.results.situation(visit.buyer)
     return actions.as_document(case, actions.todays_memo(case, visit.results.today(visit.buyer)), kind)
 

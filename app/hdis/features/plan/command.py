@@ -16,7 +16,7 @@ from hdis.terminal.flags import (
     situation_of,
     typed_fields,
 )
-from hdis_shared.base.atomic import write_whole
+from hdis.terminal.output import write_file
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
 
@@ -54,10 +54,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    try:
-        write_whole(path, content)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Give --pdf a file in a folder you own.") from error
+    write_file(path, content)
     print(f"Wrote {printable(str(path))}", file=sys.stderr)
 
 

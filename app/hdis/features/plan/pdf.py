@@ -29,7 +29,7 @@ class _Sheet(Frozen):
     notices: list[str]
     summary: list[str]
     facts: dict[str, str]
-    waits: words.Table
+    waits: words.PlanTable
     waiting: list[str]
     waiting_chart: _Figure | None
     lease: list[str]
@@ -38,9 +38,9 @@ class _Sheet(Frozen):
     tests: list[tuple[bool | None, str, str, str, str]]
     coping: list[str]
     coping_chart: _Figure | None
-    month: words.Table
+    month: words.PlanTable
     renewal: list[str]
-    payments: words.Table
+    payments: words.PlanTable
     fine_print: list[str]
 
 

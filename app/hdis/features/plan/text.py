@@ -19,7 +19,7 @@ def _lines(texts: Iterable[str | None], indent: str = "") -> list[str]:
     return [paragraph(text, indent) for text in texts if text]
 
 
-def _table(table: words.Table) -> list[str]:
+def _table(table: words.PlanTable) -> list[str]:
     return list(columns([table.head, *table.rows], "<" + ">" * (len(table.head) - 1))) if table.rows else []
 
 

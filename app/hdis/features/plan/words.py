@@ -49,7 +49,7 @@ RULE_NAMES = {
 }
 
 
-class Table(NamedTuple):
+class PlanTable(NamedTuple):
     head: list[str]
     rows: list[list[str]]
 
@@ -145,7 +145,7 @@ def _gain(amount: float | None) -> str:
     return f"{'Gain' if amount >= 0 else 'Lose'} {about(amount)}" if round(amount, -2) else "About even"
 
 
-def waits(plan: Plan) -> Table:
+def waits(plan: Plan) -> PlanTable:
     checked = any(wait.ahead_share is not None for wait in plan.wait)
     head = ["Wait", "Ties if prices move", "If prices stay flat"]
     rows = [
@@ -158,7 +158,7 @@ def waits(plan: Plan) -> Table:
         for wait in plan.wait
         if wait.months and wait.flat_gain is not None
     ]
-    return Table([*head, *(["Won in past markets", "A bad case", "A good case"] if checked else [])], rows)
+    return PlanTable([*head, *(["Won in past markets", "A bad case", "A good case"] if checked else [])], rows)
 
 
 def waiting_notes(planning: Planning) -> list[str]:
@@ -270,11 +270,11 @@ def _forced_sale(test: CopingTest, household: Household, change: float | None) -
     return f"{price}, and one past market in ten did worse. After the loan and its penalty, {ends}{counting}."
 
 
-def month(planning: Planning) -> Table:
+def month(planning: Planning) -> PlanTable:
     """An ordinary month, in lines that add up as shown."""
     household, priced = planning.household, planning.priced
     if household.take_home is None or household.living_costs is None:
-        return Table([], [])
+        return PlanTable([], [])
     spent = {
         "Living costs": household.living_costs,
         "Debts": household.debts,
@@ -286,7 +286,7 @@ def month(planning: Planning) -> Table:
     lines = {"Take-home pay": round(household.take_home / 12, 2)}
     lines |= {label: -round(cost, 2) for label, cost in spent.items() if cost}
     lines["Left over"] = sum(lines.values())
-    return Table(
+    return PlanTable(
         ["A month", "Amount"], [[label, f"{'-' if x < 0 else ''}${abs(x):,.2f}"] for label, x in lines.items()]
     )
 
@@ -301,7 +301,7 @@ def renewal(plan: Plan) -> str:
     )
 
 
-def renewal_payments(plan: Plan) -> Table:
+def renewal_payments(plan: Plan) -> PlanTable:
     rows = [
         [
             f"{each.rate:.2f}%" + ("" if each.points else ", as today"),
@@ -312,12 +312,12 @@ def renewal_payments(plan: Plan) -> Table:
         ]
         for each in plan.renewal.payments
     ]
-    return Table(["Rate then", "Payment", "Change"], rows)
+    return PlanTable(["Rate then", "Payment", "Change"], rows)
 
 
-def schedule(plan: Plan) -> Table:
+def schedule(plan: Plan) -> PlanTable:
     rows = [[str(y.year), dollars(y.interest), dollars(y.principal), dollars(y.balance)] for y in plan.renewal.schedule]
-    return Table(["Year", "Interest", "Repaid", "Still owed"], rows)
+    return PlanTable(["Year", "Interest", "Repaid", "Still owed"], rows)
 
 
 def prepayments(plan: Plan) -> list[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from hdis.features.property import flags, sales_flags
 from hdis.terminal.flags import Commands, add_command, add_fields, add_json, add_sample, naming_flags, typed_fields
+from hdis.terminal.output import write_file
 from hdis_services.journey.words import fields
 from hdis_shared.base.errors import UserError
 from hdis_shared.forms.merging import Submission
@@ -282,5 +283,5 @@ def _sheet(args: argparse.Namespace) -> None:
 def _save(path: Path, content: bytes) -> None:
     from hdis.terminal.layout import paragraph
 
-    flags.write_file(path, content)
+    write_file(path, content)
     print(paragraph(f"Wrote {path}."))

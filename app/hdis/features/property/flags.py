@@ -21,12 +21,3 @@ def read_file(path: Path) -> tuple[bytes, str]:
     if len(content) > MOST_BYTES:
         raise UserError(f"{path} is over {MOST_BYTES // 10**6} MB. Check that it is the right file.")
     return content, "Standard input" if str(path) == "-" else str(path)
-
-
-def write_file(path: Path, content: bytes) -> None:
-    from hdis_shared.base.atomic import write_whole
-
-    try:
-        write_whole(path, content)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from hdis.features.property import flags, sales_flags
+from hdis.features.property import sales_flags
 from hdis.terminal.flags import (
     Commands,
     add_command,
@@ -14,6 +14,7 @@ from hdis.terminal.flags import (
     naming_flags,
     typed_fields,
 )
+from hdis.terminal.output import write_file
 from hdis_services.journey.words.fields import HOME, LOCATION
 from hdis_shared.base.errors import UserError
 
@@ -55,5 +56,5 @@ def run(args: argparse.Namespace) -> None:
         with naming_flags(HOME | LOCATION):
             found = value.value(home, file, value.ValueRequest(typed=features, as_of=args.as_of, buyer=args.buyer))
         if args.chart:
-            flags.write_file(args.chart, value_waterfall(found).svg().encode())
+            write_file(args.chart, value_waterfall(found).svg().encode())
         print(found.model_dump_json(indent=2) if args.json else text.value_text(found))

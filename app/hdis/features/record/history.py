@@ -10,7 +10,7 @@ from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.decision import Action, GuardName
 from hdis_shared.model.market import Level
 from hdis_shared.model.turn import TurnState
-from hdis_shared.policy.schema import Rules
+from hdis_shared.policy.schema import RulebookNumber
 from hdis_shared.stores.ledger import Departure, Entry
 
 
@@ -39,7 +39,7 @@ class HistoryLine(Frozen):
     stale: tuple[str, ...]
     supply_known: bool
     policy_hash: str
-    rules: Rules
+    rules: RulebookNumber
     turn: TurnState | None  # None under policy 1
     departures: tuple[Departed, ...]
 

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from hdis_shared.base.atomic import write_whole
+from hdis.terminal.output import write_file
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.text import printable
 
@@ -25,8 +25,5 @@ def check_target(path: Path | None) -> None:
 
 
 def write_report(path: Path, page: str) -> None:
-    try:
-        write_whole(path, page.encode(errors="replace"))
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    write_file(path, page.encode(errors="replace"))
     print(printable(f"Wrote {path}"), file=sys.stderr)

@@ -18,7 +18,7 @@ from hdis_shared.base.dates import parse_month
 from hdis_shared.base.formats import capital, counted, dollars, listed, month_name, month_ranges
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.model.decision import MARKET_GUARDS, GuardName
-from hdis_shared.policy.schema import Rules
+from hdis_shared.policy.schema import RulebookNumber
 
 STRATEGIES: dict[Strategy, str] = {
     "policy": "The call",
@@ -64,7 +64,7 @@ SCORING = (
     f"{HORIZON} months passed without one. A lasting bottom is a fall of {MOVE:.0%} or more, then a rise of {MOVE:.0%} "
     f"or more, never undercut. It is missed if no buy came within {WINDOW} months of it."
 )
-HINDSIGHT: dict[Rules, str] = {
+HINDSIGHT: dict[RulebookNumber, str] = {
     1: "The checks on supply and on slipping prices were chosen after seeing the GTA's 2024.",
     2: "The three signs were chosen after seeing the GTA's past.",
 }

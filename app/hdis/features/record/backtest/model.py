@@ -8,7 +8,7 @@ from hdis_shared.buyers.profile import Buyer, RiskModel
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.decision import Action, GuardName, is_buy
 from hdis_shared.model.turn import SignName, TurnState
-from hdis_shared.policy.schema import Component, Rules
+from hdis_shared.policy.schema import Component, RulebookNumber
 
 WhatFollowed = Literal["fell", "held", "open"]
 Window = Literal["caught", "missed", "open"]
@@ -211,7 +211,7 @@ class Backtest(Frozen):
     sample: bool
     policy_version: str
     policy_hash: str
-    rules: Rules
+    rules: RulebookNumber
     summary: Summary
     mistakes: Mistakes
     months: tuple[BacktestMonth, ...]

@@ -14,7 +14,7 @@ from hdis_shared.base.frozen import settle
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.decision import Action
 from hdis_shared.policy.loading import UNREAD, override
-from hdis_shared.policy.schema import Policy, Rules
+from hdis_shared.policy.schema import Policy, RulebookNumber
 
 SHARE = 0.2
 _POLICY_1 = (
@@ -70,7 +70,7 @@ _REPLACED = (
     "guards.condo_first_months",
 )
 # Those that can move an action.
-THRESHOLDS: dict[Rules, tuple[str, ...]] = {
+THRESHOLDS: dict[RulebookNumber, tuple[str, ...]] = {
     1: _POLICY_1,
     2: (*_POLICY_2, *(key for key in _POLICY_1 if key not in _REPLACED)),
 }
