@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from hdis_shared.base.formats import counted, dollars, listed
 from hdis_shared.base.money import dollars_up
-from hdis_shared.budget.comfort import Comfort, Limit, better_down, comfortable
+from hdis_shared.budget.comfort import Comfort, Limit, better_down, can_check, comfortable
 from hdis_shared.budget.coping import CopingTest, EventName, failing
 from hdis_shared.budget.household import Household
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.pricing import Priced
+from hdis_shared.mortgage.readiness import readiness
 
 SET_BY: dict[Limit, str] = {
     "as_is": "your monthly budget",
@@ -35,15 +36,27 @@ class Answer(NamedTuple):
 
 def answer(household: Household, purchase: Purchase | Cost) -> Answer:
     """It is a yes only if both the lender's tests and the household's own were checked, and pass."""
+    comfort = comfortable(household)
+    return _answer(household, purchase, comfort_line(comfort) if comfort else "")
+
+
+def short_answer(household: Household, purchase: Purchase) -> tuple[affording.Tone, str]:
+    """The tone and the short form of `answer`, without its searches for a highest price. The purchase may be brief."""
+    ready = readiness(household.pricer, household.pricer.as_planned(), household.day, find_highest=False)
+    found = _answer(household, purchase.model_copy(update={"readiness": ready}), "")
+    return found.tone, found.short
+
+
+def _answer(household: Household, purchase: Purchase | Cost, limits: str) -> Answer:
     lender, price = affording.verdict(purchase), dollars(purchase.price)
     if lender.tone in {"bad", "unknown"}:
         plan = purchase.readiness and purchase.readiness.plan
         short = "Not as planned" if plan and plan.possible_today else "Not yet"
         return Answer(lender.tone, short if lender.tone == "bad" else "Find out", lender.title, lender.detail)
-    if (comfort := comfortable(household)) is None:
+    if not can_check(household):
         detail = f"{lender.detail} Add {lacking(household)} to see if you could cope with it."
         return Answer("unknown", "Half checked", lender.title, detail)
-    planned, limits = household.pricer.at(purchase.price, purchase.down_payment), comfort_line(comfort)
+    planned = household.pricer.at(purchase.price, purchase.down_payment)
     if not (failed := failing(household, household.owning(planned))):
         detail = f"You pass the lender's tests, and could cope with {_survived(household)}. {limits}"
         return Answer("good", "Yes", f"You can afford {price}", detail)

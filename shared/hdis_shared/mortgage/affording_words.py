@@ -7,7 +7,7 @@ from hdis_shared.base.formats import counted, day_name, dollars, listed
 from hdis_shared.base.money import dollars_up, show
 from hdis_shared.model.condition import Condition
 from hdis_shared.model.household import Ceiling, Funds, Readiness, ReserveSpent, SavingsPlan
-from hdis_shared.model.purchase import Purchase, Standing
+from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.rules import rules_on
 
@@ -16,13 +16,6 @@ NOT_COVERED = (
     "Not covered: home insurance, moving, a builder's own charges, and a lender's own limits. It takes you to be a "
     "citizen or permanent resident unless you say otherwise: most others are banned from buying, or pay more tax."
 )
-STANDING_WORDS: dict[Standing, str] = {
-    "passed": "Yes",
-    "failed": "No",
-    "income not checked": "Income not checked",
-    "cash not checked": "Cash not checked",
-    "not checked": "Not checked",
-}
 _LIMITS = {
     "minimum_down": "the minimum down payment",
     "insured_amortization": "the longest that an insured loan may run",

@@ -18,7 +18,9 @@ from hdis_shared.mortgage.rules import first_day
 LONGEST_PLAN_MONTHS = 600
 
 
-def readiness(pricer: Pricer, priced: Priced, day: date, overlap: Overlap | None = None) -> Readiness:
+def readiness(
+    pricer: Pricer, priced: Priced, day: date, overlap: Overlap | None = None, *, find_highest: bool = True
+) -> Readiness:
     funds, profile, left, advised = priced.funds, pricer.profile, None, None
     rules_day, deal = max(day, first_day()), priced.deal
     if priced.left is not None and priced.financing.cash == "passed":
@@ -28,7 +30,7 @@ def readiness(pricer: Pricer, priced: Priced, day: date, overlap: Overlap | None
     plan = savings_plan(pricer, priced, day)
     buying_on = plan.ready_on if plan and plan.ready_on else day
     return Readiness(
-        highest=ceiling(pricer),
+        highest=ceiling(pricer) if find_highest else None,
         plan=plan,
         left_after_closing=None if left is None else float(left),
         reserve_advised=advised,

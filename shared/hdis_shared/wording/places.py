@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from hdis_shared.base.dates import month_label, month_of, parse_month
-from hdis_shared.base.formats import capital, counted, dollars, listed, month_name, percent
+from hdis_shared.base.formats import capital, counted, dollars, month_name, percent
 from hdis_shared.data.place_figures import DISCOUNT_KEEPS_MONTHS, ENOUGH_SALES, Local
 from hdis_shared.data.places import ANYWHERE, HOME_TYPE_LABELS, SEGMENT_OF, HomeType
 from hdis_shared.data.series import SEGMENT_LABELS
@@ -14,7 +14,6 @@ from hdis_shared.wording.clauses import months_between
 
 LEVEL = 0.005  # a smaller change rounds to nothing
 SYNTHETIC = "the places are real, but every figure for them is synthetic."
-NO_BUDGET = "With your income and a mortgage rate, it also shows where you can afford one."
 THIN_NOTE = (
     f"* Fewer than {ENOUGH_SALES} sales in the three months. The price is then from up to a year of sales, "
     "and nothing is said about trends or bargaining."
@@ -37,9 +36,7 @@ MONTH_HEADINGS = (
     "Of asking",
 )
 PLACE_HEADINGS = ("Typical price", "In a year", "Sales", "Months of inventory", "Of asking", "Upper hand")
-AFFORDABLE_HEADING, AFFORDABLE = "Within reach", {True: "Yes", False: "No", None: ""}
 _SIDES: dict[Control, str] = {"buyer_leverage": "buyers", "balanced": "neither", "seller_control": "sellers"}
-_NAMED = 3  # places
 _NONE = "-"
 
 
@@ -133,9 +130,9 @@ def month_cells(month: str, figures: Mapping[str, Any]) -> list[str]:
     return [month_name(month), *(_figure(figures[name], form) for name, form in forms.items())]
 
 
-def place_cells(local: Local, control: Control | None, unknown: str = _NONE) -> list[str]:
+def place_cells(local: Local, control: Control | None) -> list[str]:
     """Under PLACE_HEADINGS."""
-    cells = [
+    return [
         _price(local),
         _NONE if local.price_change is None else percent(local.price_change, 0),
         f"{local.sales:,}",
@@ -143,30 +140,6 @@ def place_cells(local: Local, control: Control | None, unknown: str = _NONE) -> 
         _figure(None if local.thin else local.sale_to_list_pct, "{:.1f}%"),
         capital(_SIDES[control]) if control else _NONE,
     ]
-    return [unknown if cell == _NONE else cell for cell in cells]
-
-
-def table_title(home_type: HomeType, month: str) -> str:
-    return f"{capital(HOME_TYPE_LABELS[home_type])}, from up to three months of sales to {month_name(month)}"
-
-
-def budget(in_toronto: float, elsewhere: float) -> str:
-    if not elsewhere:
-        return "On your numbers, a lender would not approve such a home at any price."
-    city = f", or {dollars(in_toronto)} in the City of Toronto, which has a tax of its own"
-    return f"You qualify for up to {dollars(elsewhere)}{city if in_toronto != elsewhere else ''}."
-
-
-def within_reach(count: int, best: Sequence[str]) -> str:
-    """`best` are the places within reach where buyers have the upper hand."""
-    if not count:
-        return "The typical price is above your limit everywhere, though about half of homes sell for less."
-    reach = f"The typical price is within your reach in {count} of the municipalities and Toronto districts."
-    if not best:
-        return f"{reach} Buyers are not known to have the upper hand in any of them."
-    if len(best) <= _NAMED:
-        return f"{reach} Buyers have the upper hand in {listed(best)}."
-    return f"{reach} Buyers have the upper hand in {len(best)} of them, led by {listed(best[:_NAMED])}."
 
 
 def _price(local: Local) -> str:

@@ -14,7 +14,7 @@ from hdis.pipeline import Pipeline, assess_buyer
 from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.budget.household import Household
-from hdis_shared.budget.words import Answer, answer
+from hdis_shared.budget.words import short_answer
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.health import Data
 from hdis_shared.data.places import types_of
@@ -23,13 +23,12 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action, GuardName
 from hdis_shared.model.purchase import Purchase, Standing
 from hdis_shared.mortgage import affording_words as affording
-from hdis_shared.mortgage.plan import going_of, purchase_at
+from hdis_shared.mortgage.plan import going_of
 from hdis_shared.wording import call
 from hdis_shared.wording.places import assumed_price, homes_in
 
 MAX_CELLS = 1000
 MOVES = {"place", "home_type"}
-_NOT_MONEY = {"horizon_years", "risk_tolerance_pct", "temperament", "loss_aversion", "fomo_sensitivity"}
 
 Axes: TypeAlias = Mapping[str, Sequence[Value]]
 Point: TypeAlias = tuple[tuple[str, Value], ...]
@@ -136,12 +135,11 @@ def _crossed(axes: Axes) -> list[Point]:
 
 
 class _Trials:
-    """One buyer's cells. Those that differ in nothing to do with money share their answer."""
+    """One buyer's cells. Each place's figures are read once."""
 
     def __init__(self, pipeline: Pipeline, buyer: Buyer, day: date) -> None:
         self.pipeline, self.buyer, self.day = pipeline, buyer, day
         self._placed: dict[tuple[str | None, ...], Buyer] = {}
-        self._answers: dict[Point, Answer] = {}
 
     def assess(self, profile: Profile) -> Assessment:
         if (where := (profile.place, profile.home_type)) not in self._placed:
@@ -159,7 +157,8 @@ class _Trials:
         return self.described(state, point, changes)
 
     def described(self, state: Assessment, point: Point, changes: Changes) -> Cell:
-        decision, purchase, afford = need(state.decision), need(state.purchase), self._answer(state, point)
+        decision, purchase = need(state.decision), need(state.purchase)
+        tone, afford = short_answer(Household.of(state, self.pipeline.policy), purchase)
         return Cell(
             values=dict(point),
             changes=changes,
@@ -173,20 +172,12 @@ class _Trials:
             price=purchase.price,
             down_payment=purchase.down_payment,
             financing=purchase.financing.standing,
-            afford=afford.short,
-            afford_tone=afford.tone,
+            afford=afford,
+            afford_tone=tone,
             obstacles=tuple(affording.obstacles(purchase)),
             why=call.why(state),
             rough_price=_rough_price(state),
         )
-
-    def _answer(self, state: Assessment, point: Point) -> Answer:
-        money = tuple(each for each in point if each[0] not in _NOT_MONEY)
-        if money not in self._answers:
-            household = Household.of(state, self.pipeline.policy)
-            purchase = purchase_at(household.profile, household.going, self.day, household.policy)
-            self._answers[money] = answer(household, purchase)
-        return self._answers[money]
 
 
 def _rough_price(state: Assessment) -> str | None:

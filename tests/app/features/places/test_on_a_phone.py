@@ -10,10 +10,10 @@ SPILLING = "[...document.querySelectorAll('.tiles a')].filter(a => a.scrollWidth
 
 
 def test_it_fits_four_screens_and_the_keyboard_can_try_a_place_and_keep_it(real_data, hdis, monkeypatch):
-    web = WebHome(monkeypatch)
-    web.today = date(2026, 4, 20)
     issue = real_data / "publishers/trreb/mw2512.pdf"
     assert hdis("import", *(real_data / "gta").glob("*.csv"), issue).code == 0
+    web = WebHome(monkeypatch)
+    web.today = date(2026, 1, 20)
     web.profile(place="Caledon", home_type="condo", price=550_000, income=150_000, cash=130_000, living_costs=3_500)
     with serving(web.settings) as url, chromium() as browser, watched_page(browser, url) as page:
 
@@ -31,4 +31,4 @@ def test_it_fits_four_screens_and_the_keyboard_can_try_a_place_and_keep_it(real_
                 control.press("Enter")
             fits()
         assert "This is your place" in page.inner_text("#place")
-        assert "C01" in (web.settings.buyers / "default.toml").read_text()
+        assert 'place = "c01"' in (web.settings.buyers / "default.toml").read_text()

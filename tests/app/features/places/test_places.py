@@ -160,7 +160,7 @@ def test_the_shortlist_names_its_limit_and_can_be_filtered(hdis, stored, buyer):
         assert local(hdis, *flags)["shortlist"] == listed(web.get("/local", params=query)) == places
 
 
-def test_the_shortlist_has_the_figures_of_cost_and_the_plan(hdis, tmp_path):
+def test_the_shortlist_has_the_figures_of_cost(hdis, tmp_path):
     (file := tmp_path / "me.toml").write_text(
         'place = "Oakville"\nhome_type = "condo"\nincome = 150000\ncash = 120000\nliving_costs = 4000\n'
     )
@@ -171,7 +171,8 @@ def test_the_shortlist_has_the_figures_of_cost_and_the_plan(hdis, tmp_path):
         cost = json.loads(hdis("cost", *flags, "--place", place, "--json").out)
         assert (rows[place]["recent"]["price"], rows[place]["monthly_cost"]) == (cost["price"], cost["monthly_cost"])
     most = table["comfortable"]["elsewhere"]
-    assert most < table["limits"]["elsewhere"] and f"${most:,.0f}" in hdis("plan", *flags).out
+    said = " ".join(hdis("cost", *flags, "--price", "300k").out.split())
+    assert most < table["limits"]["elsewhere"] and f"comfortable price is ${most:,.0f}" in said
     assert rows["oakville"]["room"] == most - rows["oakville"]["recent"]["price"]
 
 
