@@ -8,12 +8,18 @@ from threading import Event
 
 import pytest
 
+from hdis.features.access.passes import Passes
 from hdis.features.notify import action as notify
+from hdis.features.quotes.store import QuoteBook
 from hdis.home import Home
+from hdis.operate.backup import back_up
+from hdis.operate.restore import restore
 from hdis_services.notify.store import NotificationStore
 from hdis_shared.base import clock
 from hdis_shared.base.database import connect
+from hdis_shared.base.settings import Settings
 from hdis_shared.bus.topology import DEAD_STREAM, ROUTES
+from hdis_shared.mortgage.quotes import LoanQuote
 from hdis_shared.property.reminders import reminding_day
 from hdis_shared.property.state import Details, Property
 from hdis_shared.property.store import Dossier, PropertyStore
@@ -23,7 +29,14 @@ from tests.support.receivers import SECRET, Webhook
 from tests.support.stack import TEMPERAMENTS, Stack, ask, write_profile
 
 RUNS = int(os.environ.get("HDIS_FAULT_RUNS", 20))
-STORES = ("observations.sqlite", "ledger.sqlite", "properties.sqlite", "notifications.sqlite")
+STORES = (
+    "observations.sqlite",
+    "ledger.sqlite",
+    "properties.sqlite",
+    "notifications.sqlite",
+    "quotes.sqlite",
+    "access.sqlite",
+)
 pytestmark = pytest.mark.timeout(300 + 10 * RUNS)
 
 
@@ -51,13 +64,18 @@ def drive(root, *, one_at_a_time, seed=None):
         first, *rest = profiles()[0]
         write_profile(stack.settings, **first)
         run, closings = stack.start_all().decided().call.run, []
+        passes, quotes, sessions = Passes(stack.settings, "secret"), QuoteBook(stack.settings), []
         for n, profile in enumerate(rest, 1):
             run = stack.change_profile(**profile)
             if n % 10 == 1 or kills.get(n) == "journey":
                 closings.append(add_closing(stack, n))
+                sessions.append(passes.issue("session", "default")[0])
+                quotes.keep("default", {}, LoanQuote(lender=str(n), rate=4, term_years=5), 1 if n > 1 else None)
             if victim := kills.get(n):
                 hook.status = random.choice([200, 200, 503])
                 strike(stack, server, victim, random)
+            if n == RUNS // 2:
+                back_up(stack.settings, root / "midway.zip")
             if one_at_a_time:
                 stack.decided(run)
         stack.decided(run)
@@ -66,6 +84,10 @@ def drive(root, *, one_at_a_time, seed=None):
         hook.status = 200
         check_everyone_was_told(stack, hook, changes, closings, repeats=list(kills.values()).count("notify"))
         assert {path.name: soundness(path) for path in root.rglob("*.sqlite")} == dict.fromkeys(STORES, "ok")
+        assert all(map(passes.resume, sessions)) and quotes.quotes("default")[0].quote.lender == str(
+            int(closings[-1], 16)
+        )
+        check_the_backup(root)
         assert ask(server.url, lambda c: c.jetstream().stream_info(DEAD_STREAM)).state.messages == 0
         assert stack.events("assessment.failed") == []
         entries = [(stack.ledger.record_of(e.id).assessment, e.call) for e in stack.ledger.entries()]
@@ -101,6 +123,13 @@ def check_everyone_was_told(stack, hook, changes, closings, repeats):
     calls = [line for m in hook.received for line in (m["title"], *m["message"].splitlines()) if "call is now" in line]
     assert calls[-1].endswith(ACTION_WORDS[changes[-1]["action"]])
     assert SECRET not in stack.log("notify")
+
+
+def check_the_backup(root):
+    """It was taken among the kills. Sign-ins are left out, so that a restore revives none."""
+    restore(Settings(root / "restored", sample=True), root / "midway.zip")
+    stores = {path.name: soundness(path) for path in (root / "restored").rglob("*.sqlite")}
+    assert stores == dict.fromkeys(set(STORES) - {"access.sqlite"}, "ok")
 
 
 def unlabelled(title):

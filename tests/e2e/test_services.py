@@ -1,12 +1,16 @@
 """One stack of real processes on real-style data, taken through a service's life in order."""
 
 import json
+import re
 import subprocess
 import sys
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 
+from hdis.features.buyers.removal import remove
+from hdis.home import Home
 from hdis_services.ingest.synthetic import Phase, generate
 from hdis_shared.base import clock
 from hdis_shared.base.dates import month_of, month_start
@@ -168,7 +172,7 @@ def test_a_new_subscriber_can_ask_for_the_current_decision(stack):
         return json.loads(ask(stack.url, lambda connection: connection.request("decision.current", buyer, 10)).data)
 
     assert current(b"walk-in") == [stack.ledger.latest("walk-in")[0].call.model_dump(mode="json")]
-    assert (len(current(b"")), current(b"nobody' OR 1")) == (14, [])
+    assert (len(current(b"")), current(b"nobody' OR 1")) == (1, [])  # the other 13 have no profile now
 
 
 def test_the_example_subscriber_is_durable_and_drops_repeats(stack, tmp_path):
@@ -192,6 +196,28 @@ def test_the_example_subscriber_is_durable_and_drops_repeats(stack, tmp_path):
     )
     run = stack.change_profile("newcomer")
     assert read(1) == [f"newcomer: None -> {stack.decided(run, 'newcomer').call.action}\n"]
+
+
+def test_a_buyer_who_is_removed_in_mid_run_leaves_the_broker_and_does_not_come_back(stack):
+    def traces():
+        files = (path for path in stack.settings.root.rglob("*") if path.is_file())
+        with suppress(FileNotFoundError):
+            return [path for path in files if re.search(b"Quixote|187654.0", path.read_bytes())]
+        return True
+
+    def current():
+        return ask(stack.url, lambda connection: connection.request("decision.current", b"leaver", 10)).data
+
+    stack.decided(stack.change_profile("leaver", name="Quixote", income=187_654, cash=10_000), "leaver")
+    assert b"leaver" in current() and b"financing" not in current()
+    assert any("jetstream" in path.parts for path in traces())
+    run = stack.change_profile("leaver", name="Quixote", income=187_654, cash=20_000)
+    remove(Home(stack.settings), "leaver")  # it knows of no broker, so the decision service must see to that
+    stack.decided(stack.change_profile("stayer", heat=102), "stayer")
+    until(lambda: not traces(), "every trace to go", 30)
+    assert (current(), stack.ledger.entries("leaver"), stack.store.last_run() > run) == (b"[]", [], True)
+    assert stack.metric("decision", "hdis_buyer_row", buyer="leaver") is None
+    assert not (stack.settings.memos / "leaver").exists()
 
 
 def test_services_stop_cleanly(stack):

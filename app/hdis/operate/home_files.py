@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from hdis_shared.base.database import BEFORE_UPGRADE, SIDE_FILES
+from hdis_shared.base.database import BEFORE_RESTORE, BEFORE_UPGRADE, SIDE_FILES
 from hdis_shared.base.locks import is_held
 from hdis_shared.base.settings import Settings
 
-BEFORE_RESTORE = "before-restore"
 UP_LOCK = "up.lock"
 # Sessions and invitations are left out, so that no restore brings back one that has ended.
 _NOT_DATA = {"access.sqlite", "cache", "nats", "nats-password", "sample", BEFORE_UPGRADE, BEFORE_RESTORE}

@@ -11,11 +11,11 @@ from pydantic import ValidationError
 from hdis.features.access.invitations import end_access_of_strangers
 from hdis.home import Home
 from hdis.operate.backup import FORMAT, MANIFEST, POLICY, Manifest
-from hdis.operate.home_files import BEFORE_RESTORE, data_files, in_use, is_data, is_store
+from hdis.operate.home_files import data_files, in_use, is_data, is_store
 from hdis.operate.upgrade_toml import upgrade_toml
 from hdis.operate.workroom import INCOMING, Swap, swap, workroom
 from hdis_shared.base import clock
-from hdis_shared.base.database import connect
+from hdis_shared.base.database import BEFORE_RESTORE, connect
 from hdis_shared.base.errors import StoreError, UserError
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.settings import Settings

@@ -105,7 +105,7 @@ def _last_name(buyer_id: str, seen_as: str | None, default: ProfileFile | None) 
 def absent_buyers(folder: Path) -> set[str]:
     """The ids that were given to someone who now has no profile, or who is being removed."""
     register = identity.read_register(folder)
-    present = {file.id for file in profile_files(folder, register) if identity.tombstone(file.id) not in register}
+    present = {file.id for file in profile_files(folder, register)} - identity.being_removed(register)
     return {key for key in register if not identity.is_tombstone(key)} - present
 
 

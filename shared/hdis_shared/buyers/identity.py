@@ -38,6 +38,11 @@ def is_tombstone(key: str) -> bool:
     return key.startswith(_REMOVED)
 
 
+def being_removed(register: Register) -> set[str]:
+    """The ids of removals that have begun and not ended."""
+    return {key for key in register if tombstone(key) in register} if any(map(is_tombstone, register)) else set()
+
+
 def is_removed(folder: Path, buyer_id: str) -> bool:
     """Ask while holding the lock of the store to be written. A removal leaves its tombstone, then takes that lock."""
     return tombstone(buyer_id) in read_register(folder)

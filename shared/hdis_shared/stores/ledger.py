@@ -1,7 +1,8 @@
 """The append-only record of decisions, and the events that wait to be sent."""
 
+import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -180,17 +181,18 @@ class Ledger:
             )
             return [_public(db, Call.model_validate_json(call)) for (call,) in rows.fetchall()]
 
-    def positions(self) -> dict[str, Position]:
+    def positions(self, buyers: Iterable[str]) -> dict[str, Position]:
         """By buyer."""
         query = (
             "SELECT buyer, json_extract(call, '$.as_of'), json_extract(call, '$.action'), "
             "coalesce(json_extract(week, '$.numbers_hash'), json_extract(week, '$.profile_hash')), "
-            f"json_extract(assessment, '$.purchase') FROM entries WHERE {_NEWEST}"
+            "json_extract(assessment, '$.purchase') FROM entries "
+            "WHERE id IN (SELECT (SELECT max(id) FROM entries WHERE buyer = value) FROM json_each(?))"
         )
         with self._db.read() as db:
             return {
                 buyer: Position(date.fromisoformat(day), action, numbers, Purchase.model_validate_json(purchase))
-                for buyer, day, action, numbers, purchase in db.execute(query)
+                for buyer, day, action, numbers, purchase in db.execute(query, (json.dumps([*buyers]),))
             }
 
     def outcomes(self, since: date) -> list[Outcome]:

@@ -1,5 +1,6 @@
 """Adding and changing many buyers from a table. One mistake in it, and nothing is saved."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from hdis_shared.forms.reading import tidied
 from hdis_shared.stores.enrolling import changing_buyers, save_together
 
 MOST_PROBLEMS = 50  # that are spelled out
+_SUM = re.compile(r"(grand |sub-?)?totals?:?|average", re.IGNORECASE)
 
 
 class ImportedBuyers(Frozen):
@@ -114,6 +116,8 @@ class _Plan:
             return self._by_id.get(chosen) or self._by_id.get(chosen.casefold())
         if not label:
             raise FieldError({"name": "Give each buyer a name, or an id."})
+        if _SUM.fullmatch(label):
+            raise UserError(f"{quoted(label)} looks like a sum of other rows. Delete this row.")
         if len(found := self._by_label.get(label.casefold(), [])) > 1:
             raise FieldError({"name": "Several buyers have that name. Give this one's id too."})
         return found[0] if found else None

@@ -3,10 +3,9 @@
 from fastapi import Response
 
 from hdis.features.buyers import action as buyers
-from hdis.features.buyers import removal, table, words
+from hdis.features.buyers import removal, table, words, worklist
 from hdis.features.buyers.download import everything_about
 from hdis.features.buyers.importing import import_buyers
-from hdis.features.buyers.worklist import worklist
 from hdis.web.feature import Entry, page_router
 from hdis.web.permission import BUYER, OWNER
 from hdis.web.posted import Posted
@@ -77,11 +76,20 @@ def download(visit: Visitor) -> Response:
 
 
 def _page(visit: Visit, code: int, page: int = 1, find: str = "", **form: object) -> Response:
-    found = worklist(visit.home, visit.results.today)
-    lines = [line for line in found.buyers if find.casefold() in f"{line.label} {line.name}".casefold()]
-    pages = range(1, max(len(lines) - 1, 0) // SHOWN + 2)
+    roster = visit.roster or visit.home.roster()  # which says why there is none
+    ranked = worklist.ranking(visit.home, roster)
+    found = [each for each in ranked if find.casefold() in f"{each.label} {each.id}".casefold()]
+    pages = range(1, max(len(found) - 1, 0) // SHOWN + 2)
     page = page if page in pages else 1
-    lines = lines[(page - 1) * SHOWN : page * SHOWN]
     return visit.render(
-        "buyers", code, found=found, lines=lines, page=page, pages=pages, find=find, leads_to=_REASON_PAGES, **form
+        "buyers",
+        code,
+        lines=worklist.with_figures(visit.home, found[(page - 1) * SHOWN : page * SHOWN], visit.results.today),
+        count=sum(bool(each.attention) for each in ranked),
+        without_profile=worklist.without_profile(visit.home, roster),
+        page=page,
+        pages=pages,
+        find=find,
+        leads_to=_REASON_PAGES,
+        **form,
     )

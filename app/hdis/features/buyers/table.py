@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
 from hdis.features.buyers.action import numbers_of
 from hdis.home import Home
-from hdis_shared.base.errors import UserError, nearest, quoted
+from hdis_shared.base.errors import UserError, quoted
 from hdis_shared.buyers.keys import KEYS
 from hdis_shared.forms.fields import Dollars
 from hdis_shared.tables.errors import UnreadableError
@@ -83,6 +84,7 @@ def read_table(content: bytes, name: str) -> list[Entered]:
     if header is None:
         raise UserError(f"{name} has no column headed name or id. Export the buyers to get a table to start from.")
     keys, rows = _keys(header, name), [row for row in sheet.rows if row.number > header.number]
+    rows = [row for row in rows if row.cells != ["```"]]  # the end of a table that was copied from a chat
     if not rows:
         raise UserError(f"{name} has headings and no buyers. Add a row for each.")
     if len(rows) > MOST_ROWS:
@@ -100,10 +102,8 @@ def _keys(header: Row, name: str) -> dict[int, str]:
     problems = []
     for column, cell in ((column, cell) for column, cell in enumerate(header.cells) if cell != ""):
         if (key := _COLUMNS.get(slug(cell))) is None:
-            problems.append(
-                f"the column {quoted(cell)} is not one of a buyer's numbers. Rename or delete it. "
-                f"{nearest(slug(cell), KEYS)}"
-            )
+            close = "".join(f" Did you mean '{each}'?" for each in get_close_matches(slug(cell), KEYS, n=1))
+            problems.append(f"the column {quoted(cell)} is not one of a buyer's numbers. Rename or delete it.{close}")
         elif key in keys.values():
             problems.append(f"two columns give {key}. Delete one.")
         else:

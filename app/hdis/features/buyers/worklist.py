@@ -1,11 +1,11 @@
 """Every buyer, led by those who need attention. It reads recorded decisions, so a long list is quick."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from itertools import chain
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from hdis.features.quotes.store import QuoteBook
 from hdis.home import Home
@@ -16,7 +16,7 @@ from hdis_shared.base.formats import day_name
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.buyers import identity
 from hdis_shared.buyers.comparing import has_other_numbers, numbers_hash
-from hdis_shared.buyers.files import DEFAULT, ProfileFile, absent_buyers
+from hdis_shared.buyers.files import DEFAULT, ProfileFile, Roster
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action
@@ -30,6 +30,7 @@ NEWS_LASTS = timedelta(days=30)  # a call is monthly
 DEADLINE_NEAR = timedelta(days=7)  # either side of today
 HOLD_NEAR = timedelta(days=14)
 MOST_WORKED_OUT = 10  # buyers with no recorded call on their numbers; of more, none is worked out on the spot
+Assess = Callable[[Buyer], Assessment]
 Kind = Literal["removal", "deadline", "rate_hold", "call_changed", "newly_able", "channel", "profile"]  # by urgency
 
 
@@ -61,42 +62,60 @@ class Worklist(Frozen):
     without_profile: list[str]  # ids whose profile has gone, and whose records are still held
 
 
-def worklist(home: Home, assess: Callable[[Buyer], Assessment]) -> Worklist:
-    roster, recorded = home.roster(), home.ledger().positions()
-    positions = {
-        file.id: recorded[file.id]
-        for file in roster
-        if file.id in recorded and not (file.error or has_other_numbers(file.profile, recorded[file.id].numbers_hash))
+class Ranked(NamedTuple):
+    """A buyer's place in the list, before their figures are read."""
+
+    id: str
+    label: str
+    attention: list[Reason]
+    file: ProfileFile | None  # None while they are being removed
+
+
+def worklist(home: Home, assess: Assess) -> Worklist:
+    lines = with_figures(home, ranking(home, home.roster()), assess)
+    return Worklist(sample=home.settings.sample, buyers=lines, without_profile=without_profile(home, home.roster()))
+
+
+def ranking(home: Home, roster: Roster) -> list[Ranked]:
+    today, reasons = home.today(), defaultdict(list)
+    for buyer, reason in chain(_deadlines(home, today), _holds(home, today), _news(home, today), _channels(home)):
+        reasons[buyer].append(reason)
+    for file in (file for file in roster if file.error):
+        reasons[file.id].append(Reason(kind="profile", text="Their numbers need correcting."))
+    unfinished = identity.being_removed(identity.read_register(home.settings.buyers))
+    cut_off = Reason(kind="removal", text="Their removal was cut off. Remove them again to finish it.")
+    ranked = [Ranked(buyer, buyer, [cut_off], None) for buyer in unfinished]
+    namesakes = Counter(file.label.casefold() for file in roster)
+    for file in (file for file in roster if file.id not in unfinished):
+        label = f"{file.label} ({file.name})" if namesakes[file.label.casefold()] > 1 else file.label
+        ranked.append(Ranked(file.id, label, sorted(reasons[file.id], key=_urgency), file))
+    return sorted(
+        ranked, key=lambda each: (not each.attention, [*map(_urgency, each.attention[:1])], each.label.casefold())
+    )
+
+
+def with_figures(home: Home, ranked: Sequence[Ranked], assess: Assess) -> list[Line]:
+    sound = [each.file for each in ranked if each.file and not each.file.error]
+    last = home.ledger().positions(file.id for file in sound)
+    recorded = {
+        file.id: last[file.id]
+        for file in sound
+        if file.id in last and not has_other_numbers(file.profile, last[file.id].numbers_hash)
     }
-    behind = [file for file in roster if file.id not in positions and not file.error]
+    behind, positions = [file for file in sound if file.id not in recorded], dict(recorded)
     for file in behind if len(behind) <= MOST_WORKED_OUT else ():
         with suppress(UserError):  # too little data, which their own page explains
             positions[file.id] = _position(assess(file.buyer()))
-    today, reasons = home.today(), defaultdict(list)
-    for buyer, reason in chain(
-        _deadlines(home, today), _holds(home, today), _news(home, today, positions), _channels(home)
-    ):
-        reasons[buyer].append(reason)
+    return [_line(each, positions.get(each.id), recorded=each.id in recorded) for each in ranked]
 
-    register, absent = identity.read_register(home.settings.buyers), absent_buyers(home.settings.buyers)
-    unfinished = {buyer for buyer in absent if identity.tombstone(buyer) in register}
-    cut_off = Reason(kind="removal", text="Their removal was cut off. Remove them again to finish it.")
-    lines = [Line(id=buyer, name=buyer, label=buyer, attention=(cut_off,)) for buyer in unfinished]
-    namesakes = Counter(file.label.casefold() for file in roster)
-    for file in (file for file in roster if file.id not in unfinished):
-        faults = [Reason(kind="profile", text="Their numbers need correcting.")] if file.error else []
-        line = _line(file, positions.get(file.id)).model_copy(
-            update={
-                "label": f"{file.label} ({file.name})" if namesakes[file.label.casefold()] > 1 else file.label,
-                "attention": tuple(sorted([*reasons[file.id], *faults], key=_urgency)),
-                "recorded": file.id in positions and positions[file.id] is recorded.get(file.id),
-            }
-        )
-        lines.append(line)
-    lines.sort(key=lambda line: (not line.attention, [*map(_urgency, line.attention[:1])], line.label.casefold()))
-    # Every home starts with `default`, who may never have been anyone.
-    gone = sorted(buyer for buyer in absent - unfinished if buyer != DEFAULT or buyer in recorded)
-    return Worklist(sample=home.settings.sample, buyers=lines, without_profile=gone)
+
+def without_profile(home: Home, roster: Roster) -> list[str]:
+    """Every home starts with `default`, who may never have been anyone."""
+    register = identity.read_register(home.settings.buyers)
+    gone = register.keys() - {file.id for file in roster} - identity.being_removed(register)
+    return sorted(
+        key for key in gone if not identity.is_tombstone(key) and (key != DEFAULT or home.ledger().latest(key))
+    )
 
 
 def _urgency(reason: Reason) -> tuple[int, date]:
@@ -107,8 +126,9 @@ def _position(state: Assessment) -> Position:
     return Position(state.as_of, need(state.decision).action, numbers_hash(state.buyer.profile), need(state.purchase))
 
 
-def _line(file: ProfileFile, position: Position | None) -> Line:
-    line = Line(id=file.id, name=file.name, label=file.label)
+def _line(who: Ranked, position: Position | None, *, recorded: bool) -> Line:
+    name = who.file.name if who.file else who.id
+    line = Line(id=who.id, name=name, label=who.label, attention=tuple(who.attention), recorded=recorded)
     if position is None:
         return line
     purchase = position.purchase
@@ -142,7 +162,7 @@ def _holds(home: Home, today: date) -> Iterator[tuple[str, Reason]]:
         yield buyer, Reason(kind="rate_hold", text=text, day=quote.expires)
 
 
-def _news(home: Home, today: date, positions: dict[str, Position]) -> Iterator[tuple[str, Reason]]:
+def _news(home: Home, today: date) -> Iterator[tuple[str, Reason]]:
     """Each buyer's last change of each kind, while it still holds. A first call is no change."""
     last: dict[str, Outcome] = {}
     changed: dict[str, Reason] = {}
@@ -158,8 +178,9 @@ def _news(home: Home, today: date, positions: dict[str, Position]) -> Iterator[t
             text = f"Newly able to buy: their financing has worked since {day_name(now.as_of)}."
             able[now.buyer] = Reason(kind="newly_able", text=text, day=now.as_of)
     yield from changed.items()
-    passed = {buyer for buyer, position in positions.items() if position.purchase.financing.standing == "passed"}
-    yield from ((buyer, reason) for buyer, reason in able.items() if buyer in passed)
+    for buyer, position in home.ledger().positions(able).items():
+        if position.purchase.financing.standing == "passed":  # not merely unchecked, now that a figure is cleared
+            yield buyer, able[buyer]
 
 
 def _channels(home: Home) -> Iterator[tuple[str, Reason]]:

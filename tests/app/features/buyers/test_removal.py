@@ -1,8 +1,10 @@
 """Removing a buyer, judged by every byte of the home; and the download, which is the same list."""
 
+import asyncio
 import io
 import json
 import shutil
+import subprocess
 from datetime import timedelta
 from zipfile import ZipFile
 
@@ -13,13 +15,19 @@ from hdis.features.buyers import holdings, removal
 from hdis.features.notify import action as notify
 from hdis.features.property.action import Properties
 from hdis.home import Home
+from hdis.operate.connection import connected
+from hdis.operate.nats_server import PrivateServer, find_server
 from hdis_services.memo.archive import publish
 from hdis_services.notify import NotificationStore
 from hdis_shared.base.errors import UserError
+from hdis_shared.bus import topology
+from hdis_shared.bus.provision import provision
+from hdis_shared.events import BUYERS
 from hdis_shared.property.state import Details, Property
 from hdis_shared.property.store import Dossier, PropertyStore
 from hdis_shared.stores.ledger import Departure
 from tests.release.surface import open_home
+from tests.support.ports import free_port
 from tests.support.receivers import Webhook
 from tests.support.web_home import DAYS, Client, invited, tend, text_of
 
@@ -167,3 +175,38 @@ def test_a_buyer_downloads_all_of_theirs_and_nothing_else(two):
     }
     assert json.loads(files["ledger/entries.json"])[0]["assessment"]["buyer"]["profile"]["income"] == 120_000
     assert not [name for name, data in files.items() if MARKER.encode() in data.lower() or b"127.0.0.1" in data]
+
+
+@pytest.mark.skipif(not find_server(), reason="needs nats-server on this machine")
+def test_the_homes_own_broker_is_cleared_while_it_is_stopped(two, hdis, home):
+    ledger = Home(two.settings).ledger()
+    made = [ledger.made(entry) for entry in ledger.latest()]
+
+    async def fill(bus):
+        await provision(bus.js, sample=False, ack_wait=1)
+        for event in made:
+            await bus.publish(event)
+            await bus.put(BUYERS.dump_json([event.assessment.buyer]))
+            await bus.send("deadletter.memo", topology.DEAD_STREAM, event.model_dump_json().encode(), {}, "")
+
+    async def count(bus):
+        streams = [await bus.js.stream_info(name) for name in (topology.INTERNAL_STREAM, topology.DEAD_STREAM)]
+        objects = await (await bus.js.object_store(topology.OBJECTS)).list(ignore_deletes=True)
+        return [*(stream.state.messages for stream in streams), len(objects)]
+
+    def on_the_broker(work):
+        async def run():
+            async with connected(server.url) as bus:
+                return await work(bus)
+
+        server = PrivateServer(two.settings, free_port())
+        with subprocess.Popen(server.command) as process:
+            try:
+                return asyncio.run(run())
+            finally:
+                process.terminate()
+
+    on_the_broker(fill)
+    assert len(holding(home / "nats", INCOME)) == 2
+    assert hdis("buyers", "remove", MARKER, "--yes").code == 0
+    assert (holding(home, MARKER, INCOME), on_the_broker(count)) == ([], [1, 1, 1])

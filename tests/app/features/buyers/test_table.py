@@ -95,10 +95,11 @@ def test_every_mistake_is_told_by_row_and_nothing_is_imported(empty, load, home,
         ("name,incme\nAnn,90k", "Did you mean 'income'"),
         ("income\n90k", "no column headed name"),
         ("name,rent,Rent\nAnn,,", "two columns"),
+        ("name,cash\nAnn,90k\nTotal,90k", "row 3: 'Total' looks like a sum"),
         ("name\n", "no buyers"),
         ("name\n" + "a\n" * 5001, "limit is 5,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_table_that_cannot_be_used_is_refused(load, table, why):
     refused = load(table)
