@@ -3,6 +3,7 @@
 import secrets
 import shutil
 import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
@@ -24,6 +25,7 @@ from hdis_shared.buyers.identity import register_path
 MOST_BYTES = 50 * 10**9  # unpacked
 MOST_MANIFEST_BYTES = 100 * 10**6
 _NOTES = "README.md"  # compose's folders come with one each, so they do not count as data
+_BOOKKEEPING = ("feeds.sqlite", "inbox.sqlite")
 _PASSWORD = Path("web-password.json")  # a home keeps its own: a backup's may be missing, or since withdrawn
 
 
@@ -103,10 +105,9 @@ def _put_in_place(settings: Settings, staged: Path, manifest: Manifest, source: 
     guards = {_PASSWORD} if (home / _PASSWORD).exists() else set()
     old = [name for name in data_files(settings) if name.name != _NOTES and not (home / name).samefile(source)]
     old = [name for name in old if name not in guards]
-    made_unasked = {register_path(settings.buyers), home / _PASSWORD}
     if busy and not force:
         raise UserError(f"{home} is in use. Stop `hdis up`, `hdis web` or the containers first. Nothing was changed.")
-    if any(home / name not in made_unasked for name in old) and not force:
+    if not force and {home / name for name in old} - _made_unasked(settings):
         raise UserError(f"{home} already has data. Add --force to replace it; what is there now will be kept aside.")
     new = sorted(set(map(Path, manifest.files)) - guards, key=lambda name: (name != _PASSWORD, name))
     kept = Path(BEFORE_RESTORE, f"{clock.today()}-{secrets.token_hex(4)}")
@@ -122,6 +123,15 @@ def _put_in_place(settings: Settings, staged: Path, manifest: Manifest, source: 
         policy_unused=unused,
         password_kept=bool(guards),
     )
+
+
+def _made_unasked(settings: Settings) -> set[Path]:
+    """What merely opening the page leaves in a home."""
+    found = {register_path(settings.buyers), *(settings.home / name for name in _BOOKKEEPING)}
+    with suppress(UserError):  # a damaged store may hold anything
+        if not (Home(settings).ledger().size() or Home(settings).store().size()):
+            found |= {settings.ledger_db, settings.observations_db}
+    return found
 
 
 def _renumber(staged: Settings) -> None:

@@ -1,21 +1,10 @@
 """What a feature's page declares: its routers, and who may use them."""
 
-from typing import NamedTuple
-
 from fastapi import APIRouter
 from pydantic import Field
 
 from hdis.web.permission import Rule
 from hdis_shared.base.frozen import Frozen
-
-
-class Entry(NamedTuple):
-    """A page's place in the menu. It is the current one for every address under its path."""
-
-    label: str
-    path: str
-    section: str
-    order: int = 50
 
 
 class Problem(Frozen):

@@ -6,14 +6,13 @@ from hdis.features.buyers import action as buyers
 from hdis.features.buyers import removal, table, words, worklist
 from hdis.features.buyers.download import everything_about
 from hdis.features.buyers.importing import import_buyers
-from hdis.web.feature import Entry, page_router
+from hdis.web.feature import page_router
 from hdis.web.permission import BUYER, OWNER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import FieldError, UserError
 
 router = page_router(OWNER)
-NAV = [Entry("All buyers", "/buyers", "Keeping up", 30)]
 WORDS = {"buyers": words}
 SHOWN = 50  # buyers a page
 _REASON_PAGES = {

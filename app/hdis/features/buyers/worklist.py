@@ -12,7 +12,7 @@ from hdis.home import Home
 from hdis_services.notify import ChannelBook, NotificationStore
 from hdis_services.notify.words import channel_name
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.formats import day_name
+from hdis_shared.base.formats import counted, day_name
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.buyers import identity
 from hdis_shared.buyers.comparing import has_other_numbers, numbers_hash
@@ -22,6 +22,7 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action
 from hdis_shared.model.purchase import Standing
 from hdis_shared.property.deadline_words import TO_DO, days_away
+from hdis_shared.property.deadlines import Deadline
 from hdis_shared.property.reminders import open_deadlines
 from hdis_shared.stores.ledger import Outcome, Position
 from hdis_shared.wording.labels import ACTION_WORDS
@@ -150,10 +151,16 @@ def _line(who: Ranked, position: Position | None, *, recorded: bool) -> Line:
 
 
 def _deadlines(home: Home, today: date) -> Iterator[tuple[str, Reason]]:
+    """The earliest of each property's, since they come in a crowd before a closing."""
+    near: dict[tuple[str, str], list[Deadline]] = defaultdict(list)
     for state, deadline in open_deadlines(home.settings):
-        if abs(left := deadline.due.day - today) <= DEADLINE_NEAR:
-            text = f"{TO_DO[deadline.name]}: due {days_away(left.days)}, for {state.id}."
-            yield state.buyer, Reason(kind="deadline", text=text, day=deadline.due.day)
+        if abs(deadline.due.day - today) <= DEADLINE_NEAR:
+            near[state.buyer, state.id].append(deadline)
+    for (buyer, name), deadlines in near.items():
+        first, *others = sorted(deadlines, key=lambda deadline: deadline.due.day)
+        more = f" It has {counted(len(others), 'more deadline')} by {day_name(others[-1].due.day)}." if others else ""
+        text = f"{TO_DO[first.name]}: due {days_away((first.due.day - today).days)}, for {name}.{more}"
+        yield buyer, Reason(kind="deadline", text=text, day=first.due.day)
 
 
 def _holds(home: Home, today: date) -> Iterator[tuple[str, Reason]]:
