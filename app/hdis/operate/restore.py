@@ -25,7 +25,7 @@ from hdis_shared.buyers.identity import register_path
 MOST_BYTES = 50 * 10**9  # unpacked
 MOST_MANIFEST_BYTES = 100 * 10**6
 _NOTES = "README.md"  # compose's folders come with one each, so they do not count as data
-_BOOKKEEPING = ("feeds.sqlite", "inbox.sqlite")
+_BOOKKEEPING = ("feeds.sqlite", "inbox.sqlite", "notify/page-alive.tmp", "notify/service-alive.tmp")
 _PASSWORD = Path("web-password.json")  # a home keeps its own: a backup's may be missing, or since withdrawn
 
 

@@ -89,7 +89,8 @@ def _roster(
     files = files or {DEFAULT: ProfileFile(buyer_path(folder, DEFAULT), DEFAULT, DEFAULT, None, Profile())}
     marks = {name: file.marked for name, file in files.items()}
     ids = identity.assign(marks, register)
-    for name in (name for name, buyer_id in ids.items() if identity.tombstone(buyer_id) in register):
+    leaving = identity.being_removed(register)
+    for name in (name for name, buyer_id in ids.items() if buyer_id in leaving):
         files[name] = files[name]._replace(error=_BEING_REMOVED)
     in_order = (files[name] for name in sorted(files, key=lambda name: (name != DEFAULT, name)))
     return Roster(file if file.id == ids[file.name] else file._replace(id=ids[file.name]) for file in in_order)

@@ -77,7 +77,9 @@ def edited(now: Numbers, changes: Mapping[str, str], file_name: str) -> bytes:
 
 def refuse_namesake(home: Home, name: str, own: ProfileFile | None = None) -> None:
     """An invited buyer's home has only them in it, so this never tells them of anyone else."""
-    if name.casefold() in {file.label.casefold() for file in home.roster() if not own or file.path != own.path}:
+    if name and name.casefold() in {
+        file.label.casefold() for file in home.roster() if not own or file.path != own.path
+    }:
         raise FieldError({"name": NAME_TAKEN})
 
 

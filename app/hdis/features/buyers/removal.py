@@ -1,6 +1,6 @@
 """Removing a buyer: saying what will go, and then erasing it everywhere that it can be reached."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -67,7 +67,9 @@ def remove(home: Home, buyer: str) -> Removal:
 def _erase_in(kept: Path, buyer: str) -> Iterator[str]:
     """A home is often restored because a store was damaged, and rows cannot be picked out of that."""
     settings = Settings(kept)
-    for step in (*(each.erase for each in holdings(settings, buyer)), partial(strike_out, settings, buyer)):
+    steps: list[Callable[[], None]] = [each.erase for each in holdings(settings, buyer)]
+    steps.append(partial(strike_out, settings, buyer))
+    for step in steps:
         try:
             step()
         except FAULTS as error:
