@@ -35,7 +35,7 @@ def components(checked: Checks) -> dict[Component, int]:
 
 def probability(met: Mapping[Component, int], method: PlateauPolicy) -> float:
     # Whole points are added first: as floats, 0.30 + 0.25 + 0.15 comes out above 0.70.
-    score = sum(method.points[name] * on for name, on in met.items()) / 100
+    score = sum(method.points[name] for name, on in met.items() if on) / 100
     return score if met["RPN"] else min(score, method.rising_rates_cap)
 
 

@@ -58,7 +58,7 @@ def _status(score: float, sustained: bool, signals: Signals, policy: Policy) -> 
 
 
 def _in_full(month: PlateauMonth, signals: Signals, policy: Policy) -> Plateau:
-    points = {name: policy.plateau.points[name] * on for name, on in month.components.items()}
+    points = {name: policy.plateau.points[name] if on else 0 for name, on in month.components.items()}
     return Plateau(
         **dict(month),
         points=points,

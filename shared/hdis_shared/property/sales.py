@@ -105,7 +105,7 @@ class Valuation(Frozen):
     likeness: Likeness
 
 
-class Score(Frozen):
+class ValuationScore(Frozen):
     """Errors and coverage are fractions."""
 
     count: int
@@ -125,15 +125,15 @@ class Estimate(Frozen):
     high: float
 
 
-class Trial(Score):
+class Trial(ValuationScore):
     """Every sale from a day on, each valued from earlier ones alone."""
 
     test_from: dt.date
     skipped: int  # with too few comparables
     price_per_square_foot: float | None = Field(description="The median error of that simpler rule.")
-    ten_comparables: Score = Field(description="Given only ten nearby sales, without their coordinates.")
-    by_kind: dict[HomeType, Score]
-    ten_comparables_by_kind: dict[HomeType, Score]
-    dearest: Score | None = Field(description="The homes that sold for over $2,500,000, if there are enough.")
+    ten_comparables: ValuationScore = Field(description="Given only ten nearby sales, without their coordinates.")
+    by_kind: dict[HomeType, ValuationScore]
+    ten_comparables_by_kind: dict[HomeType, ValuationScore]
+    dearest: ValuationScore | None = Field(description="The homes that sold for over $2,500,000, if there are enough.")
     likeness: Likeness
     estimates: tuple[Estimate, ...]

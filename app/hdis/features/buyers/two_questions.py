@@ -1,6 +1,7 @@
 """Where, and what kind of home: two boxes that also stand for a profile's `area`, `segment` and `in_toronto`."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from hdis_shared.buyers.keys import KEYS
 from hdis_shared.data.places import HOME_TYPES
@@ -8,7 +9,7 @@ from hdis_shared.data.series import AREAS, SEGMENT_LABELS
 from hdis_shared.forms.merging import Submission
 
 _BROADER = {"place": "area", "home_type": "segment"}
-_SHOWN_AS = {
+_SHOWN_AS: dict[str, Mapping[Any, str]] = {
     "area": {area: KEYS["place"].show(area) for area in AREAS},
     "segment": {segment: segment if segment in HOME_TYPES else label for segment, label in SEGMENT_LABELS.items()},
 }

@@ -135,7 +135,7 @@ def _leverage(state: Assessment, policy: Policy) -> Panel:
 
 def _plateau(state: Assessment, policy: Policy) -> Panel:
     plateau, method, history = state.plateau, policy.plateau, state.history
-    points = {name: [on * method.points[name] for on in lit] for name, lit in history.components.items()}
+    points = {name: [method.points[name] if on else 0 for on in met] for name, met in history.components.items()}
     scores = [round(100 * score) for score in history.probability]
     capped = [score if sum(month) > score else None for score, *month in zip(scores, *points.values(), strict=True)]
     series: list[Bars | Markers] = [Bars(label, points[name]) for name, label in plain.COMPONENTS.items()]

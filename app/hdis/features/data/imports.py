@@ -17,7 +17,6 @@ __all__ = [
     "ImportEntry",
     "Imported",
     "gaps",
-    "import_bytes",
     "import_paths",
     "importer",
     "list_imports",
@@ -37,10 +36,6 @@ def importer(home: Home, *, force: bool = False) -> Importer:
 def import_paths(home: Home, paths: Iterable[Path], force: bool = False) -> Iterator[Imported]:
     """Files and folders. A refused file has an `error`, stores nothing, and does not stop the rest."""
     return importer(home, force=force).paths(paths)
-
-
-def import_bytes(home: Home, name: str, data: bytes, force: bool = False) -> Imported:
-    return importer(home, force=force).data(name, data)
 
 
 def gaps(home: Home) -> list[str]:

@@ -53,7 +53,7 @@ def rank(
     profile, options = read_purchase(profile, typed, LOAN_OPTIONS)
     prime, leave_after, closing = prime_for(quotes, None, options["prime"]), options["leave_after"], options["closing"]
     # The rate matters to the loan's size only through the penalty on a home to sell.
-    quoted_rate = min((quote.rate + quote.variable * (prime or 0) for quote in quotes), default=0.0)
+    quoted_rate = min((quote.rate + (prime or 0) if quote.variable else quote.rate for quote in quotes), default=0.0)
     going = going_for(profile, market, rate=max(0.0, quoted_rate))
     rules = rules_on(day)
     priced = Pricer(profile, going, rules, policy.buyer).as_planned()

@@ -21,7 +21,7 @@ from hdis_services.journey.value.table import Floats, SalesTable, in_order, tabl
 from hdis_shared.base.errors import UserError
 from hdis_shared.base.formats import day_name
 from hdis_shared.data.places import HOME_TYPES, HomeType
-from hdis_shared.property.sales import DEAR, Estimate, Likeness, Sale, Score, Trial
+from hdis_shared.property.sales import DEAR, Estimate, Likeness, Sale, Trial, ValuationScore
 
 AGENTS_LIST = 10
 FEWEST_SCORED = 30  # in a part of the sales that has a score of its own
@@ -63,9 +63,9 @@ def value_from_a_list(
     return np.concatenate([np.empty((0, 6)), *_appraised(homes, sales, ranked(chosen.rows, gaps), benchmark_of)])
 
 
-def score(results: Floats) -> Score:
+def score(results: Floats) -> ValuationScore:
     _, price, estimate, low, high, _ = results.T
-    return Score(
+    return ValuationScore(
         count=len(results),
         median_error=np.median(np.abs(estimate / price - 1)),
         coverage=np.mean((low <= price) & (price <= high)),
@@ -73,7 +73,7 @@ def score(results: Floats) -> Score:
     )
 
 
-def _by_kind(results: Floats, sales: Sequence[Sale]) -> dict[HomeType, Score]:
+def _by_kind(results: Floats, sales: Sequence[Sale]) -> dict[HomeType, ValuationScore]:
     kinds = np.array([sales[int(row)].home_type or "" for row in results[:, 0]])
     return {kind: score(results[kinds == kind]) for kind in HOME_TYPES if (kinds == kind).sum() >= FEWEST_SCORED}
 

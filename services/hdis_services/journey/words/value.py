@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hdis_services.journey.models.advice import Offer
 from hdis_shared.base.formats import capital, counted, day_name, dollars, listed
 from hdis_shared.data.places import HOME_TYPE_LABELS, PLACES
-from hdis_shared.property.sales import DEAR, Doubt, Feature, Lesson, Likeness, Sale, Score, Trial, Valuation
+from hdis_shared.property.sales import DEAR, Doubt, Feature, Lesson, Likeness, Sale, Trial, Valuation, ValuationScore
 from hdis_shared.wording.places import against_asking, homes_in
 
 FEATURES: dict[Feature, str] = {
@@ -186,7 +186,7 @@ def weights(likeness: Likeness) -> str:
 def trial_rows(trial: Trial) -> list[tuple[str, ...]]:
     """A heading, then a row for each way of valuing and each kind of home."""
 
-    def row(label: str, s: Score) -> tuple[str, ...]:
+    def row(label: str, s: ValuationScore) -> tuple[str, ...]:
         return label, f"{s.count:,}", f"{s.median_error:.2%}", f"{s.coverage:.1%}", f"{s.range_width:.0%}"
 
     rows = [("", "Sales", "Median error", "In range", "Width"), row("From every earlier sale", trial)]

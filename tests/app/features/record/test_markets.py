@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets import policy_1
-from hdis.features.record.markets.course import JudgedMarket
 from hdis.features.record.markets.html import render_html
+from hdis.features.record.markets.judged import JudgedMarket
 from hdis.features.record.markets.sample import TOWNS
 from hdis.features.record.markets.score import score_markets
 from hdis.pipeline import Pipeline

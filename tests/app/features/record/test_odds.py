@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hdis.features.record.market_history import MarketHistory
-from hdis.features.record.markets.course import JudgedMarket
+from hdis.features.record.markets.judged import JudgedMarket
 from hdis.features.record.markets.odds import count_odds
 from hdis_shared.policy.loading import default_policy
 from tests.support.other_markets import FIRST, path

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from hdis.features.record.market_history import MarketHistory
-from hdis.features.record.markets.course import JudgedMarket
+from hdis.features.record.markets.judged import JudgedMarket
 from hdis.features.record.markets.risk import score_risk
 from hdis_services.ingest.sample_library import synthetic_library
 from hdis_services.montecarlo import (

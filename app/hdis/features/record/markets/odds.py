@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hdis.features.record.markets.course import JudgedMarket
+from hdis.features.record.markets.judged import JudgedMarket
 from hdis.features.record.markets.model import EvidenceSource, Odds, OddsGroup
 from hdis.features.record.yardstick import HORIZON, MOVE
 from hdis_shared.base.dates import month_label
@@ -17,11 +17,11 @@ LEAST_SPELLS = 2  # the months of one fall nearly all share one future
 LEAST_MARKETS = 4  # for a middle half
 
 
-def count_odds(courses: Sequence[JudgedMarket], like: OddsGroup, source: EvidenceSource) -> Odds:
-    found = [(course, at) for course in courses if (at := _months_like(course, like)).size]
-    falls = [course.further_fall[at] < -MOVE for course, at in found]
-    months = [course.history.first + int(edge) for course, at in found for edge in (at[0], at[-1])]
-    count, spells = sum(map(len, falls)), sum(len(set(course.spell[at])) for course, at in found)
+def count_odds(all_judged: Sequence[JudgedMarket], like: OddsGroup, source: EvidenceSource) -> Odds:
+    found = [(judged, at) for judged in all_judged if (at := _months_like(judged, like)).size]
+    falls = [judged.further_fall[at] < -MOVE for judged, at in found]
+    months = [judged.history.first + int(edge) for judged, at in found for edge in (at[0], at[-1])]
+    count, spells = sum(map(len, falls)), sum(len(set(judged.spell[at])) for judged, at in found)
     enough = count >= LEAST_MONTHS and spells >= LEAST_SPELLS
     low = high = None
     if enough and len(found) >= LEAST_MARKETS:
@@ -29,7 +29,7 @@ def count_odds(courses: Sequence[JudgedMarket], like: OddsGroup, source: Evidenc
     return Odds(
         like=like,
         source=source,
-        skipped_signs=tuple(sign for sign in SIGNS if any(sign in course.skipped for course in courses)),
+        skipped_signs=tuple(sign for sign in SIGNS if any(sign in judged.skipped for judged in all_judged)),
         months=count,
         spells=spells,
         markets=len(found),
@@ -41,8 +41,8 @@ def count_odds(courses: Sequence[JudgedMarket], like: OddsGroup, source: Evidenc
     )
 
 
-def _months_like(course: JudgedMarket, like: OddsGroup) -> Ints:
+def _months_like(judged: JudgedMarket, like: OddsGroup) -> Ints:
     """Only months whose two years are over count. Taking early falls from the others would raise the share."""
-    turns, at = course.turns, course.followed_by(HORIZON)
+    turns, at = judged.turns, judged.followed_by(HORIZON)
     flags = {"open": turns.open, "falling": turns.correction & ~turns.open, "no_correction": ~turns.correction}
     return at[flags[like][at]]

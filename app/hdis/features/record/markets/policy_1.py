@@ -9,16 +9,16 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from hdis.features.record.markets.course import JudgedMarket
+from hdis.features.record.markets.judged import JudgedMarket
 from hdis_services.signal import adjust
 from hdis_shared.data.dataset import Floats
 from hdis_shared.policy.schema import SEASON_MONTHS, Component, Policy
 from hdis_shared.rulebook.turn import Flags
 
 
-def passes(course: JudgedMarket, policy: Policy) -> Flags:
+def passes(judged: JudgedMarket, policy: Policy) -> Flags:
     method, guards, window = policy.plateau, policy.guards, policy.signals.window_months
-    price, market = course.price, course.history
+    price, market = judged.price, judged.history
     slope = _recent(_growth(price, 1), window, np.mean)
     flat = (slope >= -method.slope_band) & ((slope <= method.slope_band) | method.count_any_rise)
     always = np.ones(price.size, np.bool_)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hdis.features.record.markets.course import JudgedMarket
+from hdis.features.record.markets.judged import JudgedMarket
 from hdis.features.record.markets.model import RiskScore, SaidAndFell, ScoredModel
 from hdis.features.record.progress import progress
 from hdis.features.record.yardstick import HORIZON, MOVE, RISK_FROM, RISK_HISTORY, RISK_HORIZONS
@@ -43,11 +43,13 @@ class _Months(NamedTuple):
         return _Months._make(column[kept] for column in self)
 
 
-def score_risk(courses: Sequence[JudgedMarket], library_on: LibraryOn, policy: Policy) -> dict[ScoredModel, RiskScore]:
+def score_risk(
+    all_judged: Sequence[JudgedMarket], library_on: LibraryOn, policy: Policy
+) -> dict[ScoredModel, RiskScore]:
     """Both models on the same months: those with enough precedents known. Empty if there is none."""
     if not library_on(date.max).histories:
         return {}
-    each = (_months(number, course) for number, course in enumerate(courses))
+    each = (_months(number, judged) for number, judged in enumerate(all_judged))
     months = _Months._make(map(np.concatenate, zip(*each, strict=True)))
     scored, parts = [], []
     for month in progress(np.unique(months.month).tolist(), "Risk models"):
@@ -55,7 +57,7 @@ def score_risk(courses: Sequence[JudgedMarket], library_on: LibraryOn, policy: P
             np.flatnonzero(months.month == month),
             default_release(PRICES[0], month_start(month), policy.release),
         )
-        prices = [courses[months.market[row]].price[: months.place[row] + 1] for row in rows]
+        prices = [all_judged[months.market[row]].price[: months.place[row] + 1] for row in rows]
         if (followed := what_followed(library_on(day), prices, day, need(policy.precedents))) is not None:
             scored.append(rows)
             parts.append(precedents_say(followed, _QUESTION, policy))
@@ -71,26 +73,26 @@ def score_risk(courses: Sequence[JudgedMarket], library_on: LibraryOn, policy: P
     }
 
 
-def _months(number: int, course: JudgedMarket) -> _Months:
-    price, first = course.price, course.history.first
-    places = np.flatnonzero(course.priced[: price.size - min(RISK_HORIZONS)])
+def _months(number: int, judged: JudgedMarket) -> _Months:
+    price, first = judged.price, judged.history.first
+    places = np.flatnonzero(judged.priced[: price.size - min(RISK_HORIZONS)])
     places = places[(places >= RISK_HISTORY - 1) & (first + places >= month_of(RISK_FROM))]
     later = np.append(price, np.full(max(RISK_HORIZONS), np.nan))[places[:, None] + RISK_HORIZONS]
     return _Months(
         market=np.full(places.size, number),
         place=places,
         month=first + places,
-        slope=course.turns.slope[places],
-        volatility=_volatility(course, places),
+        slope=judged.turns.slope[places],
+        volatility=_volatility(judged, places),
         changes=later / price[places, None] - 1,
-        fell=np.where(places + HORIZON < price.size, course.further_fall[places] < -MOVE, np.nan),
+        fell=np.where(places + HORIZON < price.size, judged.further_fall[places] < -MOVE, np.nan),
     )
 
 
-def _volatility(course: JudgedMarket, places: Ints) -> Floats:
+def _volatility(judged: JudgedMarket, places: Ints) -> Floats:
     """A month's, from the changes up to each place."""
-    step = course.history.step
-    changes, counts = course.price[step::step] / course.price[:-step:step] - 1, places // step
+    step = judged.history.step
+    changes, counts = judged.price[step::step] / judged.price[:-step:step] - 1, places // step
     sums, squares = np.cumsum(changes)[counts - 1], np.cumsum(changes**2)[counts - 1]
     deviation: Floats = np.sqrt(np.maximum(0, squares - sums**2 / counts) / (counts - 1) / step)
     return deviation

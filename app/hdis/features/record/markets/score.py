@@ -7,7 +7,7 @@ import numpy as np
 
 from hdis.features.record.market_history import MarketHistory
 from hdis.features.record.markets import policy_1
-from hdis.features.record.markets.course import JudgedMarket, lowest_ahead
+from hdis.features.record.markets.judged import JudgedMarket, lowest_ahead
 from hdis.features.record.markets.model import (
     RULES,
     BuyingRule,
@@ -49,11 +49,11 @@ def score_markets(
 ) -> Evidence:
     """The policy's own rules are scored with its numbers, and the other policy's with their defaults."""
     first, second = (override(policy, {"rules": rules}) for rules in (1, 2))
-    courses = [JudgedMarket(market, need(second.turn)) for market in markets]
-    starts = [_starts(course) for course in courses]
+    all_judged = [JudgedMarket(market, need(second.turn)) for market in markets]
+    starts = [_starts(judged) for judged in all_judged]
     monthly = all(market.step == 1 for market in markets)  # policy 1 has no quarterly form
-    bought = [_purchases(course, at, first if monthly else None) for course, at in zip(courses, starts, strict=True)]
-    falls = [_falls(course, at) for course, at in zip(courses, starts, strict=True)]
+    bought = [_purchases(judged, at, first if monthly else None) for judged, at in zip(all_judged, starts, strict=True)]
+    falls = [_falls(judged, at) for judged, at in zip(all_judged, starts, strict=True)]
     return Evidence(
         source=source,
         sample=source == "sample",
@@ -62,34 +62,34 @@ def score_markets(
         falls=sum(map(len, falls)),
         downturns=_spans(month for own in falls for fall in own for month in fall),
         rules={rule: _score(_joined(each[rule] for each in bought)) for rule in RULES},
-        skipped_signs=tuple(sign for sign in SIGNS if any(sign in course.skipped for course in courses)),
-        odds={like: count_odds(courses, like, source) for like in get_args(OddsGroup)},
-        risk=score_risk(courses, library_on, second),
-        markets=tuple(map(_market, courses, bought, falls)),
+        skipped_signs=tuple(sign for sign in SIGNS if any(sign in judged.skipped for judged in all_judged)),
+        odds={like: count_odds(all_judged, like, source) for like in get_args(OddsGroup)},
+        risk=score_risk(all_judged, library_on, second),
+        markets=tuple(map(_market, all_judged, bought, falls)),
         notes=tuple(notes),
     )
 
 
-def _starts(course: JudgedMarket) -> Ints:
-    months = course.followed_by(PATIENCE)
-    return months[course.turns.fall[months] <= -MOVE]
+def _starts(judged: JudgedMarket) -> Ints:
+    months = judged.followed_by(PATIENCE)
+    return months[judged.turns.fall[months] <= -MOVE]
 
 
-def _purchases(course: JudgedMarket, starts: Ints, first_policy: Policy | None) -> dict[BuyingRule, Purchases]:
-    price = course.price
+def _purchases(judged: JudgedMarket, starts: Ints, first_policy: Policy | None) -> dict[BuyingRule, Purchases]:
+    price = judged.price
     months, low = np.arange(price.size), lowest_ahead(price, PATIENCE + 1)[starts]
 
     def following(allowed: Flags) -> Purchases:
         next_allowed = np.minimum.accumulate(np.where(allowed, months, price.size + PATIENCE)[::-1])[::-1]
         buys = np.minimum(next_allowed[starts], starts + PATIENCE)
-        return Purchases(price[buys] / low - 1, buys - starts, course.further_fall[buys], buys + HORIZON < price.size)
+        return Purchases(price[buys] / low - 1, buys - starts, judged.further_fall[buys], buys + HORIZON < price.size)
 
-    none = Purchases._make(values[:0] for values in following(course.priced))
+    none = Purchases._make(values[:0] for values in following(judged.priced))
     return {
-        "turn": following(course.may_buy),
-        "at_once": following(course.priced),
+        "turn": following(judged.may_buy),
+        "at_once": following(judged.priced),
         "never": following(np.zeros(price.size, np.bool_)),
-        "policy_1": following(policy_1.passes(course, first_policy)) if first_policy else none,
+        "policy_1": following(policy_1.passes(judged, first_policy)) if first_policy else none,
     }
 
 
@@ -113,9 +113,9 @@ def _score(purchases: Purchases) -> RuleScore:
     )
 
 
-def _falls(course: JudgedMarket, starts: Ints) -> list[range]:
+def _falls(judged: JudgedMarket, starts: Ints) -> list[range]:
     """The months from the first start to the last, in each correction that has any."""
-    groups = np.split(course.history.first + starts, np.flatnonzero(np.diff(course.spell[starts])) + 1)
+    groups = np.split(judged.history.first + starts, np.flatnonzero(np.diff(judged.spell[starts])) + 1)
     return [range(group[0], group[-1] + 1) for group in groups if group.size]
 
 
@@ -126,16 +126,16 @@ def _spans(months: Iterable[int]) -> tuple[Span, ...]:
     return tuple(Span(first=month_label(a), last=month_label(b)) for a, b in zip(firsts, lasts, strict=True))
 
 
-def _market(course: JudgedMarket, bought: dict[BuyingRule, Purchases], falls: Sequence[range]) -> MarketScore:
-    history = course.history
+def _market(judged: JudgedMarket, bought: dict[BuyingRule, Purchases], falls: Sequence[range]) -> MarketScore:
+    history = judged.history
     return MarketScore(
         name=history.name,
         first_month=month_label(history.first),
         last_month=month_label(history.last),
         starts=bought["turn"].waited.size,
         falls=len(falls),
-        skipped_signs=course.skipped,
+        skipped_signs=judged.skipped,
         rules={rule: _score(purchases) for rule, purchases in bought.items()},
-        open=_spans((history.first + np.flatnonzero(course.turns.open)).tolist()),
-        price=course.price.tolist(),
+        open=_spans((history.first + np.flatnonzero(judged.turns.open)).tolist()),
+        price=judged.price.tolist(),
     )

@@ -18,7 +18,7 @@ from hdis_shared.rulebook.turn import Flags, Turns, read_turns
 @dataclass(frozen=True)
 class JudgedMarket:
     history: MarketHistory
-    rules: TurnPolicy
+    method: TurnPolicy
 
     @cached_property
     def price(self) -> Floats:
@@ -30,7 +30,7 @@ class JudgedMarket:
     @cached_property
     def turns(self) -> Turns:
         """In a quarterly market the signs need hold for only one quarter, and the slope is a third of its change."""
-        return read_turns(self.price, self.history.listings, self.history.policy_rate, self.rules)
+        return read_turns(self.price, self.history.listings, self.history.policy_rate, self.method)
 
     @cached_property
     def priced(self) -> Flags:
