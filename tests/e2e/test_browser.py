@@ -106,7 +106,7 @@ def test_the_keyboard_alone_adds_a_buyer_and_saves_their_numbers_on_a_phone(site
     tab_to(page, "Menu")
     page.keyboard.press("Enter")
     follow(page, "Settings")
-    follow(page, "Buyers")
+    follow(page, "All buyers")
     tab_to(page, "Name")
     page.keyboard.type(f"{AWKWARD_NAMES[0]}\n")
     expect(heading(page)).to_have_text("Your numbers")

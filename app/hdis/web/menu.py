@@ -30,9 +30,9 @@ MENU: Menu = {
         Page("Your numbers", "/numbers"),
         Page("Notifications", "/notifications"),
         Page("Data", "/data", any_segment=True),
-        Page("Buyers", "/buyers"),
-        Page("Password and invitations", "/access"),
-        Page("Check-up and start-up", "/doctor"),
+        Page("All buyers", "/buyers"),
+        Page("Access", "/access"),
+        Page("Check-up", "/doctor"),
     ],
 }
 

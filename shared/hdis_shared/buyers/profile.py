@@ -161,7 +161,7 @@ class Profile(Frozen):
         "Each buyer's RRSP", "The Home Buyers' Plan's limit is for each person, from their own RRSP.",
         example="60k, 15k", each=_SHELTERED)] = None
     living_costs: Annotated[float | None, Dollars(
-        "Living costs, a month", "All but housing and debts. Left out, it follows from your rent and saving.",
+        "Living costs, a month", "All but housing and debts. Left out, it follows from what you save each month.",
         example="3000", period="month", smallest=100, most=100_000)] = None
     leave_months: Annotated[int | None, Whole(
         "Months of parental leave", "Only if one is planned.", example="12", period="month", most=18)] = None

@@ -58,6 +58,7 @@ def ban_on_buying(purchase: Purchase | Cost) -> str | None:
 def _lenders_verdict(purchase: Purchase | Cost, ceiling: bool) -> Verdict:
     financing, ready, price = purchase.financing, purchase.readiness, dollars(purchase.price)
     most, to_close = [], f"the {dollars(purchase.cash_to_close)} to close"
+    covers = "Your cash and your sale cover" if purchase.sale else "Your cash covers"
     if ready and ready.highest and ceiling:
         most = [up_to(ready.highest, checked_cash=financing.cash != "not checked")]
     elif ready and not ready.highest and financing.stress_test != "not checked":
@@ -74,13 +75,13 @@ def _lenders_verdict(purchase: Purchase | Cost, ceiling: bool) -> Verdict:
         case "not checked":
             return Verdict("unknown", "Not checked: can you afford it?", "Add your income and your cash to find out.")
         case "income not checked":
-            detail = f"Your cash covers {to_close}. Add your income to see if you qualify."
+            detail = f"{covers} {to_close}. Add your income to see if you qualify."
             return Verdict("unknown", f"You have the cash for {price}", detail)
         case "cash not checked":
             detail = " ".join([*most, f"Add your cash to see if it covers {to_close}."])
             return Verdict("unknown", f"Your income qualifies for {price}", detail)
     lender = "you pass the lender's stress test" if purchase.loan else "nothing is borrowed"
-    detail = " ".join([f"Your cash covers {to_close}, and {lender}.", *most])
+    detail = " ".join([f"{covers} {to_close}, and {lender}.", *most])
     title = f"A lender would say yes to {price}" if purchase.loan else f"You can pay {price} in cash"
     return Verdict("caution" if ready and ready.reserve_advised else "good", title, detail)
 

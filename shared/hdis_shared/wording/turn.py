@@ -148,7 +148,8 @@ def _to_reach(turn: Turn) -> dict[SignName, str]:
         rise = f" (up {_size(move)})" if round(move, 4) > 0 else ""
         figures["prices"] = f"a price of at least {dollars(math.ceil(least / 100) * 100)}{rise}"
     if listings:
-        figures["supply"] = f"at most {listings:,} homes for sale"
+        above = " (last year's count was higher by then)" if listings > (turn.signs.supply.listings or 0) else ""
+        figures["supply"] = f"at most {listings:,} homes for sale{above}"
     if rate is not None:
         figures["rates"] = f"a rate of at most {rate:.2f}%"
     return figures

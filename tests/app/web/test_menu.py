@@ -22,7 +22,7 @@ def test_eight_sections_follow_a_buyers_questions_and_mark_where_they_are(stocke
 
 def test_an_invited_buyer_has_the_same_sections_and_only_their_own_settings(stocked, web):
     stocked.profile("ann", name="Ann")
-    assert {"Buyers", "Password and invitations"} < set(links(web.get("/numbers"), ".tabs a"))
+    assert {"All buyers", "Access", "Check-up"} < set(links(web.get("/numbers"), ".tabs a"))
     set_password(stocked.settings, "tulip anvil marmalade")
     page = invited(web, "ann").get("/numbers")
     assert list(links(page, "#menu a")) == SECTIONS

@@ -11,6 +11,7 @@ from hdis_shared.base import clock
 from hdis_shared.base.formats import dollars, month_name
 from hdis_shared.data.series import LIBRARY
 from hdis_shared.model.assessment import Assessment
+from hdis_shared.model.signals import Momentum
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.stores.feeds import FAILURES_TO_OPEN, FeedBook
 from hdis_shared.stores.ledger import Ledger
@@ -84,6 +85,28 @@ def test_the_pages_agree_on_supply_and_list_each_threshold_once(stocked, web):
     assert rows[0] == ("Plateau score, out of 100", f"{100 * state.plateau.probability:.0f}", "at least 55")
 
 
+def test_the_call_and_its_layers_give_the_three_signs_in_the_same_words(stocked, web):
+    for path in ("/", "/why", "/market"):
+        page = web.text(path)
+        assert all(sign.title in page and sign.figure in page for sign in turn.signs(decided(web).turn)), path
+        assert "five checks" not in page
+
+
+@pytest.mark.parametrize(
+    ("trend", "curvature", "latest", "said"),
+    [
+        ("accelerating_down", -0.005, -0.015, "falling faster"),
+        ("accelerating_down", -0.005, -0.006, "still falling"),
+        ("accelerating_down", 0.0, -0.01, "still falling"),
+        ("decline_decelerating", 0.005, -0.006, "falling more slowly"),
+        ("decline_decelerating", 0.005, -0.02, "still falling"),
+    ],
+)
+def test_a_pace_is_named_only_if_the_latest_month_bears_it_out(trend, curvature, latest, said):
+    price = Momentum.model_construct(trend=trend, slope=-0.01, curvature=curvature, month_change=latest)
+    assert market._prices(price) == f"prices are {said}"
+
+
 def test_the_price_chart_agrees_with_the_call_and_the_backtest(stocked, web):
     stocked.today = DAYS["BUY"]
     home, state = Home.from_env(), decided(web)
@@ -109,7 +132,7 @@ def test_every_page_works_under_the_first_policy(stocked, web):
 
 def test_an_owner_is_never_told_about_rent(stocked, web):
     stocked.profile(current_home_value=500_000, current_mortgage=100_000, price=700_000)
-    for path in MINE:
+    for path in [*MINE, "/backtest"]:
         assert not re.search(r"\brent", web.text(path), re.IGNORECASE), path
 
 
