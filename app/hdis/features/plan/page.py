@@ -93,7 +93,9 @@ def save(visit: Visitor, form: Posted) -> Response:
     sent, token = form.submission(FLAGS), form["property"] or None
     own = sent._replace(typed={key: text for key, text in sent.typed.items() if key in FLAGS and key not in EXTRAS})
     try:
-        _planning(visit, own.changes, None)  # refuses what only a plan knows to be impossible
+        tried = _planning(visit, own.changes, None).household.profile  # refuses what only a plan knows to be impossible
+        if "living_costs" not in own.changes and tried.living_costs != visit.buyer.profile.living_costs:
+            own = own._replace(typed={**own.typed, "living_costs": FLAGS["living_costs"].show(tried.living_costs)})
         buyers.save_numbers(visit.home, visit.buyer_id, own)
     except UserError as error:
         return _page(

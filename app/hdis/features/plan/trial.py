@@ -21,6 +21,8 @@ from hdis_shared.model.assessment import Assessment
 from hdis_shared.mortgage.plan import going_of
 from hdis_shared.property.buyer import profile_for
 
+_OF_SPENDING = ("living_costs", "monthly_saving")
+
 
 def planned(
     case: Situation,
@@ -39,10 +41,19 @@ def planned(
         mistakes = error.by_field | mistakes
     if mistakes:
         raise FieldError(mistakes)
+    if changes.keys().isdisjoint(_OF_SPENDING):
+        profile = _living_as_before(profile, Household.of(state, case.policy))
     household = Household(profile_at(review, profile) if review else profile, going_of(state), case.as_of, case.policy)
     prices = precedent_prices_for(household, case.pipeline, case.home)
     planning = make_plan(household, state, prices, read_model(Extras, extras))
     return replace(planning, home=review.id) if review else planning
+
+
+def _living_as_before(tried: Profile, before: Household) -> Profile:
+    """Living costs that were worked out from the pay would otherwise absorb a raise, and hide a cut."""
+    if tried.income == before.profile.income or before.living_costs is None or tried.living_costs is not None:
+        return tried
+    return tried.model_copy(update={"living_costs": round(before.living_costs, 2)})
 
 
 def profile_at(review: Review, profile: Profile) -> Profile:

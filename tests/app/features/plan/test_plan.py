@@ -36,6 +36,17 @@ def results(found):
     return {test["name"]: test["passed"] for test in found["tests"]}
 
 
+@pytest.mark.parametrize("income", [130_000, 210_000])
+def test_another_income_is_tried_and_saved_on_the_same_living_costs(stocked, web, plan, income):
+    stocked.profile(price=650_000, income=170_000, cash=200_000, rent=2_500, monthly_saving=2_800)
+    before, tried = plan(), plan("--income", income)
+    assert tried["living_costs"] == before["living_costs"]
+    gained = tried["tests"][0]["margin"] - before["tests"][0]["margin"]
+    assert gained == pytest.approx((tried["take_home"] - before["take_home"]) / 12, abs=1)
+    web.post("/plan", data={"income": str(income)})
+    assert plan()["tests"] == tried["tests"]
+
+
 def test_a_couple_gets_the_whole_plan_and_nothing_is_recorded(stocked, web, plan):
     stocked.profile(**COUPLE)
     found = plan()
