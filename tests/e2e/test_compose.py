@@ -149,7 +149,7 @@ def expected(decided):
         "Months of inventory": [signals["inventory"]["moi"]],
         "Room to negotiate, 0 to 1": [decided["leverage"]["score"]],
         "Payment strain, z": [signals["affordability"]["z"]],
-        "Your downside, 1 in 4": [round(decided["montecarlo"]["precedents"]["low_p25"], 3)],
+        "Your downside, 1 in 4": [decided["montecarlo"]["precedents"]["low_p25"]],
         "Your regret balance": [round(decided["regret"]["rms"], 2)],
     }
 

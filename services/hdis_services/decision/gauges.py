@@ -11,14 +11,11 @@ from hdis_shared.model.decision import RANK
 from hdis_shared.stores.ledger import Entry, Ledger
 
 MOST_BUYERS = 20
-# Anyone may read these. In full, the two ratios could be solved for a buyer's rent, price or income.
+# Anyone may read these. In full, the regret balance could be solved for a buyer's rent, price or income.
 MEASURES: dict[str, tuple[str, Callable[[Entry], float]]] = {
     "action_rank": ("0 wait, 1 prepare, 2 buy selectively, 3 buy with conviction.", lambda e: RANK[e.call.action]),
     "row": ("The row of the decision table.", lambda e: e.call.row),
-    "p25_ratio": (
-        "The one-in-four fall in prices that the buyer's tolerance is held against.",
-        lambda e: round(e.week.p25, 3),
-    ),
+    "p25_ratio": ("The one-in-four fall in prices that the buyer's tolerance is held against.", lambda e: e.week.p25),
     "rms": ("Regret balance: above 0, waiting is the greater regret.", lambda e: round(e.week.regret.rms, 2)),
     "stale_series": ("Needed series so overdue that the action is at most WAIT.", lambda e: len(e.week.stale)),
     "sample": ("1 when the data is synthetic.", lambda e: e.call.sample),

@@ -135,7 +135,6 @@ def test_a_gauge_is_too_coarse_to_be_solved_for_a_buyers_numbers(ledger, state):
     record(ledger, state, 1, regret__rms=0.123456789)
     values = {family.name: sample.value for family in BuyerGauges(ledger).collect() for sample in family.samples}
     assert values["hdis_buyer_rms"] == 0.12
-    assert all(value == round(value, 3) for value in values.values())
 
 
 def test_buyer_labels_are_capped(ledger, state):
