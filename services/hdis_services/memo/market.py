@@ -21,7 +21,8 @@ def narration_by_rules(state: Assessment) -> Narration:
 
 
 def the_market(state: Assessment, weeks: Sequence[Week]) -> Section:
-    return section("Risk and the market", _items(state, weeks))
+    when = ", when last known" if too_old(state.data) else ""
+    return section(f"Risk and the market{when}", _items(state, weeks))
 
 
 def _items(state: Assessment, weeks: Sequence[Week]) -> Iterator[Item]:

@@ -102,7 +102,7 @@ def test_policy_1_shows_its_five_signs_and_no_turn():
 def test_stale_data_comes_first_and_nothing_old_is_told_as_current():
     memo = memo_of(assess(STALE, SHORT_STAY))
     assert (memo.notices[0].startswith("Stale data"), memo.notices[-1]) == (True, SYNTHETIC)
-    assert memo.sections[0].title.endswith("when last known")
+    assert all(memo.sections[nth].title.endswith("when last known") for nth in (0, 3))
     assert "stays open" not in said(assess(STALE))
     assert "overdue figures" in said(assess(STALE), title="To do")
 
