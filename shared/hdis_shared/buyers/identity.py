@@ -49,7 +49,7 @@ def is_removed(folder: Path, buyer_id: str) -> bool:
 
 
 def mark(buyer_id: str) -> str:
-    return f"# buyer id: {json.dumps(buyer_id)}  (this line keeps your history if the file is renamed)"
+    return f"# buyer id: {json.dumps(buyer_id)}  (keeps your history if the file is renamed; delete it from a copy)"
 
 
 def marked_id(text: str) -> str | None:

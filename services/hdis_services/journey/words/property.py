@@ -191,8 +191,8 @@ def moved(each: Moved) -> str:
     if each.after is None:
         return f"{name} {'no longer applies' if each.name in DEADLINES else 'is no longer known'}."
     if each.before is None:
-        return f"{name} is {said(each.after)}."
-    return f"{name} went from {said(each.before)} to {said(each.after)}."
+        return f"{name} is {said(each.after).removesuffix('.')}."
+    return f"{name} went from {said(each.before)} to {said(each.after).removesuffix('.')}."
 
 
 def changed(change: Change) -> str:
