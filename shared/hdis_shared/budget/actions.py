@@ -53,7 +53,7 @@ def first_steps(household: Household, moves: Iterable[Move], purchase: Purchase)
     yield from (move.text for move in moves)
     yield from savings_plan(purchase)[:1]
     if (comfort := comfortable(household)) and 0 < comfort.price < purchase.price:
-        yield f"Look at homes up to {dollars(comfort.price)}."
+        yield f"Look at homes up to {dollars(comfort.price)}, your comfortable price."
 
 
 def _twenty_down(household: Household, priced: Priced) -> Iterator[Move]:

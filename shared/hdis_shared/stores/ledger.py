@@ -335,18 +335,21 @@ def _lamps(stored: str | None) -> AlertState | None:
 
 
 def _weeks(db: sqlite3.Connection, buyer: str, as_of: date) -> list[Week]:
-    """The last weeks on record, each as its memo told it: by its first decision, or its last change of action."""
+    """The last weeks on record, each as its memo told it: by its first decision, or the last that reissued it."""
     rows = db.execute(
         "SELECT week_ending, changed, week FROM entries WHERE buyer = ?1 AND week_ending IN (SELECT DISTINCT "
         "week_ending FROM entries WHERE buyer = ?1 AND week_ending < ?2 ORDER BY week_ending DESC LIMIT ?3) "
         "ORDER BY id",
         (buyer, week_ending(as_of).isoformat(), WEEKS_CARRIED),
     )
-    told: dict[str, str] = {}
-    for ending, changed, week in rows:
+    told: dict[str, Week] = {}
+    no_numbers = Profile().hash
+    for ending, changed, stored in rows:
         if changed or ending not in told:
+            told[ending] = Week.model_validate_json(stored)
+        elif told[ending].numbers_hash == no_numbers != (week := Week.model_validate_json(stored)).numbers_hash:
             told[ending] = week
-    return [Week.model_validate_json(told[ending]) for ending in sorted(told)]
+    return [told[ending] for ending in sorted(told)]
 
 
 def _read_assessment(stored: str) -> Assessment:

@@ -56,6 +56,13 @@ def test_each_change_is_one_event_with_its_own_id(ledger, state):
     assert len({c.id for c in changes}) == 4 and len(sent(ledger, "decision.made")) == 5
 
 
+def test_a_week_is_remembered_by_the_buyers_first_numbers_as_its_memo_is(ledger, state):
+    for run, profile in enumerate([Profile(), Profile(name="Ana"), Profile(income=90_000), Profile(income=95_000)], 1):
+        record(ledger, state, run, buyer__profile=profile)
+    [week] = ledger.weeks("default", state.as_of + timedelta(weeks=1))
+    assert week.numbers_hash == Profile(income=90_000).hash
+
+
 @settings(max_examples=15)
 @given(deliveries=st.lists(st.integers(1, 8), min_size=1, max_size=12))
 def test_repeated_and_late_runs_never_break_the_chain(tmp_path_factory, state, deliveries):

@@ -19,7 +19,14 @@ def listing(found: Worklist) -> Iterator[str]:
         yield from (paragraph(reason.text, "    - ") for reason in line.attention)
     yield ""
     rows = [
-        (line.label, line.name, words.call_name(line), words.limit(line), words.shortfall(line), words.ready(line))
+        (
+            line.label,
+            line.name,
+            words.call_name(line),
+            words.limit(line),
+            f"{words.shortfall(line)} {words.other_down(line)}".strip(),
+            words.ready(line),
+        )
         for line in found.buyers
     ]
     yield from columns([("Buyer", "Id", "The call", "Limit", "Short by", "Ready"), *rows], "<<<>><", "")

@@ -1,9 +1,8 @@
 """A line of the worklist in words, for the page and the terminal."""
 
-import math
-
 from hdis.features.buyers.worklist import Line
 from hdis_shared.base.formats import dollars
+from hdis_shared.base.money import dollars_up
 from hdis_shared.wording import call
 
 TERMS = (
@@ -25,8 +24,12 @@ def limit(line: Line) -> str:
 
 def shortfall(line: Line) -> str:
     if line.shortfall is not None:
-        return dollars(math.ceil(line.shortfall)) if line.shortfall else "None"
+        return dollars_up(line.shortfall) if line.shortfall else "None"
     return "Not known" if line.action else ""
+
+
+def other_down(line: Line) -> str:
+    return "" if line.other_down is None else f"with {dollars_up(line.other_down)} down"
 
 
 def ready(line: Line) -> str:

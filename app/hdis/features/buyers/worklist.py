@@ -54,6 +54,7 @@ class Line(Frozen):
     price: float | None = None
     limit: float | None = None  # the most that a lender and their cash allow
     shortfall: float | None = None  # of cash, for that price
+    other_down: float | None = None  # the down payment that the shortfall is for, if it is not the planned one
     ready_on: date | None = None  # when their saving covers it
 
 
@@ -145,6 +146,7 @@ def _line(who: Ranked, position: Position | None, *, recorded: bool) -> Line:
             "price": purchase.price,
             "limit": highest and highest.round_price,
             "shortfall": short.lacking if short else 0.0 if covered else None,
+            "other_down": plan.aim if plan and plan.aim != purchase.down_payment else None,
             "ready_on": short and short.ready_on,
         }
     )
