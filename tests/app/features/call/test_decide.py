@@ -95,7 +95,7 @@ def test_a_hint_is_about_the_same_buyer_and_never_replaces_a_profile(hdis, home,
     text = hdis("decide", "--buyer", "Ana & Bo", "--as-of", JUDGED).out
     _, *hint = shlex.split(text.rpartition("For more: ")[2])
     assert "hdis init" not in text + hdis("decide").out
-    assert "For Ana &amp; Bo" in hdis(*hint).out
+    assert "For Ana & Bo" in hdis(*hint).out
 
 
 def test_the_first_decision_after_a_change_of_rules_says_so(hdis, home, monkeypatch):
