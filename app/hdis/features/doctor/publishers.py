@@ -14,16 +14,10 @@ from hdis_shared.stores.feeds import PUBLISHERS, FeedBook
 _SLIGHTLY_OFF, _FAR_OFF = timedelta(minutes=10), timedelta(days=1)
 _SET_CLOCK = anywhere("Have this computer set its date, time and time zone by itself.")
 _TERMS = Remedy("Run `hdis fetch`, which shows them.", "Read and accept them.", "/data")
-_MEND = Remedy(
-    "Send this report to GTA-HDIS's maintainers. Meanwhile, type the figures on the Data page, or use `hdis import`.",
-    "Send the report to GTA-HDIS's maintainers. Meanwhile, type or add the figures yourself.",
-    "/data",
+_MEND = anywhere(
+    "Send the report to GTA-HDIS's maintainers. Meanwhile, the figures that a call needs can be typed on the Data page."
 )
-_RETRY = Remedy(
-    "Check your connection, and try later. If it lasts, download the file in a browser and use `hdis import`.",
-    "Check your connection, and try later. If it lasts, download the file yourself and add it.",
-    "/data",
-)
+_RETRY = anywhere("Check your connection, and try later. If it lasts, download the file and add it on the Data page.")
 
 
 def examine(home: Home) -> tuple[list[Check], list[Layout]]:

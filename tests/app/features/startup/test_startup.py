@@ -3,11 +3,14 @@
 import json
 import plistlib
 import re
+import shutil
+import subprocess
 import sys
 
 import pytest
 
 from hdis.features.startup import entries
+from tests.support.nats_server import until
 from tests.support.web_home import text_of
 
 AWKWARD = "/home/Zoë's 100% $HOME `x` \\ & <b>"
@@ -61,3 +64,14 @@ def test_each_system_reads_back_an_awkward_folder():
     assert [re.sub(r"\\(.)", r"\1", word) for word in quoted] == ["env", f"HDIS_HOME={AWKWARD}", *command]
 
     assert f'set "HDIS_HOME={AWKWARD.replace("%", "%%")}"\r\n' in entries.entry(command, variables, "win32").decode()
+
+
+@pytest.mark.skipif(not shutil.which("gio"), reason="needs GLib's launcher, which GNOME uses at login")
+def test_a_desktop_runs_the_entry(tmp_path):
+    noted = tmp_path / "noted"
+    script = f"import os, pathlib; pathlib.Path({str(noted)!r}).write_text(os.environ['HDIS_HOME'])"
+    (file := tmp_path / "trial.desktop").write_bytes(
+        entries.entry([sys.executable, "-c", script], {"HDIS_HOME": AWKWARD}, "linux")
+    )
+    subprocess.run(["gio", "launch", file], check=True)
+    assert until(lambda: noted.exists() and noted.read_text(), "the program", 30) == AWKWARD
