@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+from hdis.features.startup import entries
 from hdis_shared.base import clock
 from hdis_shared.base.dates import month_of, month_start
 from tests.support.nats_server import ROOT, until
@@ -176,3 +177,11 @@ def test_the_entry_for_login_is_written_and_removed(pc):
     entry = pc.drive / made["file"].removeprefix("C:\\").replace("\\", "/")
     assert made["state"] == "on" and entry.parent.name == "Startup" and entry.exists()
     assert pc.json("startup", "off")["state"] == "off" and not entry.exists()
+
+
+def test_the_entry_for_login_starts_a_program_with_its_settings(pc):
+    (pc.drive / "note.py").write_text("import os; open('C:/noted', 'wb').write(os.environ['HDIS_HOME'].encode())")
+    command, home, noted = [windows_path(pc.wine.python), "C:\\note.py"], "C:\\Ann & Bo 100%", pc.drive / "noted"
+    (pc.drive / "login.cmd").write_bytes(entries.entry(command, {"HDIS_HOME": home}, "win32"))
+    with pc.running("-c", "import os; os.system('C:\\\\login.cmd'); input()"):
+        assert until(lambda: noted.exists() and noted.read_text(), "the program") == home

@@ -119,7 +119,7 @@ def test_buyers_share_simulations_and_nothing_recompiles():
         assert (simulations_run(), compilations()) == before
         assess(brief=True, policy=override(POLICY, {"montecarlo": {"seed": 987, "paths": 20_000}}))
     finally:
-        jax.monitoring.unregister_event_duration_listener(listen)
+        jax.monitoring.clear_event_listeners()
     assert (simulations_run(), events) == (before[0] + 3, [])
 
 
