@@ -103,7 +103,7 @@ def test_files_as_windows_saves_them(pc):
     (pc.drive / "quotes.toml").write_bytes(QUOTES.encode("utf-16"))
     assert "Crédit" in str(pc.json("quotes", "quotes.toml", "--price", "650k", "--down", "20%"))
     (pc.drive / "findings.toml").write_bytes(
-        b'[[finding]]\r\nwhat = "Roof"\r\nseverity = "major"\r\nlow = 1\r\nhigh = 9'
+        b'[[finding]]\r\nwhat = "Roof"\r\nseverity = "major"\r\nlow = 5000\r\nhigh = 9000'
     )
     assert "Roof" in str(pc.json("inspection", "findings.toml"))
     (pc.drive / "cover.toml").write_bytes(b'[[quote]]\r\ninsurer = "Acme"\r\npremium = 900\r\n')
@@ -120,9 +120,10 @@ def test_files_as_windows_saves_them(pc):
 
 
 def test_a_property_and_a_message(pc):
-    pc.run("property", "add", "elm", "--price", "600k", "--type", "condo", "--accepted", clock.today())
-    pc.run("property", "offer-sheet", "elm", "--output", "offer.pdf")
-    assert (pc.drive / "offer.pdf").read_bytes().startswith(b"%PDF")
+    days = ["--accepted", "2026-11-02", "--closing", "2027-01-15"]
+    pc.run("property", "add", "elm", "--price", "600k", "--type", "condo", *days)
+    pc.run("property", "closing-statement", "elm", "--output", "closing.pdf")
+    assert (pc.drive / "closing.pdf").read_bytes().startswith(b"%PDF")
     assert b"BEGIN:VCALENDAR\r\n" in pc.run("property", "calendar", "elm")
     pc.run("depart", "--did", "bought", "--why", "the lease ended")
     with Webhook() as hook:
