@@ -20,7 +20,7 @@ test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m 'not long' $(ARGS)
 
 test-long: .venv/.dev  ## before a release: a simulated year, 200 runs with kills, the image's install steps, Wine and the oldest JAX
-	$(BIN)/pytest -n 2 --dist loadfile -m long tests/e2e $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile -m long $(ARGS)
 	HDIS_FAULT_RUNS=200 $(BIN)/pytest tests/e2e/test_faults.py $(ARGS)
 
 test-fast: .venv/.dev  ## the rules, the services and `hdis decide`; no installs, browser or kills
