@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from hdis.features.call.decide import Request, decide, situation
+from hdis.features.call.decide import DecisionRequest, decide, situation
 from hdis.features.notify import action as notify
 from hdis.home import Home
 from hdis.standalone import background, services
@@ -71,7 +71,7 @@ def test_a_change_to_one_buyer_records_that_buyer_alone_and_once(stocked, web):
 
 def test_a_decide_that_overlaps_a_save_never_records_the_older_numbers_last(stocked, web):
     stocked.profile(income=150_000)
-    slow = situation(Home.from_env(), Request())
+    slow = situation(Home.from_env(), DecisionRequest())
     web.post("/numbers", data={"income": "160000"})
     decide(slow)
     assert Home.from_env().ledger().newest("default").assessment.buyer.profile.income == 160_000
@@ -86,7 +86,7 @@ def test_everything_is_told_once_and_kept_for_the_next_broker(stocked):
     with Webhook() as hook:
         stocked.today = DAYS["PREPARE"]
         tend()  # before there was a channel
-        notify.add(Home.from_env(), notify.Request(hook.url, memo=True))
+        notify.add(Home.from_env(), notify.ChannelRequest(hook.url, memo=True))
         assert step(stocked.today) == ""
         told = step(DAYS["BUY"])
         assert ("The call is now" in told, "Memo" in told, step(DAYS["BUY"])) == (True, True, "")

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hdis.features.call.decide import Request, situation
+from hdis.features.call.decide import DecisionRequest, situation
 from hdis.home import Home
 from hdis_services.ingest import sample
 from hdis_services.ingest.sample_local import sample_local
@@ -38,7 +38,7 @@ def stocked(folder, local):
 
 def seconds(home):
     start = time.process_time()
-    situation(home, Request(as_of=DAY)).assess()
+    situation(home, DecisionRequest(as_of=DAY)).assess()
     return time.process_time() - start
 
 

@@ -22,7 +22,7 @@ from hdis.terminal.layout import columns
 from hdis_services.ingest.admit import admit
 from hdis_services.ingest.readers.detect import read
 from hdis_services.ingest.sample_library import synthetic_library
-from hdis_services.ingest.synthetic import Phase, generate
+from hdis_services.ingest.synthetic import Stretch, generate
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.dataset import Dataset
 from hdis_shared.model.decision import is_buy
@@ -33,7 +33,7 @@ NOISE = 0.003
 RATE = 2.5
 MONTHS = 36
 GLUT, EASED = 6.0, 4.5  # months of inventory
-LEAD_IN = (Phase(48, 0.004, 2.5, RATE), Phase(12, -0.004, GLUT, RATE))  # the 60 months that a decision needs
+LEAD_IN = (Stretch(48, 0.004, 2.5, RATE), Stretch(12, -0.004, GLUT, RATE))  # the 60 months that a decision needs
 MOST_FOOLED, LEAST_FOUND, LEAST_MONTHS, LEAST_SURVIVAL = 2 / 200, 190 / 200, 6, 0.9
 
 
@@ -85,7 +85,7 @@ def market(scenario, seed, rules=2):
     phases, elapsed = list(LEAD_IN), 0
     for months, drift in scenario.legs:
         elapsed += months
-        phases.append(Phase(months, drift, GLUT + (EASED - GLUT) * elapsed / MONTHS, RATE))
+        phases.append(Stretch(months, drift, GLUT + (EASED - GLUT) * elapsed / MONTHS, RATE))
     rows = generate(phases, START, seed, noise=NOISE, segments=["condo"])
     return Pipeline(WithLibrary(rows), default_policy(rules), sample=True)
 

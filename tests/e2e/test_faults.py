@@ -60,7 +60,7 @@ def drive(root, *, one_at_a_time, seed=None):
     """Returns the ledger, as (which profile, run, sequence, action), and the changes on the bus."""
     kills, random = victims(seed) if seed else ({}, None)
     with NatsServer(root / "jetstream") as server, Stack(root, server.url) as stack, Webhook() as hook:
-        notify.add(Home(stack.settings), notify.Request(hook.url, topics=["call", "deadlines"]))
+        notify.add(Home(stack.settings), notify.ChannelRequest(hook.url, topics=["call", "deadlines"]))
         first, *rest = profiles()[0]
         write_profile(stack.settings, **first)
         run, closings = stack.start_all().decided().call.run, []

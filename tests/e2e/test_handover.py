@@ -22,7 +22,7 @@ def test_nobody_is_told_twice_and_subscribers_miss_nothing(tmp_path, nats):
         until(lambda: not stack.metric("notify", "hdis_consumer_lag"), "notify to read it")
 
     with Stack(tmp_path, nats.url) as stack, Webhook() as hook:
-        notify.add(Home(stack.settings), notify.Request(hook.url, topics=["call"]))
+        notify.add(Home(stack.settings), notify.ChannelRequest(hook.url, topics=["call"]))
         write_profile(stack.settings, **TEMPERAMENTS["WAIT"])
         command, alone = [sys.executable, "-m", "hdis", "web", "--port", "0"], stack.env | {"HDIS_NATS_URL": ""}
         with subprocess.Popen(command, env=alone, stdout=subprocess.PIPE, text=True) as page:

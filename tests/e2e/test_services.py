@@ -11,7 +11,7 @@ import pytest
 
 from hdis.features.buyers.removal import remove
 from hdis.home import Home
-from hdis_services.ingest.synthetic import Phase, generate
+from hdis_services.ingest.synthetic import Stretch, generate
 from hdis_shared.base import clock
 from hdis_shared.base.dates import month_of, month_start
 from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, ROUTES
@@ -29,7 +29,7 @@ def big_market():
     """Six areas, 24 vintages and a daily policy rate, fresh today."""
     today = clock.today()
     start = month_start(month_of(today) - 132)
-    rows = generate([Phase(110, 0.003, 6.0, 3), Phase(23, 0.001, 4.5, 3)], start, 1, noise=0.001, areas=AREAS)
+    rows = generate([Stretch(110, 0.003, 6.0, 3), Stretch(23, 0.001, 4.5, 3)], start, 1, noise=0.001, areas=AREAS)
     rows = [row for row in rows if row.released <= today and row.series != "policy_rate"]
     prices = [row for row in rows if row.series == "benchmark_price_sa"]
     rows = [row for row in rows if row.series != "benchmark_price_sa"]

@@ -126,7 +126,7 @@ async def test_a_year_unattended(nats, monkeypatch):
         write_profile(home.settings, loss_aversion=1.2, fomo_sensitivity=2.5, risk_tolerance_pct=TOLERANCE)
         details = Details(price=5e5, closing=CLOSING)
         PropertyStore(home.settings).add(Dossier(Property(id="x", buyer="default", token="ab", details=details)))
-        notify.add(home, notify.Request(hook.url, memo=True))
+        notify.add(home, notify.ChannelRequest(hook.url, memo=True))
         await services.start(nats.url, exits)
 
         for week, friday in enumerate(FRIDAYS):

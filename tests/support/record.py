@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import date
 
 from hdis.pipeline import Pipeline
-from hdis_services.ingest.synthetic import Phase, generate
+from hdis_services.ingest.synthetic import Stretch, generate
 from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
@@ -16,7 +16,7 @@ from hdis_shared.policy.loading import default_policy
 from hdis_shared.stores.observations import ObservationStore
 
 # Judged from December 2021 to February 2023: the end of a fall, then a bottom that is bought.
-PHASES = (Phase(48, 0.004, 6.0, 2.5), Phase(14, -0.008, 5.5, 2.5), Phase(12, 0.001, 4.5, 2.5))
+PHASES = (Stretch(48, 0.004, 6.0, 2.5), Stretch(14, -0.008, 5.5, 2.5), Stretch(12, 0.001, 4.5, 2.5))
 LAST_DAY = date(2023, 3, 18)
 
 

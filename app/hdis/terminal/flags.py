@@ -27,7 +27,7 @@ def add_command(
     return parser
 
 
-def iso_date(text: str) -> date:
+def typed_day(text: str) -> date:
     from hdis_shared.forms import grammar
 
     try:
@@ -77,7 +77,7 @@ def add_sample(parser: argparse.ArgumentParser) -> None:
 def add_situation(parser: argparse.ArgumentParser) -> None:
     """The flags of `hdis decide`. `situation_of` reads them."""
     add_sample(parser)
-    parser.add_argument("--as-of", type=iso_date, metavar="DATE", help="use only what was out on this day")
+    parser.add_argument("--as-of", type=typed_day, metavar="DATE", help="use only what was out on this day")
     who = parser.add_mutually_exclusive_group()
     who.add_argument("--profile", type=Path, metavar="FILE", help="a buyer's profile, from anywhere")
     who.add_argument("--buyer", metavar="ID", help="one of the profiles in the buyers folder")
@@ -89,10 +89,10 @@ def add_situation(parser: argparse.ArgumentParser) -> None:
 
 def situation_of(args: argparse.Namespace) -> "Situation":
     """A command may leave out any of the flags of `add_situation`."""
-    from hdis.features.call.decide import Request, situation
+    from hdis.features.call.decide import DecisionRequest, situation
     from hdis.home import Home
 
-    request = Request(**{field.name: getattr(args, field.name, None) for field in fields(Request)})
+    request = DecisionRequest(**{field.name: getattr(args, field.name, None) for field in fields(DecisionRequest)})
     return situation(Home.from_env(sample=getattr(args, "sample", False)), request)
 
 

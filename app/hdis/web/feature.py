@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from hdis.web.permission import Rule
+from hdis.web.permission import Audience
 from hdis_shared.base.frozen import Frozen
 
 
@@ -11,12 +11,12 @@ class Problem(Frozen):
     error: str = Field(description="The cause and the cure.")
 
 
-def page_router(rule: Rule | None = None) -> APIRouter:
+def page_router(rule: Audience | None = None) -> APIRouter:
     """`rule` says who may use its routes. One that differs says so itself, as in `tags=[OWNER]`."""
     return APIRouter(include_in_schema=False, tags=[rule] if rule else None)
 
 
-def api_router(rule: Rule | None = None) -> APIRouter:
+def api_router(rule: Audience | None = None) -> APIRouter:
     return APIRouter(
         prefix="/api",
         tags=[rule] if rule else None,

@@ -8,13 +8,13 @@ from fastapi.routing import RouteContext, iter_route_contexts
 from starlette.routing import Match
 
 
-class Rule(StrEnum):
+class Audience(StrEnum):
     ANYONE = "anyone"
     BUYER = "a buyer or the owner"
     OWNER = "the owner"
 
 
-ANYONE, BUYER, OWNER = Rule.ANYONE, Rule.BUYER, Rule.OWNER
+ANYONE, BUYER, OWNER = Audience.ANYONE, Audience.BUYER, Audience.OWNER
 _UNTAGGED = {"/static": BUYER, "/openapi.json": OWNER}  # the framework's own routes take no tags
 
 
@@ -28,17 +28,17 @@ class Actor(NamedTuple):
         return self.buyer is None
 
 
-def permits(rule: Rule | None, actor: Actor | None) -> bool:
+def permits(rule: Audience | None, actor: Actor | None) -> bool:
     if rule is None or actor is None:
         return rule is ANYONE
     return rule is not OWNER or actor.is_owner
 
 
-def audience_of(route: RouteContext | None) -> Rule | None:
+def audience_of(route: RouteContext | None) -> Audience | None:
     """A route's own tag comes after its router's, and wins."""
     if route is None:
         return None
-    rules = [tag for tag in getattr(route, "tags", ()) if isinstance(tag, Rule)]
+    rules = [tag for tag in getattr(route, "tags", ()) if isinstance(tag, Audience)]
     return rules[-1] if rules else _UNTAGGED.get(route.path or "")
 
 

@@ -46,6 +46,6 @@ class BuyerGauges(Collector):
         for entry in shown:
             call = entry.call
             action.add_metric([getattr(call, label) for label in labels], 1)
-            for alert, day in entry.lamps.raised_on.items() if entry.lamps else ():
+            for alert, day in entry.alert_state.raised_on.items() if entry.alert_state else ():
                 alerts.add_metric([call.buyer, alert], datetime.combine(day, time(), TORONTO).timestamp())
         yield from (action, alerts)

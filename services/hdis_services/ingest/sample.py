@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from hdis_services.ingest.sample_library import synthetic_library
-from hdis_services.ingest.synthetic import SOURCE, Phase, generate
+from hdis_services.ingest.synthetic import SOURCE, Stretch, generate
 from hdis_shared.data.observations import Observation
 from hdis_shared.data.series import AREAS, LIBRARY, Area
 from hdis_shared.stores.observations import ObservationStore
@@ -14,19 +14,19 @@ LAST_DATE = date(2026, 11, 18)  # the day its last month, October 2026, is judge
 SEED = 1
 NOISE = 0.0008
 PHASES = (
-    Phase(72, 0.004, 2.4, 1.5),  # calm
-    Phase(30, 0.013, 1.1, 0.5),  # boom, to mid-2021
-    Phase(8, -0.011, 3.4, 3.5),  # rate shock
-    Phase(5, -0.010, 4.5, 3.5),
-    Phase(4, 0.0, 4.4, 3.5),  # false bottom, from August 2022
-    Phase(4, 0.002, 4.3, 3.5),
-    Phase(6, -0.011, 5.8, 4.25),  # the fall resumes
-    Phase(8, -0.007, 5.6, 4.0),
-    Phase(4, 0.0, 5.2, 3.75),  # true bottom, from June 2024
-    Phase(4, 0.001, 5.0, 3.25),
-    Phase(7, 0.002, 4.7, 2.75),
-    Phase(8, 0.006, 4.1, 2.5),  # recovery
-    Phase(6, 0.001, 3.9, 2.5),
+    Stretch(72, 0.004, 2.4, 1.5),  # calm
+    Stretch(30, 0.013, 1.1, 0.5),  # boom, to mid-2021
+    Stretch(8, -0.011, 3.4, 3.5),  # rate shock
+    Stretch(5, -0.010, 4.5, 3.5),
+    Stretch(4, 0.0, 4.4, 3.5),  # false bottom, from August 2022
+    Stretch(4, 0.002, 4.3, 3.5),
+    Stretch(6, -0.011, 5.8, 4.25),  # the fall resumes
+    Stretch(8, -0.007, 5.6, 4.0),
+    Stretch(4, 0.0, 5.2, 3.75),  # true bottom, from June 2024
+    Stretch(4, 0.001, 5.0, 3.25),
+    Stretch(7, 0.002, 4.7, 2.75),
+    Stretch(8, 0.006, 4.1, 2.5),  # recovery
+    Stretch(6, 0.001, 3.9, 2.5),
 )
 
 

@@ -15,7 +15,7 @@ from hdis_shared.policy.publication import default_release
 SOURCE = "synthetic"
 
 
-class Phase(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of months. Inventory and the policy rate move in a straight line to the values given."""
 
     months: int
@@ -53,7 +53,7 @@ _ACTIVITY_NOISE = 0.006
 
 
 def generate(
-    phases: Sequence[Phase],
+    phases: Sequence[Stretch],
     start: date,
     seed: int,
     *,
@@ -91,7 +91,7 @@ def generate(
 GeneratedValues = Iterator[tuple[str, date, float]]
 
 
-def _path(phases: Sequence[Phase], month: int) -> Iterator[_Month]:
+def _path(phases: Sequence[Stretch], month: int) -> Iterator[_Month]:
     for before, phase in zip((phases[0], *phases), phases, strict=False):
         for step in range(1, phase.months + 1):
             done = step / phase.months

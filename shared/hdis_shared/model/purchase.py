@@ -9,7 +9,7 @@ from hdis_shared.model.condition import Condition
 from hdis_shared.model.household import Funds, HomeToSell, Readiness
 
 CheckResult = Literal["passed", "failed", "not checked"]
-Standing = Literal["passed", "failed", "income not checked", "cash not checked", "not checked"]
+FinancingStanding = Literal["passed", "failed", "income not checked", "cash not checked", "not checked"]
 
 
 class Financing(Frozen):
@@ -26,7 +26,7 @@ class Financing(Frozen):
         return all(condition.met for condition in self.conditions)
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> FinancingStanding:
         """Unlike `passed`, it tells what was never checked from what passed."""
         if not self.passed:
             return "failed"

@@ -5,7 +5,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from hdis_shared.base.money import CENT, ZERO, cents
 from hdis_shared.mortgage.new_home import price_before_tax
-from hdis_shared.mortgage.rules import Rules, Steps, TransferTax
+from hdis_shared.mortgage.rules import MortgageRules, Steps, TransferTax
 
 
 @dataclass(frozen=True)
@@ -43,22 +43,22 @@ def _marginal(price: Decimal, brackets: Steps) -> Decimal:
     return sum((part for part in parts if part > 0), ZERO)
 
 
-def minimum_down(price: Decimal, rules: Rules) -> Decimal:
+def minimum_down(price: Decimal, rules: MortgageRules) -> Decimal:
     rule = rules.down_payment
     least = _marginal(price, rule.brackets) if price < rule.insurable_below else price * rule.uninsured_share
     return cents(least, ROUND_CEILING)
 
 
-def uninsured_down(price: Decimal, rules: Rules) -> Decimal:
+def uninsured_down(price: Decimal, rules: MortgageRules) -> Decimal:
     """The least that needs no insurance."""
     return cents(price * rules.down_payment.uninsured_share, ROUND_CEILING)
 
 
-def is_insured(deal: Deal, rules: Rules) -> bool:
+def is_insured(deal: Deal, rules: MortgageRules) -> bool:
     return deal.down < deal.price * rules.down_payment.uninsured_share
 
 
-def longest_insured_years(deal: Deal, rules: Rules) -> int:
+def longest_insured_years(deal: Deal, rules: MortgageRules) -> int:
     rule = rules.insured_amortization
     allowed = {
         "nobody": False,
@@ -68,12 +68,12 @@ def longest_insured_years(deal: Deal, rules: Rules) -> int:
     return rule.long_years if allowed[rule.long_for] else rule.years
 
 
-def _surcharge(deal: Deal, rules: Rules) -> Decimal:
+def _surcharge(deal: Deal, rules: MortgageRules) -> Decimal:
     rule = rules.insured_amortization
     return rule.surcharge if deal.years > rule.years else ZERO
 
 
-def _premium(deal: Deal, rules: Rules) -> Decimal:
+def _premium(deal: Deal, rules: MortgageRules) -> Decimal:
     if not is_insured(deal, rules):
         return ZERO
     borrowed = deal.price - deal.down
@@ -86,13 +86,13 @@ def _premium(deal: Deal, rules: Rules) -> Decimal:
     return min(charge(*scale) for scale in _premium_scales(deal, rules))
 
 
-def _premium_scales(deal: Deal, rules: Rules) -> list[tuple[Decimal, Steps]]:
+def _premium_scales(deal: Deal, rules: MortgageRules) -> list[tuple[Decimal, Steps]]:
     """The ways to be charged, each with the part of the loan that it leaves out. The cheapest applies."""
     whole = (ZERO, rules.premium.tiers)
     return [whole, (deal.ported, rules.premium.ported_tiers)] if deal.ported else [whole]
 
 
-def _taxed_price(deal: Deal, rules: Rules) -> Decimal:
+def _taxed_price(deal: Deal, rules: MortgageRules) -> Decimal:
     if deal.new_home and rules.new_home.hst:
         return price_before_tax(deal.price, rules.new_home, first_time=deal.first_time)
     return deal.price
@@ -103,14 +103,14 @@ def _transfer_tax(price: Decimal, rebate_share: Decimal, rule: TransferTax) -> t
     return tax, cents(min(tax, rule.rebate) * rebate_share)
 
 
-def _non_canadian_tax(price: Decimal, deal: Deal, rules: Rules) -> Decimal:
+def _non_canadian_tax(price: Decimal, deal: Deal, rules: MortgageRules) -> Decimal:
     if not deal.non_canadian:
         return ZERO
     rule = rules.non_canadians
     return cents(price * (rule.ontario_share + (rule.toronto_share if deal.in_toronto else 0)))
 
 
-def close(deal: Deal, rules: Rules) -> Closing:
+def close(deal: Deal, rules: MortgageRules) -> Closing:
     premium = _premium(deal, rules)
     premium_tax = cents(premium * rules.premium_tax.share)
     price, share = _taxed_price(deal, rules), ZERO if deal.non_canadian else deal.rebate_share
@@ -133,7 +133,7 @@ def close(deal: Deal, rules: Rules) -> Closing:
     )
 
 
-def largest_down(deal: Deal, cash: Decimal, rules: Rules) -> Decimal:
+def largest_down(deal: Deal, cash: Decimal, rules: MortgageRules) -> Decimal:
     """The most that `cash` can put down, up to `deal.down`, and still close. The legal minimum if none can."""
     closing = close(deal, rules)
     if closing.cash_to_close <= cash:

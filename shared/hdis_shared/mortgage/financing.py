@@ -9,7 +9,7 @@ from hdis_shared.model.condition import Condition, compare
 from hdis_shared.model.purchase import CheckResult, Financing
 from hdis_shared.mortgage.costs import Closing, Deal, is_insured, longest_insured_years, minimum_down
 from hdis_shared.mortgage.payments import payment_factor
-from hdis_shared.mortgage.rules import Rules
+from hdis_shared.mortgage.rules import MortgageRules
 
 
 @dataclass(frozen=True)
@@ -36,18 +36,18 @@ def monthly_payment(loan: Decimal, rate_pct: float, years: int) -> Decimal:
     return cents(float(loan) * payment_factor(rate_pct, years))
 
 
-def qualifying_rate(rate_pct: float, rules: Rules) -> float:
+def qualifying_rate(rate_pct: float, rules: MortgageRules) -> float:
     return settle(max(rate_pct + rules.stress_test.buffer, rules.stress_test.floor))
 
 
-def debt_service(payments: Decimal, bills: Bills, income: float, rules: Rules) -> float:
+def debt_service(payments: Decimal, bills: Bills, income: float, rules: MortgageRules) -> float:
     """The share of income that lenders count as spoken for: GDS, or TDS if `payments` includes other debts."""
     counted = payments + bills.property_tax + bills.heat + bills.condo_fee * rules.stress_test.condo_fee_share
     return settle(12 * float(counted) / income)
 
 
 def check_financing(
-    deal: Deal, closing: Closing, rate_pct: float, bills: Bills, means: Means, rules: Rules
+    deal: Deal, closing: Closing, rate_pct: float, bills: Bills, means: Means, rules: MortgageRules
 ) -> Financing:
     rate = qualifying_rate(rate_pct, rules)
     terms = _terms(deal, rules)
@@ -73,7 +73,7 @@ def check_financing(
     )
 
 
-def _terms(deal: Deal, rules: Rules) -> list[Condition]:
+def _terms(deal: Deal, rules: MortgageRules) -> list[Condition]:
     """The limits on a loan with less than a fifth down. Any other loan is within them."""
     if not is_insured(deal, rules):
         return []
@@ -84,7 +84,7 @@ def _terms(deal: Deal, rules: Rules) -> list[Condition]:
     ]
 
 
-def _ratios(gds: float, tds: float, rules: Rules) -> list[Condition]:
+def _ratios(gds: float, tds: float, rules: MortgageRules) -> list[Condition]:
     limits = rules.stress_test
     return [
         compare("gds", "Housing costs to income in the stress test (GDS)", gds, "<=", limits.gds, "fraction"),

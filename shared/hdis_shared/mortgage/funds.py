@@ -6,7 +6,7 @@ from decimal import Decimal
 from hdis_shared.base.money import ZERO, cents
 from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.household import Funds, HomeToSell, Repayment
-from hdis_shared.mortgage.rules import HomeBuyersPlan, Rules, first_day, rules_on
+from hdis_shared.mortgage.rules import HomeBuyersPlan, MortgageRules, first_day, rules_on
 
 
 def may_use_programmes(profile: Profile) -> bool:
@@ -21,7 +21,7 @@ def _withdrawable(profile: Profile, rule: HomeBuyersPlan) -> Decimal:
     return rule.limit * (profile.people if rule.pooled else 1)
 
 
-def funds_of(profile: Profile, sale: HomeToSell | None, rules: Rules) -> Funds | None:
+def funds_of(profile: Profile, sale: HomeToSell | None, rules: MortgageRules) -> Funds | None:
     if profile.cash is None and sale is None:
         return None
     savings = cents(profile.cash or 0)
@@ -58,7 +58,7 @@ def fhsa_holders(profile: Profile) -> int:
     return max(1, round(profile.people * (profile.first_time_share or 1)))
 
 
-def fhsa_room(profile: Profile, rules: Rules) -> float:
+def fhsa_room(profile: Profile, rules: MortgageRules) -> float:
     """A year's, for the buyers who are or may be first-timers. What an account holds stands in for what was put in."""
     ruled_out = profile.first_time_buyer is False or profile.first_time_share == 0
     if not may_use_programmes(profile) or (ruled_out and not (profile.any_first_time or profile.fhsa)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hdis_shared.base.money import cents, given
 from hdis_shared.model.household import BridgeLoan, HomeToSell, Porting
 from hdis_shared.mortgage.pricing import Priced
-from hdis_shared.mortgage.rules import Rules
+from hdis_shared.mortgage.rules import MortgageRules
 
 DEPOSIT_SHARE = 0.05  # of the price, paid with the offer
 
@@ -30,7 +30,7 @@ def porting(sale: HomeToSell, priced: Priced) -> Porting | None:
     )
 
 
-def bridge_loan(priced: Priced, overlap: Overlap, rules: Rules) -> BridgeLoan | None:
+def bridge_loan(priced: Priced, overlap: Overlap, rules: MortgageRules) -> BridgeLoan | None:
     """The price less the deposit and the new mortgage, up to what the sale will bring to repay it."""
     proceeds = priced.sale.proceeds if priced.sale else 0.0
     amount = min(proceeds, float(priced.deal.down) - DEPOSIT_SHARE * float(priced.deal.price))

@@ -3,10 +3,10 @@
 from decimal import Decimal
 
 from hdis_shared.base.money import ZERO, cents, exact
-from hdis_shared.mortgage.rules import Rules
+from hdis_shared.mortgage.rules import MortgageRules
 
 
-def months_of_interest(balance: Decimal, rate: float, rules: Rules) -> Decimal:
+def months_of_interest(balance: Decimal, rate: float, rules: MortgageRules) -> Decimal:
     return cents(balance * exact(rate) * rules.penalty.months_of_interest / 1200)
 
 
@@ -20,7 +20,7 @@ def posted_comparison(rate: float, posted_then: float, posted_now: float) -> flo
 
 
 def fixed_penalty(
-    balance: Decimal, rate: float, comparison: float, months_left: int, rules: Rules, *, months_in: int = 0
+    balance: Decimal, rate: float, comparison: float, months_left: int, rules: MortgageRules, *, months_in: int = 0
 ) -> Decimal:
     if months_left <= 0:
         return ZERO

@@ -14,7 +14,7 @@ from hdis_shared.model.purchase import Financing
 from hdis_shared.mortgage.costs import Closing, Deal, close, is_insured, largest_down, minimum_down, uninsured_down
 from hdis_shared.mortgage.financing import Bills, Means, check_financing, monthly_payment
 from hdis_shared.mortgage.funds import funds_of
-from hdis_shared.mortgage.rules import Rules
+from hdis_shared.mortgage.rules import MortgageRules
 from hdis_shared.mortgage.selling import sale_of
 from hdis_shared.policy.schema import BuyerDefaults
 
@@ -61,7 +61,7 @@ class Priced:
 class Pricer:
     """One household on one day, at any price. What it cannot afford, or the rules forbid, is a failed condition."""
 
-    def __init__(self, profile: Profile, going: Going, rules: Rules, defaults: BuyerDefaults) -> None:
+    def __init__(self, profile: Profile, going: Going, rules: MortgageRules, defaults: BuyerDefaults) -> None:
         self.profile, self.going, self.defaults = profile, going, defaults
         self.rules = rules = rules.of_edition(defaults.edition)
         self.rate = given(profile.mortgage_rate, going.rate)

@@ -8,7 +8,7 @@ from itertools import accumulate, islice
 from hdis_shared.base.money import ZERO, cents, exact
 from hdis_shared.mortgage.penalty import fixed_penalty, months_of_interest, posted_comparison, rate_differential
 from hdis_shared.mortgage.quotes import Leaving, LoanQuote
-from hdis_shared.mortgage.rules import Rules
+from hdis_shared.mortgage.rules import MortgageRules
 from hdis_shared.mortgage.schedule import Instalment, Loan
 
 
@@ -18,7 +18,7 @@ class QuoteOnLoan:
 
     terms: LoanQuote
     loan: Loan
-    rules: Rules
+    rules: MortgageRules
     months: int  # how far ahead it can be asked about
 
     def at_rate(self, rate: float) -> "QuoteOnLoan":

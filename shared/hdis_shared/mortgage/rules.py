@@ -108,7 +108,7 @@ class Bridge(Dated):
     longest_days: int
 
 
-class Rules(Frozen):
+class MortgageRules(Frozen):
     down_payment: DownPayment
     premium: Premium
     premium_tax: PremiumTax
@@ -156,10 +156,10 @@ def first_day() -> date:
 
 
 @lru_cache(maxsize=256)
-def rules_on(day: date) -> Rules:
+def rules_on(day: date) -> MortgageRules:
     if day < first_day():
         raise UserError(f"There are no mortgage rules on record for {day}. Use {first_day()} or a later date.")
-    return Rules.model_validate(in_force(_versions(), day))
+    return MortgageRules.model_validate(in_force(_versions(), day))
 
 
 def changes_after(day: date, rule: str) -> list[date]:

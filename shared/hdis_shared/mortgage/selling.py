@@ -7,13 +7,13 @@ from hdis_shared.buyers.profile import Profile
 from hdis_shared.model.household import HomeToSell
 from hdis_shared.mortgage.payments import Floats, amortize
 from hdis_shared.mortgage.penalty import fixed_penalty, months_of_interest
-from hdis_shared.mortgage.rules import Rules
+from hdis_shared.mortgage.rules import MortgageRules
 from hdis_shared.policy.schema import BuyerDefaults
 
 _ALWAYS = 1_200  # months
 
 
-def sale_of(profile: Profile, new_rate: float, rules: Rules, defaults: BuyerDefaults) -> HomeToSell | None:
+def sale_of(profile: Profile, new_rate: float, rules: MortgageRules, defaults: BuyerDefaults) -> HomeToSell | None:
     """The mortgage is taken to be broken, which is the cautious side. `new_rate` stands in for the lender's own."""
     if profile.current_home_value is None:
         return None

@@ -19,7 +19,7 @@ class AlertState(Frozen):
 
 
 def edges(state: Assessment, before: AlertState | None, policy: Policy) -> tuple[AlertState | None, list[Alert]]:
-    """The lamps to remember, and the alerts to raise."""
+    """The state to remember, and the alerts to raise."""
     if state.data.blocks_buy:
         return before, []
     holds = rulebook(policy).alerts(state)

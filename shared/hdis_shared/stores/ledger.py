@@ -18,8 +18,7 @@ from hdis_shared.buyers.identity import is_removed
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.data.health import SnapshotRef
 from hdis_shared.events import BY_SUBJECT, BuyerEvent, Call, DecisionMade, Event, Recorded
-from hdis_shared.events.announce import C, Standing, announce, without_finances
-from hdis_shared.events.staleness import staleness
+from hdis_shared.events.announce import Announced, C, announce, staleness, without_finances
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action, Guard
 from hdis_shared.model.purchase import Purchase
@@ -78,7 +77,7 @@ class Entry(NamedTuple):
     changed: bool
     call: Call
     week: Week
-    lamps: AlertState | None
+    alert_state: AlertState | None
 
 
 class Record(NamedTuple):
@@ -90,7 +89,7 @@ class Record(NamedTuple):
     assessment: Assessment
 
 
-class Outcome(NamedTuple):
+class BriefDecision(NamedTuple):
     """As little of a decision as shows what has changed."""
 
     buyer: str
@@ -99,7 +98,7 @@ class Outcome(NamedTuple):
     financed: bool
 
 
-class Position(NamedTuple):
+class NewestDecision(NamedTuple):
     """Where a buyer's newest decision left them."""
 
     as_of: date
@@ -131,7 +130,7 @@ class Ledger:
             if db.execute(newer, (buyer, decided.store, decided.run)).fetchone() or is_removed(self._buyers, buyer):
                 return []
             last = _standing(db, buyer)
-            (call, lamps), events = announce(decided, last, _weeks(db, buyer, state.as_of))
+            (call, alert_state), events = announce(decided, last, _weeks(db, buyer, state.as_of))
             events = [_stamped(event, clock.now()) for event in (*staleness(decided, _was_stale(db, buyer)), *events)]
             db.execute("INSERT OR IGNORE INTO policies VALUES (?, ?)", (state.policy_hash, policy.model_dump_json()))
             db.execute(
@@ -143,7 +142,7 @@ class Ledger:
                     week_ending(state.as_of).isoformat(),
                     last is None or last.call.action != call.action,
                     call.model_dump_json(),
-                    lamps.model_dump_json() if lamps else None,
+                    alert_state.model_dump_json() if alert_state else None,
                     Week.of(state).model_dump_json(),
                     decided.snapshot.rows,
                     decided.snapshot.sha256,
@@ -181,7 +180,7 @@ class Ledger:
             )
             return [_public(db, Call.model_validate_json(call)) for (call,) in rows.fetchall()]
 
-    def positions(self, buyers: Iterable[str]) -> dict[str, Position]:
+    def positions(self, buyers: Iterable[str]) -> dict[str, NewestDecision]:
         """By buyer."""
         query = (
             "SELECT buyer, json_extract(call, '$.as_of'), json_extract(call, '$.action'), "
@@ -191,11 +190,11 @@ class Ledger:
         )
         with self._db.read() as db:
             return {
-                buyer: Position(date.fromisoformat(day), action, numbers, Purchase.model_validate_json(purchase))
+                buyer: NewestDecision(date.fromisoformat(day), action, numbers, Purchase.model_validate_json(purchase))
                 for buyer, day, action, numbers, purchase in db.execute(query, (json.dumps([*buyers]),))
             }
 
-    def outcomes(self, since: date) -> list[Outcome]:
+    def outcomes(self, since: date) -> list[BriefDecision]:
         """Oldest first, from each buyer's last decision of an earlier week than that day's."""
         query = (
             "SELECT buyer, json_extract(call, '$.as_of'), json_extract(call, '$.action'), "
@@ -204,7 +203,7 @@ class Ledger:
         )
         with self._db.read() as db:
             rows = db.execute(query, (week_ending(since).isoformat(),))
-            return [Outcome(buyer, date.fromisoformat(day), action, bool(ok)) for buyer, day, action, ok in rows]
+            return [BriefDecision(buyer, date.fromisoformat(day), action, bool(ok)) for buyer, day, action, ok in rows]
 
     def size(self) -> int:
         """The newest entry's id."""
@@ -283,9 +282,13 @@ class Ledger:
             rows = db.execute(f"SELECT id, changed, call, week, lamps FROM entries WHERE {where} ORDER BY id", values)
             return [
                 Entry(
-                    number, bool(changed), Call.model_validate_json(call), Week.model_validate_json(week), _lamps(lamps)
+                    number,
+                    bool(changed),
+                    Call.model_validate_json(call),
+                    Week.model_validate_json(week),
+                    _alert_state(alert_state),
                 )
-                for number, changed, call, week, lamps in rows
+                for number, changed, call, week, alert_state in rows
             ]
 
 
@@ -293,11 +296,11 @@ def _inputs(market_mark: str, buyer: Buyer) -> str:
     return digest(f"{market_mark} {buyer.model_dump_json(exclude_defaults=True)}".encode())[:32]
 
 
-def _standing(db: sqlite3.Connection, buyer: str) -> Standing | None:
+def _standing(db: sqlite3.Connection, buyer: str) -> Announced | None:
     row = db.execute("SELECT call, lamps FROM entries WHERE buyer = ? ORDER BY id DESC LIMIT 1", (buyer,)).fetchone()
     if row is None:
         return None
-    return Standing(Call.model_validate_json(row[0]), _lamps(row[1]))
+    return Announced(Call.model_validate_json(row[0]), _alert_state(row[1]))
 
 
 def _was_stale(db: sqlite3.Connection, buyer: str) -> bool:
@@ -330,7 +333,7 @@ def _public(db: sqlite3.Connection, call: C) -> C:
     return without_finances(call, _GUARDS.validate_json(guards))
 
 
-def _lamps(stored: str | None) -> AlertState | None:
+def _alert_state(stored: str | None) -> AlertState | None:
     return AlertState.model_validate_json(stored) if stored else None
 
 

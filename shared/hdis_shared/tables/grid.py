@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from hdis_shared.tables.errors import UnreadableError, too_large
 
-Cell = str | float | date  # an empty cell is ""
+CellValue = str | float | date  # an empty cell is ""
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows of titles and notes that may come first
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 300_000, 1_000, 6_000_000
 MAX_LINES = 1_100_000  # empty ones too: a spreadsheet may save every row that it could hold
 _SHARED_CELLS = 50_000
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-IsHeader = Callable[[list[Cell]], bool]
+IsHeader = Callable[[list[CellValue]], bool]
 
 
 class Percentage(float):
@@ -26,10 +26,10 @@ class Percentage(float):
 
 class Row(NamedTuple):
     number: int
-    cells: list[Cell]
+    cells: list[CellValue]
 
 
-def slug(cell: Cell) -> str:
+def slug(cell: CellValue) -> str:
     """A heading without its case, accents, spacing or punctuation."""
     plain = unicodedata.normalize("NFKD", str(cell)).encode("ascii", "ignore").decode()
     return re.sub(r"[^a-z0-9]+", "_", plain.lower()).strip("_")
@@ -80,7 +80,7 @@ def _text_rows(text: str, mark: str) -> Iterator[Row]:
             trimmed = (
                 field.strip().strip("\ufeff\u200b\x1a") for field in (fields[:MAX_COLUMNS] if any(fields) else ())
             )
-            cells: list[Cell] = [shared.setdefault(cell, cell) for cell in trimmed]
+            cells: list[CellValue] = [shared.setdefault(cell, cell) for cell in trimmed]
             if any(cells):
                 yield Row(number, cells)
             if len(shared) > _SHARED_CELLS:

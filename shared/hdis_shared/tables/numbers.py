@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
-from hdis_shared.tables.grid import Cell
+from hdis_shared.tables.grid import CellValue
 
 UnitSign = Literal["$", "%", ""]
 
@@ -26,7 +26,7 @@ class TwoMeaningsError(ValueError):
     """The text can be read in two ways, and the message names both."""
 
 
-def is_missing(cell: Cell) -> bool:
+def is_missing(cell: CellValue) -> bool:
     return isinstance(cell, str) and cell.lower() in MISSING
 
 
@@ -54,7 +54,7 @@ def _meanings(text: str) -> dict[str, float]:
     return {mark: float(each) for mark, each in plain.items()}
 
 
-def decimal_mark(cells: Iterable[Cell]) -> str | None:
+def decimal_mark(cells: Iterable[CellValue]) -> str | None:
     """The mark that these cells prove, if they prove just one."""
     texts = {
         cell for cell in cells if isinstance(cell, str) and not cell.isdecimal() and not _SCALE.search(cell.lower())
@@ -64,7 +64,7 @@ def decimal_mark(cells: Iterable[Cell]) -> str | None:
     return proven.pop() if len(proven) == 1 else None
 
 
-def parse_number(cell: Cell, mark: str | None, *, large: bool) -> float:
+def parse_number(cell: CellValue, mark: str | None, *, large: bool) -> float:
     """1,238 is thousands in a `large` series (counts and dollars), and a decimal in a rate. Raises ValueError."""
     meanings = {".": cell} if isinstance(cell, float) else _meanings(str(cell))
     values = set(meanings.values())

@@ -30,12 +30,12 @@ class Word(NamedTuple):
 TextLine = list[Word]
 
 
-class Page(NamedTuple):
+class PdfPage(NamedTuple):
     number: int
     lines: list[TextLine]  # what is visible, from the top
 
 
-def read_pages(data: bytes, holding: str) -> list[Page]:
+def read_pages(data: bytes, holding: str) -> list[PdfPage]:
     """The pages whose text has the lower-case word `holding`. Laying out the others would only take time."""
     command = [sys.executable, "-P", "-m", "hdis_shared.tables.pdf_worker", holding]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread would reserve memory
@@ -50,4 +50,4 @@ def read_pages(data: bytes, holding: str) -> list[Page]:
         raise RuntimeError(f"The PDF reader failed: {done.stderr.decode(errors='replace')[-500:]}")
     if done.returncode:
         raise too_much
-    return [Page(n, [[Word(*word) for word in line] for line in lines]) for n, lines in json.loads(done.stdout)]
+    return [PdfPage(n, [[Word(*word) for word in line] for line in lines]) for n, lines in json.loads(done.stdout)]

@@ -16,7 +16,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from hdis_shared.tables import pdf
-from hdis_shared.tables.pdf import Page, TextLine, Word
+from hdis_shared.tables.pdf import PdfPage, TextLine, Word
 
 _WORD_GAP = 0.2  # of the height of a letter
 _LINE_DRIFT = 0.45
@@ -49,7 +49,7 @@ def _limit() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (pdf.MAX_MEMORY_BYTES,) * 2)
 
 
-def _pages(document: Any, holding: str) -> Iterator[Page]:
+def _pages(document: Any, holding: str) -> Iterator[PdfPage]:
     letters = 0
     _at_most(len(document), pdf.MAX_PAGES)
     for number in range(1, len(document) + 1):
@@ -60,7 +60,7 @@ def _pages(document: Any, holding: str) -> Iterator[Page]:
                 _at_most(letters, pdf.MAX_LETTERS)
                 wanted = holding in "".join(text.get_text_range().lower().split())
             if wanted:
-                yield Page(number, _visible_lines(page))
+                yield PdfPage(number, _visible_lines(page))
 
 
 def _at_most(count: int, limit: int) -> None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from hdis_shared.base.dates import month_end, month_of
 from hdis_shared.data.series import MONTHS_IN, Step, step_of
-from hdis_shared.tables.grid import Cell, slug
+from hdis_shared.tables.grid import CellValue, slug
 from hdis_shared.tables.numbers import TwoMeaningsError
 
 Order = Literal["day first", "month first", "year first"]
@@ -51,7 +51,7 @@ class When(NamedTuple):
     step: Step  # how precisely the cell gave it
 
 
-def parse_when(cell: Cell, order: Order | None = None) -> When:
+def parse_when(cell: CellValue, order: Order | None = None) -> When:
     """Raises ValueError, with the cure."""
     if isinstance(cell, date):
         return When(cell, "day")
@@ -97,7 +97,7 @@ def _assemble(parts: dict[str, str], order: Order) -> When:
     return When(date(year, int(month), int(day or 1)), "day" if day else "month")
 
 
-def date_order(cells: Iterable[Cell], *, daily: bool) -> Order | None:
+def date_order(cells: Iterable[CellValue], *, daily: bool) -> Order | None:
     """Whether 01/05/2024 is in May or January, if the rest of its column settles that."""
     slashed = {cell for cell in cells if isinstance(cell, str) and re.match(r"\d\d?\D\d\d?\D\d\d", cell)}
     possible: dict[Order, list[date]] = {}

@@ -12,7 +12,7 @@ from typing import Any
 import openpyxl
 
 from hdis_shared.tables.errors import UnreadableError, too_large
-from hdis_shared.tables.grid import HEADER_WITHIN, MAX_COLUMNS, MAX_LINES, Cell, IsHeader, Percentage, Row, limited
+from hdis_shared.tables.grid import HEADER_WITHIN, MAX_COLUMNS, MAX_LINES, CellValue, IsHeader, Percentage, Row, limited
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that we never use
 
@@ -69,7 +69,7 @@ def _cells(sheet: Any) -> Iterator[Any]:
         yield row[:MAX_COLUMNS]
 
 
-def _cell(cell: Any) -> Cell:
+def _cell(cell: Any) -> CellValue:
     value = cell.value
     if isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value

@@ -120,7 +120,7 @@ def test_what_cannot_be_restored_is_refused_first(hdis, home, backup, change, sa
 
 
 def test_backups_taken_while_decisions_are_recorded_all_replay(hdis, home, backup, tmp_path, monkeypatch):
-    from hdis.features.call.decide import Request, decide, situation
+    from hdis.features.call.decide import DecisionRequest, decide, situation
     from hdis.home import Home
     from hdis.operate.backup import back_up
 
@@ -137,7 +137,7 @@ def test_backups_taken_while_decisions_are_recorded_all_replay(hdis, home, backu
         for month in range(1, 5):
             (tmp_path / "rent.csv").write_text(f"date,segment,rent\n2022-0{month},condo,{2300 + month}\n")
             assert hdis("import", tmp_path / "rent.csv", "--force").code == 0
-            decide(situation(Home(live), Request()))
+            decide(situation(Home(live), DecisionRequest()))
     finally:
         done.set()
         copier.join()

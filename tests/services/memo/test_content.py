@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from hdis.features.call.decide import Request, situation
+from hdis.features.call.decide import DecisionRequest, situation
 from hdis.features.memo.action import todays_memo
 from hdis.home import Home
 from hdis_services.memo import MOST_WORDS, compose, render
@@ -77,9 +77,9 @@ def test_on_real_data_too(hdis, real_data, home, tmp_path):
     (tmp_path / "one.toml").write_text("rules = 1\n")
     (tmp_path / "me.toml").write_text("price = 700000\ncash = 50000\nincome = 120000\nmonthly_saving = 900\n")
     for day in (date(2020, 9, 20), date(2022, 3, 20), date(2024, 12, 20), date(2026, 4, 20), date(2026, 12, 25)):
-        for request in (Request(as_of=day), Request(as_of=day, profile=tmp_path / "me.toml")):
+        for request in (DecisionRequest(as_of=day), DecisionRequest(as_of=day, profile=tmp_path / "me.toml")):
             check_any_memo(todays_memo(situation(Home.from_env(), request)))
-    check_any_memo(todays_memo(situation(Home.from_env(), Request(as_of=day, policy=tmp_path / "one.toml"))))
+    check_any_memo(todays_memo(situation(Home.from_env(), DecisionRequest(as_of=day, policy=tmp_path / "one.toml"))))
 
 
 def test_the_three_signs_come_first_each_with_its_figure():

@@ -45,7 +45,7 @@ def other():
 
 
 def add(hook, **choices):
-    return notify.add(Home.from_env(), notify.Request(hook.url, **choices))
+    return notify.add(Home.from_env(), notify.ChannelRequest(hook.url, **choices))
 
 
 def run(*news, at=None):
@@ -142,7 +142,7 @@ def test_a_test_that_goes_through_releases_what_was_waiting(time, hook):
 
 def test_channels_that_hang_hold_up_no_other_and_two_couriers_send_nothing_twice(time, hook, other):
     for n in range(12):
-        notify.add(Home.from_env(), notify.Request(f"{hook.url}{n}?rto=50"))
+        notify.add(Home.from_env(), notify.ChannelRequest(f"{hook.url}{n}?rto=50"))
     add(other)
     hook.answering.clear()
     couriers = [Courier(Settings.from_env()) for _ in range(2)]

@@ -96,7 +96,7 @@ def test_the_ledger_is_append_only(ledger, state, tmp_path):
         db.execute("DELETE FROM entries")
 
 
-def lamps(on, **more):
+def signs(on, **more):
     components = {"PME": 0, "IS": on, "SS": 0, "RPN": on, "AR": 1}
     return {"plateau__probability": 0.55 if on else 0.15, "plateau__components": components, **more}
 
@@ -110,25 +110,25 @@ THREE = ["plateau_reached", "inventory_flat", "rates_stopped_rising"]
 
 
 def test_alerts_fire_on_their_edges(ledger, state):
-    assert alerts(ledger, state, *map(lamps, (1, 0, 1, 1, 0, 1))) == [[], [], THREE, [], [], THREE]
+    assert alerts(ledger, state, *map(signs, (1, 0, 1, 1, 0, 1))) == [[], [], THREE, [], [], THREE]
 
 
 def test_staleness_and_a_change_of_segment_fire_no_alert(ledger, state):
     steps = (
-        lamps(1),
-        lamps(0, data__stale=("sales",)),
-        lamps(1),
-        lamps(1, data__left_out=("rent",), plateau__probability=0.4),
-        lamps(1),
-        lamps(0),
-        lamps(1, data__stale=("sales",)),
-        lamps(1, segment="freehold"),
+        signs(1),
+        signs(0, data__stale=("sales",)),
+        signs(1),
+        signs(1, data__left_out=("rent",), plateau__probability=0.4),
+        signs(1),
+        signs(0),
+        signs(1, data__stale=("sales",)),
+        signs(1, segment="freehold"),
     )
     assert not any(alerts(ledger, state, *steps))
 
 
 def test_public_events_and_gauges_hold_no_money_or_names(ledger, state):
-    alerts(ledger, state, lamps(0), lamps(1, action="PREPARE"))
+    alerts(ledger, state, signs(0), signs(1, action="PREPARE"))
     public = [event.model_dump_json() for _, event in ledger.unsent() if type(event) in PUBLIC]
     shown = "".join(public) + str([family.samples for family in BuyerGauges(ledger).collect()])
     assert len(public) == 5 and not any(word in shown for word in ("financing", "qualify", "cash", "$"))

@@ -50,10 +50,10 @@ def _list(args: argparse.Namespace) -> None:
 
     from hdis.features.buyers import text
     from hdis.features.buyers.worklist import worklist
-    from hdis.features.call.decide import Request, situation
+    from hdis.features.call.decide import DecisionRequest, situation
 
     home = _home(args)
-    shared = cache(lambda: situation(home, Request(next(file.id for file in home.roster() if not file.error))))
+    shared = cache(lambda: situation(home, DecisionRequest(next(file.id for file in home.roster() if not file.error))))
     found = worklist(home, lambda buyer: replace(shared(), buyer=buyer).assess())
     print(found.model_dump_json(indent=2) if args.json else "\n".join(text.listing(found)))
 

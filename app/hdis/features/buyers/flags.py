@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hdis.terminal.flags import add_json, add_sample, iso_date
+from hdis.terminal.flags import add_json, add_sample, typed_day
 
 if TYPE_CHECKING:
-    from hdis.features.call.decide import Request
+    from hdis.features.call.decide import DecisionRequest
 
 
 def add_whose(parser: argparse.ArgumentParser) -> None:
@@ -15,12 +15,12 @@ def add_whose(parser: argparse.ArgumentParser) -> None:
     who = parser.add_mutually_exclusive_group()
     who.add_argument("--profile", type=Path, metavar="FILE", help="start from this profile; flags replace its values")
     who.add_argument("--buyer", metavar="ID", help="the same, for a profile in the buyers folder")
-    parser.add_argument("--as-of", type=iso_date, metavar="DATE", help="use this day's rules and figures, not today's")
+    parser.add_argument("--as-of", type=typed_day, metavar="DATE", help="use this day's rules and figures, not today's")
     add_sample(parser)
     add_json(parser)
 
 
-def request_of(args: argparse.Namespace) -> "Request":
-    from hdis.features.call.decide import Request
+def request_of(args: argparse.Namespace) -> "DecisionRequest":
+    from hdis.features.call.decide import DecisionRequest
 
-    return Request(buyer=args.buyer, profile=args.profile, as_of=args.as_of)
+    return DecisionRequest(buyer=args.buyer, profile=args.profile, as_of=args.as_of)

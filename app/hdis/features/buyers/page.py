@@ -51,7 +51,7 @@ def import_table(visit: Visitor, form: Posted) -> Response:
 
 
 @router.get("/buyers/export")
-def export_table(visit: Visitor, kind: table.Format = "xlsx") -> Response:
+def export_table(visit: Visitor, kind: table.TableFormat = "xlsx") -> Response:
     return visit.download(table.export_table(visit.home, kind), f"buyers.{kind}", table.MEDIA_TYPES[kind])
 
 

@@ -13,10 +13,10 @@ from hdis_shared.base.errors import UserError, quoted
 from hdis_shared.buyers.keys import KEYS
 from hdis_shared.forms.fields import Dollars
 from hdis_shared.tables.errors import UnreadableError
-from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Percentage, Row, slug
+from hdis_shared.tables.grid import HEADER_WITHIN, CellValue, Percentage, Row, slug
 from hdis_shared.tables.sheets import sheets
 
-Format = Literal["csv", "xlsx"]
+TableFormat = Literal["csv", "xlsx"]
 MEDIA_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 MOST_BYTES, MOST_ROWS = 10_000_000, 5_000
 ID = "id"
@@ -37,7 +37,7 @@ def table_rows(home: Home) -> list[dict[str, str]]:
     return [{**numbers_of(file).typed, ID: file.name} for file in home.roster() if file.path.exists()]
 
 
-def export_table(home: Home, kind: Format) -> bytes:
+def export_table(home: Home, kind: TableFormat) -> bytes:
     return (_workbook if kind == "xlsx" else _csv)(table_rows(home))
 
 
@@ -92,7 +92,7 @@ def read_table(content: bytes, name: str) -> list[Entered]:
     return [_entered(row, keys, escaped=not sheet.name) for row in rows]
 
 
-def _is_header(cells: list[Cell]) -> bool:
+def _is_header(cells: list[CellValue]) -> bool:
     return any(_COLUMNS.get(slug(cell)) in (ID, "name") for cell in cells)
 
 
@@ -119,7 +119,7 @@ def _entered(row: Row, keys: Mapping[int, str], *, escaped: bool) -> Entered:
     return Entered(row.number, {key: cells.get(column, "") for column, key in keys.items()}, stray)
 
 
-def _text(cell: Cell, escaped: bool) -> str:
+def _text(cell: CellValue, escaped: bool) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}%" if isinstance(cell, Percentage) else f"{cell:.15g}"
     text = str(cell)

@@ -20,11 +20,11 @@ from hdis_shared.buyers.files import DEFAULT, ProfileFile, Roster
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action
-from hdis_shared.model.purchase import Standing
+from hdis_shared.model.purchase import FinancingStanding
 from hdis_shared.property.deadline_words import TO_DO, days_away
 from hdis_shared.property.deadlines import Deadline
 from hdis_shared.property.reminders import open_deadlines
-from hdis_shared.stores.ledger import Outcome, Position
+from hdis_shared.stores.ledger import BriefDecision, NewestDecision
 from hdis_shared.wording.labels import ACTION_WORDS
 
 NEWS_LASTS = timedelta(days=30)  # a call is monthly
@@ -32,16 +32,18 @@ DEADLINE_NEAR = timedelta(days=7)  # either side of today
 HOLD_NEAR = timedelta(days=14)
 MOST_WORKED_OUT = 10  # buyers with no recorded call on their numbers; of more, none is worked out on the spot
 Assess = Callable[[Buyer], Assessment]
-Kind = Literal["removal", "deadline", "rate_hold", "call_changed", "newly_able", "channel", "profile"]  # by urgency
+AttentionKind = Literal[
+    "removal", "deadline", "rate_hold", "call_changed", "newly_able", "channel", "profile"
+]  # by urgency
 
 
 class Reason(Frozen):
-    kind: Kind
+    kind: AttentionKind
     text: str
     day: date | None = None
 
 
-class Line(Frozen):
+class WorklistLine(Frozen):
     id: str
     name: str  # the profile's file
     label: str
@@ -50,7 +52,7 @@ class Line(Frozen):
     as_of: date | None = None
     recorded: bool = False
     selling: bool = False
-    financing: Standing | None = None
+    financing: FinancingStanding | None = None
     price: float | None = None
     limit: float | None = None  # the most that a lender and their cash allow
     shortfall: float | None = None  # of cash, for that price
@@ -60,7 +62,7 @@ class Line(Frozen):
 
 class Worklist(Frozen):
     sample: bool
-    buyers: list[Line]
+    buyers: list[WorklistLine]
     without_profile: list[str]  # ids whose profile has gone, and whose records are still held
 
 
@@ -96,7 +98,7 @@ def ranking(home: Home, roster: Roster) -> list[Ranked]:
     )
 
 
-def with_figures(home: Home, ranked: Sequence[Ranked], assess: Assess) -> list[Line]:
+def with_figures(home: Home, ranked: Sequence[Ranked], assess: Assess) -> list[WorklistLine]:
     sound = [each.file for each in ranked if each.file and not each.file.error]
     last = home.ledger().positions(file.id for file in sound)
     recorded = {
@@ -121,16 +123,18 @@ def without_profile(home: Home, roster: Roster) -> list[str]:
 
 
 def _urgency(reason: Reason) -> tuple[int, date]:
-    return get_args(Kind).index(reason.kind), reason.day or date.min
+    return get_args(AttentionKind).index(reason.kind), reason.day or date.min
 
 
-def _position(state: Assessment) -> Position:
-    return Position(state.as_of, need(state.decision).action, numbers_hash(state.buyer.profile), need(state.purchase))
+def _position(state: Assessment) -> NewestDecision:
+    return NewestDecision(
+        state.as_of, need(state.decision).action, numbers_hash(state.buyer.profile), need(state.purchase)
+    )
 
 
-def _line(who: Ranked, position: Position | None, *, recorded: bool) -> Line:
+def _line(who: Ranked, position: NewestDecision | None, *, recorded: bool) -> WorklistLine:
     name = who.file.name if who.file else who.id
-    line = Line(id=who.id, name=name, label=who.label, attention=tuple(who.attention), recorded=recorded)
+    line = WorklistLine(id=who.id, name=name, label=who.label, attention=tuple(who.attention), recorded=recorded)
     if position is None:
         return line
     purchase = position.purchase
@@ -173,7 +177,7 @@ def _holds(home: Home, today: date) -> Iterator[tuple[str, Reason]]:
 
 def _news(home: Home, today: date) -> Iterator[tuple[str, Reason]]:
     """Each buyer's last change of each kind, while it still holds. A first call is no change."""
-    last: dict[str, Outcome] = {}
+    last: dict[str, BriefDecision] = {}
     changed: dict[str, Reason] = {}
     able: dict[str, Reason] = {}
     for now in home.ledger().outcomes(today - NEWS_LASTS):

@@ -27,7 +27,7 @@ from hdis_shared.stores.ledger import Record
 
 
 @dataclass(frozen=True)
-class Request:
+class DecisionRequest:
     """Whose decision, and what to suppose. By default it is today's, from the home's own profile and policy."""
 
     buyer: str | None = None
@@ -39,7 +39,7 @@ class Request:
 
     @property
     def supposes(self) -> bool:
-        return self != Request(self.buyer)
+        return self != DecisionRequest(self.buyer)
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def _market_mark(pipeline: Pipeline, day: date) -> str:
     return market_mark(pipeline.dataset, pipeline.snapshot, day, pipeline.policy, pipeline.feeds)
 
 
-def situation(home: Home, request: Request) -> Situation:
+def situation(home: Home, request: DecisionRequest) -> Situation:
     with suppress(UserError):  # a copied profile is told from a renamed one only while its original is there
         if not request.supposes and any(file.marked not in (None, file.id) for file in home.roster()):
             home.enrol()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from hdis.features.call.decide import Request, Situation, looking_at
+from hdis.features.call.decide import DecisionRequest, Situation, looking_at
 from hdis.home import Home
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.buyers.files import ProfileFile
@@ -11,7 +11,7 @@ from hdis_shared.buyers.profile import Buyer
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.policy.loading import load_policy
 
-TODAY = Request()
+TODAY = DecisionRequest()
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,16 @@ class BuyerOutcome:
     problem: str | None = None  # why there is no assessment, and the cure
 
 
-def decide_all(home: Home, request: Request = TODAY, *, only: Collection[str] | None = None) -> list[BuyerOutcome]:
+def decide_all(
+    home: Home, request: DecisionRequest = TODAY, *, only: Collection[str] | None = None
+) -> list[BuyerOutcome]:
     """Each live decision is recorded. `only` holds ids."""
     if _is_live(home, request):
         home.enrol()  # once: it reads every profile
     return _for_each(home, request, _decide, only)
 
 
-def assess_all(home: Home, request: Request = TODAY) -> list[BuyerOutcome]:
+def assess_all(home: Home, request: DecisionRequest = TODAY) -> list[BuyerOutcome]:
     """By rules alone, and nothing is recorded."""
     return _for_each(home, request, Situation.assess, None)
 
@@ -39,12 +41,12 @@ def _decide(case: Situation) -> Assessment:
     return case.record(assessment) if case.live else assessment
 
 
-def _is_live(home: Home, request: Request) -> bool:
+def _is_live(home: Home, request: DecisionRequest) -> bool:
     return not (home.settings.sample or request.supposes)
 
 
 def _for_each(
-    home: Home, request: Request, work: Callable[[Situation], Assessment], only: Collection[str] | None
+    home: Home, request: DecisionRequest, work: Callable[[Situation], Assessment], only: Collection[str] | None
 ) -> list[BuyerOutcome]:
     """All share one reading of the market."""
     basis = home.basis(as_of=request.as_of, policy=load_policy(request.policy) if request.policy else None)

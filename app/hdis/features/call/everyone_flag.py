@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from hdis_shared.base.errors import UserError
 
 if TYPE_CHECKING:
-    from hdis.features.call.decide import Request
+    from hdis.features.call.decide import DecisionRequest
     from hdis.home import Home
 
 
@@ -14,11 +14,11 @@ def add_all(parser: argparse.ArgumentParser, summary: str) -> None:
     parser.add_argument("--all", action="store_true", help=summary)
 
 
-def everyone_of(args: argparse.Namespace) -> "tuple[Home, Request]":
-    from hdis.features.call.decide import Request
+def everyone_of(args: argparse.Namespace) -> "tuple[Home, DecisionRequest]":
+    from hdis.features.call.decide import DecisionRequest
     from hdis.home import Home
 
     if args.buyer or args.profile:
         raise UserError("--all is for every buyer, so it takes neither --buyer nor --profile. Leave one of them out.")
-    request = Request(as_of=args.as_of, segment=args.segment, area=args.area, policy=args.policy)
+    request = DecisionRequest(as_of=args.as_of, segment=args.segment, area=args.area, policy=args.policy)
     return Home.from_env(sample=args.sample), request

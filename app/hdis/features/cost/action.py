@@ -6,10 +6,10 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
-from hdis.features.call.decide import Request
+from hdis.features.call.decide import DecisionRequest
 from hdis.features.cost.fields import COST_OPTIONS
 from hdis.features.cost.typed_purchase import (
-    Market,
+    GoingFor,
     going_for,
     read_purchase,
     refuse_if_forbidden,
@@ -69,7 +69,7 @@ class Costing:
         return [*self.report.assumed.values(), *compared.values()]
 
 
-def work_out(profile: Profile, typed: Mapping[str, object], market: Market, day: date, policy: Policy) -> Costing:
+def work_out(profile: Profile, typed: Mapping[str, object], market: GoingFor, day: date, policy: Policy) -> Costing:
     """`typed` holds profile keys and `COST_OPTIONS`. What the rules forbid is a failed condition here."""
     profile, options = read_purchase(profile, typed, COST_OPTIONS)
     going = going_for(profile, market)
@@ -101,7 +101,7 @@ def _plan(loan: Loan) -> PaymentPlan:
     )
 
 
-def cost(home: Home, request: Request, typed: Mapping[str, object]) -> Costing:
+def cost(home: Home, request: DecisionRequest, typed: Mapping[str, object]) -> Costing:
     """A purchase that the rules forbid is refused, with the limit."""
     day, policy = request.as_of or home.today(), home.policy()
     costing = work_out(

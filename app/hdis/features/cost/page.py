@@ -9,7 +9,7 @@ from hdis.features.cost import action as cost
 from hdis.features.cost import moving_words, whatif, whatif_api, whatif_axes, words
 from hdis.features.cost.charts import wealth_chart
 from hdis.features.cost.fields import AXES, COST_OPTIONS
-from hdis.features.cost.typed_purchase import Market, market_figures
+from hdis.features.cost.typed_purchase import GoingFor, market_figures
 from hdis.web.feature import page_router
 from hdis.web.permission import BUYER
 from hdis.web.visit import Visit, Visitor
@@ -37,7 +37,7 @@ _TICKED = ("home_type", "first_time_buyer", "in_toronto", "temperament")
 _BOXES: Fields = {**KEYS, **COST_OPTIONS, "temperament": AXES["temperament"]}
 
 
-def market_of(visit: Visit) -> Market:
+def market_of(visit: Visit) -> GoingFor:
     return partial(visit.cached, market_figures, visit.results.pipeline, visit.results.basis.day)
 
 

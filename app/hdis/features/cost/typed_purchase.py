@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from hdis.features.call.decide import Request
+from hdis.features.call.decide import DecisionRequest
 from hdis.home import Home
 from hdis.pipeline import Pipeline
 from hdis_shared.base.errors import FieldError, NotEnoughDataError
@@ -18,10 +18,10 @@ from hdis_shared.forms.reading import Fields, try_values
 from hdis_shared.mortgage.costs import longest_insured_years, minimum_down
 from hdis_shared.mortgage.plan import going_of
 from hdis_shared.mortgage.pricing import Going, Priced
-from hdis_shared.mortgage.rules import Rules
+from hdis_shared.mortgage.rules import MortgageRules
 from hdis_shared.rulebook.buyer_view import for_buyer
 
-Market = Callable[[Profile], Going | None]  # the figures for such a buyer; None if too few are stored
+GoingFor = Callable[[Profile], Going | None]  # the figures for such a buyer; None if too few are stored
 
 
 def read_purchase(profile: Profile, typed: Mapping[str, object], options: Fields) -> tuple[Profile, dict[str, Any]]:
@@ -40,7 +40,7 @@ def read_purchase(profile: Profile, typed: Mapping[str, object], options: Fields
     return profile, values
 
 
-def going_for(profile: Profile, market: Market, *, rate: float | None = None) -> Going:
+def going_for(profile: Profile, market: GoingFor, *, rate: float | None = None) -> Going:
     """`rate` stands in if neither the profile nor the market has one."""
     going = market(profile)
     price = given(profile.price, going.price if going else None)
@@ -54,7 +54,7 @@ def going_for(profile: Profile, market: Market, *, rate: float | None = None) ->
     return going or Going(price, rate)
 
 
-def whose(home: Home, request: Request) -> Buyer:
+def whose(home: Home, request: DecisionRequest) -> Buyer:
     """A profile is read only when it is named."""
     if request.profile:
         return load_buyer(request.profile)
@@ -69,7 +69,7 @@ def market_figures(pipeline: Pipeline, day: date, profile: Profile) -> Going | N
     return None
 
 
-def stored_market(home: Home, request: Request, needs: Sequence[str]) -> Market:
+def stored_market(home: Home, request: DecisionRequest, needs: Sequence[str]) -> GoingFor:
     """Someone who names no profile, and types every key in `needs`, needs no store at all."""
 
     def market(profile: Profile) -> Going | None:
@@ -81,7 +81,7 @@ def stored_market(home: Home, request: Request, needs: Sequence[str]) -> Market:
     return market
 
 
-def refuse_if_forbidden(priced: Priced, rules: Rules, day: date) -> None:
+def refuse_if_forbidden(priced: Priced, rules: MortgageRules, day: date) -> None:
     deal = priced.deal
     if deal.down < (least := minimum_down(deal.price, rules)):
         why = (

@@ -21,7 +21,7 @@ from hdis_shared.data.places import types_of
 from hdis_shared.data.series import Area, Segment
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.decision import Action, GuardName
-from hdis_shared.model.purchase import Purchase, Standing
+from hdis_shared.model.purchase import FinancingStanding, Purchase
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage.plan import going_of
 from hdis_shared.wording import call
@@ -54,7 +54,7 @@ class Cell(Frozen):
     cash_to_close: float
     price: float
     down_payment: float  # one that is not given follows the price and the cash
-    financing: Standing  # the lender's half of `afford`
+    financing: FinancingStanding  # the lender's half of `afford`
     afford: str  # the short answer to "Can you afford it?"
     afford_tone: affording.Tone
     obstacles: tuple[str, ...]  # a sentence for each financing check that fails

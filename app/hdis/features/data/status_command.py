@@ -16,13 +16,13 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.features.call.decide import Request
+    from hdis.features.call.decide import DecisionRequest
     from hdis.features.data import status
     from hdis.features.data.status_text import as_text
     from hdis.features.places.action import profile_for
     from hdis.home import Home
 
     home = Home.from_env(sample=args.sample)
-    profile = profile_for(home, Request(args.buyer))
+    profile = profile_for(home, DecisionRequest(args.buyer))
     report = status.gather(home, args.segment or profile.segment, args.area or profile.area)
     print(report.model_dump_json(indent=2) if args.json else as_text(report))

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Literal
 from zipfile import ZipFile, ZipInfo
 
-from hdis.features.call.decide import Request, Situation
+from hdis.features.call.decide import DecisionRequest, Situation
 from hdis.features.call.decide_all import TODAY, assess_all
 from hdis.home import Home
 from hdis_services.decision import after
@@ -60,7 +60,7 @@ def as_document(case: Situation, memo: Memo, kind: MemoFormat | Literal["json"])
     return Document(content, name, MEDIA_TYPES[kind])
 
 
-def all_pdfs(home: Home, request: Request = TODAY) -> Document:
+def all_pdfs(home: Home, request: DecisionRequest = TODAY) -> Document:
     """One zip, worded by rules. A buyer with no memo is named in it, so that no one goes missing unseen."""
     outcomes = assess_all(home, request)
     files: dict[str, bytes] = {}

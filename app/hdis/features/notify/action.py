@@ -19,7 +19,7 @@ MOST_FOR_ONE = 20  # channels that follow one buyer, or everyone
 
 
 @dataclass(frozen=True)
-class Request:
+class ChannelRequest:
     url: str = field(repr=False)
     buyer: str | None = None  # None follows everyone
     topics: Collection[str] | None = None  # None is the usual ones
@@ -38,7 +38,7 @@ class TestedChannel(Frozen):
     failure: Failure | None
 
 
-def add(home: Home, request: Request) -> Channel:
+def add(home: Home, request: ChannelRequest) -> Channel:
     """Sends nothing. The same address for the same buyer is the same channel, with its choices replaced."""
     url, label = request.url.strip(), " ".join(request.label.split())
     invited = home.only is not None

@@ -55,7 +55,7 @@ def _add(args: argparse.Namespace) -> None:
 
     url = args.url if args.url != "-" else getpass("URL (not shown): ") if sys.stdin.isatty() else sys.stdin.read()
     home = _home(args)
-    channel = notify.add(home, notify.Request(url, args.buyer, args.about, args.memo, args.label))
+    channel = notify.add(home, notify.ChannelRequest(url, args.buyer, args.about, args.memo, args.label))
     print(channel.model_dump_json(indent=2) if args.json else text.added(channel, notify.sender(home), args.sample))
 
 

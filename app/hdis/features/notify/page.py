@@ -42,7 +42,7 @@ def add(visit: Visitor, form: Posted) -> Response:
     try:
         buyer = None if form["who"] == "everyone" else visit.buyer_id
         channel = notify.add(
-            visit.home, notify.Request(_url(visit, form), buyer, form.all("topics"), label=form["label"])
+            visit.home, notify.ChannelRequest(_url(visit, form), buyer, form.all("topics"), label=form["label"])
         )
     except StoreError:
         raise

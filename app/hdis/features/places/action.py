@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from hdis.features.buyers.action import numbers_of, save_numbers
-from hdis.features.call.decide import Request
+from hdis.features.call.decide import DecisionRequest
 from hdis.features.cost.typed_purchase import whose
 from hdis.home import Home
 from hdis_services.ingest import local_source
@@ -25,7 +25,7 @@ from hdis_shared.wording.places import none_stored
 TREND_MONTHS = 84
 
 
-class Month(Frozen):
+class PublishedMonth(Frozen):
     """As published, or for a borough added up from its districts."""
 
     month: str
@@ -48,7 +48,7 @@ class PlaceReport(Frozen):
     control: Control | None  # who has the upper hand
     year_ago: Local | None  # the same months, if all of them are stored
     region: Local | None  # the same months
-    months: tuple[Month, ...]
+    months: tuple[PublishedMonth, ...]
 
 
 class Trend(Frozen):
@@ -59,7 +59,7 @@ class Trend(Frozen):
     region: tuple[Local | None, ...]
 
 
-def profile_for(home: Home, request: Request) -> Profile:
+def profile_for(home: Home, request: DecisionRequest) -> Profile:
     """The figures are worth showing even when nobody is named and there is no one profile to go by."""
     if request.buyer or request.profile:
         return whose(home, request).profile
@@ -93,7 +93,7 @@ def report(home: Home, place: Place, kind: HomeType, day: date) -> PlaceReport:
         control=upper_hand(recent, home.policy()),
         year_ago=year_ago if year_ago and year_ago.months == recent.months else None,
         region=region if region and (region.month, region.months) == (recent.month, recent.months) else None,
-        months=tuple(Month.model_validate({"month": month_label(row.month), **row.figures}) for row in rows),
+        months=tuple(PublishedMonth.model_validate({"month": month_label(row.month), **row.figures}) for row in rows),
     )
 
 

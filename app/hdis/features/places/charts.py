@@ -10,7 +10,7 @@ from hdis_shared.data.places import Place
 _FEWEST_MONTHS = 3  # fewer points are no trend
 
 
-class Panel(NamedTuple):
+class PlacePanel(NamedTuple):
     title: str
     caption: str
     chart: charts.Chart
@@ -44,7 +44,7 @@ _FIGURES = (
 )
 
 
-def panels(trend: Trend, place: Place) -> list[Panel]:
+def panels(trend: Trend, place: Place) -> list[PlacePanel]:
     """Only those with enough of the place's own points."""
     found = []
     for figure in _FIGURES:
@@ -58,5 +58,5 @@ def panels(trend: Trend, place: Place) -> list[Panel]:
             chart = charts.Chart(
                 figure.title, description, trend.months, series, figure.guides, figure.tick, figure.include
             )
-            found.append(Panel(figure.title, figure.caption, chart))
+            found.append(PlacePanel(figure.title, figure.caption, chart))
     return found

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from hdis.terminal.flags import Commands, add_command, add_json, add_sample, iso_date
+from hdis.terminal.flags import Commands, add_command, add_json, add_sample, typed_day
 
 
 def register(commands: Commands) -> None:
@@ -18,13 +18,13 @@ def register(commands: Commands) -> None:
     who = parser.add_mutually_exclusive_group()
     who.add_argument("--buyer", metavar="ID", help="whose budget to compare places with")
     who.add_argument("--profile", type=Path, metavar="FILE", help="a buyer's profile, from anywhere")
-    parser.add_argument("--as-of", type=iso_date, metavar="DATE", help="use only what was out on this day")
+    parser.add_argument("--as-of", type=typed_day, metavar="DATE", help="use only what was out on this day")
     add_sample(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from hdis.features.call.decide import Request
+    from hdis.features.call.decide import DecisionRequest
     from hdis.features.cost.typed_purchase import stored_market
     from hdis.features.places import action as local
     from hdis.features.places import shortlist
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
     from hdis_shared.data.places import find_anywhere, find_home_type
 
     home = Home.from_env(sample=args.sample)
-    request, day = Request(args.buyer, args.as_of, args.profile), args.as_of or home.today()
+    request, day = DecisionRequest(args.buyer, args.as_of, args.profile), args.as_of or home.today()
     place = find_anywhere(" ".join(args.place)) if args.place else None
     profile = local.profile_for(home, request)
     usual = profile.home_type or "all" if place or profile == Profile() else local.usual_type(profile)

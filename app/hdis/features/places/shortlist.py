@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from datetime import date
 from typing import NamedTuple, Self
 
-from hdis.features.cost.typed_purchase import Market
+from hdis.features.cost.typed_purchase import GoingFor
 from hdis.features.places.action import upper_hand
 from hdis.home import Home
 from hdis_services.ingest import local_source
@@ -83,7 +83,7 @@ class Comparison(Frozen):
         return self.model_copy(update={"shortlist": tuple(row.recent.place for row in self.ranked if only.allow(row))})
 
 
-def rate_for(profile: Profile, market: Market) -> float | None:
+def rate_for(profile: Profile, market: GoingFor) -> float | None:
     if profile.mortgage_rate is not None:
         return profile.mortgage_rate
     going = market(profile)

@@ -10,8 +10,8 @@ from hdis.terminal.flags import (
     add_fields,
     add_json,
     add_sample,
-    iso_date,
     naming_flags,
+    typed_day,
     typed_fields,
 )
 from hdis.terminal.output import write_file
@@ -24,10 +24,10 @@ def register(commands: Commands) -> None:
     parser.epilog = "Example: hdis value --sales sold.csv --type condo --floor-area 700-799 --bedrooms 2 --asking 629k"
     parser.add_argument("--sales", type=Path, required=True, metavar="FILE", help="sold homes, as CSV, .xlsx or JSON")
     sales_flags.add_options(parser)
-    parser.add_argument("--as-of", "--date", type=iso_date, metavar="DATE", help="value it on this day, not today")
+    parser.add_argument("--as-of", "--date", type=typed_day, metavar="DATE", help="value it on this day, not today")
     parser.add_argument("--buyer", metavar="ID", help="whose means limit the offer")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the waterfall there, as SVG")
-    parser.add_argument("--test-from", type=iso_date, metavar="DATE", help="value each later sale from earlier ones")
+    parser.add_argument("--test-from", type=typed_day, metavar="DATE", help="value each later sale from earlier ones")
     parser.add_argument(
         "--learn", action="store_true", help="fit the likeness weights, and keep them if they do better"
     )

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
-from hdis.features.call.decide import Request
+from hdis.features.call.decide import DecisionRequest
 from hdis.features.cost.fields import LOAN, LOAN_OPTIONS
 from hdis.features.cost.typed_purchase import (
-    Market,
+    GoingFor,
     going_for,
     read_purchase,
     refuse_if_forbidden,
@@ -45,7 +45,7 @@ def rank(
     quotes: Sequence[LoanQuote],
     profile: Profile,
     typed: Mapping[str, object],
-    market: Market,
+    market: GoingFor,
     day: date,
     policy: Policy,
 ) -> ComparedQuotes:
@@ -71,7 +71,7 @@ def rank(
     )
 
 
-def compare(home: Home, request: Request, file: Path | None, typed: Mapping[str, object]) -> ComparedQuotes:
+def compare(home: Home, request: DecisionRequest, file: Path | None, typed: Mapping[str, object]) -> ComparedQuotes:
     """The quotes in `file`; with none, those kept for the buyer, on the loan kept with them."""
     if file:
         quotes, profile = load_quotes(file), whose(home, request).profile

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from hdis.terminal.flags import Commands, add_command, add_json, add_sample, iso_date
+from hdis.terminal.flags import Commands, add_command, add_json, add_sample, typed_day
 
 
 def register(commands: Commands) -> None:
@@ -11,7 +11,7 @@ def register(commands: Commands) -> None:
     parser.epilog = "The note stays in the ledger for good, and `hdis history` shows it. It changes no decision."
     parser.add_argument("--did", required=True, metavar="TEXT", help='such as "bought a condo"')
     parser.add_argument("--why", required=True, metavar="TEXT", help='such as "our lease ended"')
-    parser.add_argument("--on", type=iso_date, metavar="DATE", help="the day you acted; today by default")
+    parser.add_argument("--on", type=typed_day, metavar="DATE", help="the day you acted; today by default")
     parser.add_argument("--entry", type=int, metavar="N", help="the advice; by default the one in force that day")
     parser.add_argument("--buyer", metavar="ID", help="needed if the ledger holds several")
     add_sample(parser)

@@ -8,22 +8,22 @@ from hdis_services.ingest.readings import Contents, Reading
 from hdis_shared.data.library import COUNTRIES, FIRST_QUARTER
 from hdis_shared.data.series import LIBRARY
 from hdis_shared.tables.errors import ForeignError, UnreadableError
-from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Row
+from hdis_shared.tables.grid import HEADER_WITHIN, CellValue, Row
 from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
 from hdis_shared.tables.periods import parse_when
 
 KIND = "BIS house prices"
 _REAL_INDEX = {"VALUE": ("R", "REAL"), "UNIT_MEASURE": ("628", "628.0")}  # the bulk file labels VALUE in "Value"
 _DOWNLOAD = "Download 'Selected residential property prices' as CSV from data.bis.org, with the real index in it."
-_Entry = tuple[str, Cell, Cell, str]  # country, quarter, value, place
+_Entry = tuple[str, CellValue, CellValue, str]  # country, quarter, value, place
 
 
-def _code(cell: Cell) -> str:
+def _code(cell: CellValue) -> str:
     """Some downloads follow each code with its label, as in "CA: Canada"."""
     return str(cell).partition(":")[0].strip().upper()
 
 
-def is_header(cells: Sequence[Cell]) -> bool:
+def is_header(cells: Sequence[CellValue]) -> bool:
     return {"REF_AREA", *_REAL_INDEX} <= set(map(_code, cells))
 
 

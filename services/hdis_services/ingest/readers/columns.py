@@ -9,7 +9,7 @@ from hdis_services.ingest.readers.lookalikes import refuse_lookalike
 from hdis_shared.data.places import home_type_named, place_named
 from hdis_shared.data.series import SERIES
 from hdis_shared.tables.errors import ForeignError, UnreadableError
-from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Row
+from hdis_shared.tables.grid import HEADER_WITHIN, CellValue, Row
 
 _SAMPLED_ROWS = 200
 _SHOWN = 40  # characters of a heading
@@ -42,7 +42,7 @@ def find_header(rows: Iterator[Row]) -> Row:
     )
 
 
-def _renaming(unknown: Sequence[Cell]) -> str:
+def _renaming(unknown: Sequence[CellValue]) -> str:
     """Only the user knows what a column holds, and a wrong name would store it as another series."""
     for cell in unknown:
         if meant := headings.slip_for(cell, SERIES):

@@ -12,7 +12,7 @@ from hdis_shared.base.dates import month_of
 from hdis_shared.data.boards import Board
 from hdis_shared.data.series import PRICES
 from hdis_shared.tables.errors import ForeignError, UnreadableError
-from hdis_shared.tables.grid import Cell, Row, slug
+from hdis_shared.tables.grid import CellValue, Row, slug
 from hdis_shared.tables.periods import parse_when
 
 SHEET = "greater_toronto"
@@ -27,7 +27,7 @@ _NOT_BOARDS = {
 _SPELLINGS = {word.lower(): word for word in ("and", "du", "BC", "NB", "NL", "CMA", "St", "Ste")}
 
 
-def has_benchmarks(cells: list[Cell]) -> bool:
+def has_benchmarks(cells: list[CellValue]) -> bool:
     return any(_BENCHMARK.fullmatch(slug(cell)) for cell in cells)
 
 

@@ -9,7 +9,7 @@ from hdis_shared.data.library import COUNTRIES, is_synthetic
 from hdis_shared.data.place_months import FIGURES
 from hdis_shared.data.places import HOME_TYPES, Place, find_place, home_type_named, place_named
 from hdis_shared.data.series import LIBRARY, SEGMENT_LABELS, SEGMENTS, SERIES
-from hdis_shared.tables.grid import Cell, slug
+from hdis_shared.tables.grid import CellValue, slug
 
 PROVENANCE = ("released", "vintage", "source", "source_place")
 VALUES = tuple(dict.fromkeys((*SERIES, *FIGURES, LIBRARY)))
@@ -17,7 +17,7 @@ COLUMNS = ("date", "segment", "area", *PROVENANCE, *SERIES, LIBRARY)
 _LIKENESS, _SLIP = 0.8, 0.85
 
 
-def _key(cell: Cell) -> str:
+def _key(cell: CellValue) -> str:
     return slug(cell).replace("_", "")
 
 
@@ -49,34 +49,34 @@ _SEGMENTS: dict[str, str] = {
 } | dict.fromkeys(("house", "houses", "singlefamily"), "freehold")
 
 
-def column_name(cell: Cell) -> str | None:
+def column_name(cell: CellValue) -> str | None:
     """Our name for a heading. A unit in brackets, as in "Rent ($)", is ignored."""
     key = _key(re.sub(r"\s*[(\[](?:\$|%|cad|days|count|units)[)\]]\s*$", "", str(cell)[:200], flags=re.I))
     return _COLUMNS.get(key) or ("area" if _PLACE_HEADING.fullmatch(key) else None)
 
 
-def is_year(heading: Cell) -> bool:
+def is_year(heading: CellValue) -> bool:
     return _key(heading) in {"year", "annee"}
 
 
-def too_like_ours(heading: Cell) -> bool:
+def too_like_ours(heading: CellValue) -> bool:
     """Passing over such a column could drop a series unnoticed."""
     return bool(get_close_matches(slug(heading), COLUMNS, n=1, cutoff=_LIKENESS))
 
 
-def slip_for(cell: Cell, names: Iterable[str]) -> str | None:
+def slip_for(cell: CellValue, names: Iterable[str]) -> str | None:
     """The name that this is one slip of the finger from. Mere likeness is no hint: a house is not a townhouse."""
     word = slug(cell)
     near = [name for name in names if abs(len(name) - len(word)) <= 1]
     return next(iter(get_close_matches(word, near, n=1, cutoff=_SLIP)), None)
 
 
-def is_header(cells: list[Cell]) -> bool:
+def is_header(cells: list[CellValue]) -> bool:
     names = {column_name(cell) for cell in cells}
     return "date" in names and any(name in VALUES for name in names)
 
 
-def home_kind(cell: Cell) -> str:
+def home_kind(cell: CellValue) -> str:
     """A segment, or else one of Market Watch's home types. Raises ValueError."""
     if kind := _SEGMENTS.get(_key(cell)) or home_type_named(str(cell)):
         return kind
@@ -85,7 +85,7 @@ def home_kind(cell: Cell) -> str:
     raise ValueError("is unknown. " + (f"Did you mean '{meant}'?" if meant else f"Write one of: {', '.join(kinds)}"))
 
 
-def country(cell: Cell) -> str:
+def country(cell: CellValue) -> str:
     """Raises ValueError."""
     if str(cell).upper() in COUNTRIES:
         return str(cell).upper()
@@ -94,7 +94,7 @@ def country(cell: Cell) -> str:
     raise ValueError(f"is not a country of the library. Write one of: {', '.join(COUNTRIES)}")
 
 
-def place(cell: Cell) -> Place:
+def place(cell: CellValue) -> Place:
     """Raises ValueError."""
     if found := place_named(str(cell)):
         return found

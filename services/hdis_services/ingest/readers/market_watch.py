@@ -20,7 +20,7 @@ from hdis_shared.base.formats import listed
 from hdis_shared.data.place_months import COUNTS
 from hdis_shared.data.places import PLACES
 from hdis_shared.data.series import AREA_LABELS, AREAS, SERIES, Segment
-from hdis_shared.tables.pdf import Page, read_pages
+from hdis_shared.tables.pdf import PdfPage, read_pages
 
 HOME_TYPES: dict[Segment, tuple[str, ...]] = {
     "condo": ("condo_apartment",),
@@ -82,7 +82,7 @@ def read_issue(data: bytes) -> Issue:
     return issue
 
 
-def _gather(pages: Sequence[Page]) -> Issue | None:
+def _gather(pages: Sequence[PdfPage]) -> Issue | None:
     titled = [(named, PageTable(page.number, place_rows(page.lines))) for page in pages if (named := title(page.lines))]
     titled = [(named, table) for named, table in titled if table.rows]
     months = Counter(named.month for named, _ in titled if named.month).most_common()

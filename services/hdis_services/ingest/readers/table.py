@@ -13,7 +13,7 @@ from hdis_shared.data.place_months import FIGURES
 from hdis_shared.data.places import HOME_TYPES, PLACES, Place, types_of
 from hdis_shared.data.series import AREAS, LIBRARY, MORTGAGE_RATES, PRICES, SEGMENTS, SERIES, step_of
 from hdis_shared.tables.errors import UnreadableError, too_large
-from hdis_shared.tables.grid import Cell, Row, slug
+from hdis_shared.tables.grid import CellValue, Row, slug
 from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
 from hdis_shared.tables.periods import date_order, parse_when, period_of
 
@@ -49,7 +49,7 @@ def _by_segment(series: str) -> bool:
     return SERIES[series].by_segment if series in SERIES else series != LIBRARY
 
 
-def _whole(cell: Cell) -> str:
+def _whole(cell: CellValue) -> str:
     return f"{cell:g}" if isinstance(cell, float) else str(cell)
 
 
@@ -131,7 +131,7 @@ class _Table:
             raise self._refusal(row, f"{smallest.name} is not in {other.name}. Correct one of them.")
         return smallest
 
-    def _date(self, row: Row) -> Cell:
+    def _date(self, row: Row) -> CellValue:
         """With a column for the year, the other may hold only the month or the quarter."""
         cell = self._cell(row, "date")
         if "year" not in self._columns or isinstance(cell, date) or re.search(r"\d{4}|\d\D+\d", _whole(cell)):
@@ -158,13 +158,13 @@ class _Table:
             problem = f"there are more cells than the {self._width} headings"
             raise self._refusal(row, f"{problem}. Write numbers without commas, or in quotes.")
 
-    def _release(self, cell: Cell) -> date:
+    def _release(self, cell: CellValue) -> date:
         when = parse_when(cell, self._release_order)
         if when.step != "day":
             raise ValueError("is not a day. Write it like 2024-06-05, or leave the cell empty")
         return when.start
 
-    def _parse(self, row: Row, column: str, parse: Callable[[Cell], T], cell: Cell | None = None) -> T:
+    def _parse(self, row: Row, column: str, parse: Callable[[CellValue], T], cell: CellValue | None = None) -> T:
         cell = self._cell(row, column) if cell is None else cell
         if cell == "":
             raise self._refusal(row, f"the {column} is empty. Fill it in.")
@@ -178,11 +178,11 @@ class _Table:
         text = str(self._cell(row, column))
         return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
-    def _cell(self, row: Row, column: str) -> Cell:
+    def _cell(self, row: Row, column: str) -> CellValue:
         index = self._columns.get(column, len(row.cells))
         return row.cells[index] if index < len(row.cells) else ""
 
-    def _column(self, name: str) -> list[Cell]:
+    def _column(self, name: str) -> list[CellValue]:
         return [self._cell(row, name) for row in self.rows]
 
     def _place(self, row: Row) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from hdis_services.ingest.readings import Contents, Reading
 from hdis_shared.base.dates import month_end, month_of
 from hdis_shared.tables.errors import ForeignError, UnreadableError
-from hdis_shared.tables.grid import Cell, Row, slug
+from hdis_shared.tables.grid import CellValue, Row, slug
 from hdis_shared.tables.numbers import is_missing, parse_number
 from hdis_shared.tables.periods import Order, date_order, parse_when, period_of
 
@@ -21,7 +21,7 @@ _PREAMBLE_ROWS = 1_000  # a group of series describes each one first
 _DATED = re.compile(r"(?:[^\W\d]{3,9}[ .,-]+){0,2}\d")
 _RATE = re.compile(r"[\d.,]+$")
 _NO_RATE = re.compile(r"bank_holiday|jour_ferie|n_?d|s_o")
-_Entry = tuple[str, Cell, Cell, str]  # code, date, value, place
+_Entry = tuple[str, CellValue, CellValue, str]  # code, date, value, place
 
 
 def read_valet_json(reply: Any) -> Contents:
@@ -39,7 +39,7 @@ def read_valet_json(reply: Any) -> Contents:
     return _contents(entries)
 
 
-def is_header(cells: Sequence[Cell]) -> bool:
+def is_header(cells: Sequence[CellValue]) -> bool:
     return slug(cells[0]) == "date" and any(re.fullmatch(r"v\d{4,}", slug(cell)) for cell in cells[1:])
 
 
@@ -84,14 +84,14 @@ def _contents(entries: Sequence[_Entry]) -> Contents:
     return Contents("Bank of Canada rates", readings)
 
 
-def _period(series: str, cell: Cell, order: Order | None, place: str) -> date:
+def _period(series: str, cell: CellValue, order: Order | None, place: str) -> date:
     try:
         return period_of(series, parse_when(cell, order))
     except ValueError as error:
         raise UnreadableError(f"'{str(cell)[:40]}' {error}.", place) from None
 
 
-def _rate(cell: Cell, place: str) -> float:
+def _rate(cell: CellValue, place: str) -> float:
     try:
         return parse_number(cell, ".", large=False)
     except ValueError as error:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from typing import get_args
 
 from hdis_shared.forms.fields import Day
-from hdis_shared.tables.grid import Cell
+from hdis_shared.tables.grid import CellValue
 from hdis_shared.tables.numbers import parse_number
 from hdis_shared.tables.periods import Order, parse_when
 
@@ -22,11 +22,11 @@ _OTHER_UNITS = {r"\s*(?:m[2\u00b2]|sq\.?\s*m\.?)$": SQUARE_METRE, r"\s*ac(?:res?
 _METRES = re.compile(r"(?<=[\d ])m(?:et(?:re|er)s)?\b")
 
 
-def money(cell: Cell, mark: str | None = None) -> float:
+def money(cell: CellValue, mark: str | None = None) -> float:
     return parse_number(cell, mark, large=True)
 
 
-def area(cell: Cell, mark: str | None = None) -> float:
+def area(cell: CellValue, mark: str | None = None) -> float:
     if not isinstance(cell, str) or _PLAIN.fullmatch(cell):
         return parse_number(cell, mark, large=True)
     text = _FEET.sub("", cell.lower()).strip()
@@ -43,7 +43,7 @@ def area(cell: Cell, mark: str | None = None) -> float:
     return round(ends[0] * (1 + OPEN_ENDED) if bare != text else sum(ends) / len(ends), 0)
 
 
-def rooms(cell: Cell, mark: str | None = None) -> float:
+def rooms(cell: CellValue, mark: str | None = None) -> float:
     """In "2+1" the extra is a den or a basement room. However many there are, they count as half."""
     if not isinstance(cell, str) or _PLAIN.fullmatch(cell):
         return parse_number(cell, mark, large=False)
@@ -52,7 +52,7 @@ def rooms(cell: Cell, mark: str | None = None) -> float:
     return parse_number(main, mark, large=False) + min(parse_number(extra.strip() or "0", mark, large=False), 1) / 2
 
 
-def year_or_age(cell: Cell, mark: str | None = None) -> float:
+def year_or_age(cell: CellValue, mark: str | None = None) -> float:
     """A year, or an age such as "New", "6-15" or "100+"."""
     if isinstance(cell, date):
         raise ValueError("is a date, which a spreadsheet may have made of an age such as 6-15")
@@ -60,7 +60,7 @@ def year_or_age(cell: Cell, mark: str | None = None) -> float:
     return sum(parse_number(end, mark, large=True) for end in ends) / len(ends)
 
 
-def day(cell: Cell, order: Order | None = None) -> date:
+def day(cell: CellValue, order: Order | None = None) -> date:
     if _TIMESTAMP.fullmatch(digits := f"{cell:.0f}" if isinstance(cell, float) else str(cell)):
         return datetime.fromtimestamp(int(digits[:10]), UTC).date()
     try:
@@ -72,18 +72,18 @@ def day(cell: Cell, order: Order | None = None) -> date:
     return when.start
 
 
-def day_or_none(cell: Cell, order: Order) -> date | None:
+def day_or_none(cell: CellValue, order: Order) -> date | None:
     try:
         return day(cell, order)
     except ValueError:
         return None
 
 
-def is_day(cell: Cell) -> bool:
+def is_day(cell: CellValue) -> bool:
     return any(day_or_none(cell, order) for order in _ORDERS)
 
 
-def date_orders(column: Sequence[Cell]) -> tuple[list[Order], Cell]:
+def date_orders(column: Sequence[CellValue]) -> tuple[list[Order], CellValue]:
     """The ways to read a column, and a cell on which they differ if there are several.
 
     One that fails where another reads is ruled out, and so is one that scatters the sales over many years.

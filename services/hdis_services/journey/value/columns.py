@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hdis_services.journey.value import cells, headings
 from hdis_shared.base.text import printable
-from hdis_shared.tables.grid import Cell
+from hdis_shared.tables.grid import CellValue
 from hdis_shared.tables.numbers import is_missing, parse_number
 
 _LONGEST_TEXT = 200
@@ -20,39 +20,39 @@ _PIECES = re.compile(r"(\d+)\s*x\s*\d")
 
 
 class NumberColumn(NamedTuple):
-    read: Callable[[Cell, str | None], float]
+    read: Callable[[CellValue, str | None], float]
     least: float
     most: float
     zero_is_unknown: bool = True
 
 
-def _plain(cell: Cell, mark: str | None) -> float:
+def _plain(cell: CellValue, mark: str | None) -> float:
     return parse_number(cell, mark, large=False)
 
 
-def _payment(months: int, cell: Cell, mark: str | None) -> float:
+def _payment(months: int, cell: CellValue, mark: str | None) -> float:
     """Over so many months, whatever period the cell names."""
     if not (isinstance(cell, str) and (period := _PERIOD.search(cell))):
         return cells.money(cell, mark)
     return round(cells.money(cell[: period.start()], mark) * months / (1 if period[1] else 12), 2)
 
 
-def _lot(cell: Cell, mark: str | None) -> float:
+def _lot(cell: CellValue, mark: str | None) -> float:
     if re.fullmatch(r"[\d.,]+ ?(?:feet|ft\.?)", str(cell)):
         raise ValueError("gives only one side of the lot")
     return cells.area(cell, mark)
 
 
-def _length(cell: Cell, mark: str | None) -> float:
+def _length(cell: CellValue, mark: str | None) -> float:
     return _plain(re.sub(r"\s*(?:feet|ft\.?)$", "", cell) if isinstance(cell, str) else cell, mark)
 
 
-def _bathrooms(cell: Cell, mark: str | None) -> float:
+def _bathrooms(cell: CellValue, mark: str | None) -> float:
     """In "1x4, 1x2" there is one of four pieces and one of two."""
     return float(sum(map(int, _PIECES.findall(str(cell))))) or cells.rooms(cell, mark)
 
 
-def _count(cell: Cell, mark: str | None) -> float:
+def _count(cell: CellValue, mark: str | None) -> float:
     if not isinstance(cell, str):
         return _plain(cell, mark)
     said = {"owned": "1", "exclusive": "1", "yes": "1", "y": "1", "no": "0", "n": "0"}.get(cell, cell)
@@ -78,28 +78,28 @@ NUMBERS = {
 }
 
 
-def as_typed(cell: Cell) -> str:
+def as_typed(cell: CellValue) -> str:
     return " ".join(printable(unicodedata.normalize("NFKC", str(cell)[:_LONGEST_TEXT])).split())
 
 
-def text(cell: Cell) -> str:
+def text(cell: CellValue) -> str:
     return re.sub(r"^(\d+)\.0+$", r"\1", as_typed(cell))  # a spreadsheet makes 498 into 498.0
 
 
-def text_or_none(cell: Cell) -> str | None:
+def text_or_none(cell: CellValue) -> str | None:
     return None if is_missing(cell) else text(cell)
 
 
 def number_reader(
-    meaning: str, heading: str, column: Collection[Cell], mark: str | None
-) -> Callable[[Cell], float | None]:
+    meaning: str, heading: str, column: Collection[CellValue], mark: str | None
+) -> Callable[[CellValue], float | None]:
     read, least, most, zero_is_unknown = NUMBERS[meaning]
     if meaning == "year_built":  # 0 is an age, but no year
         zero_is_unknown = any(re.match(r"\d{4}", str(cell)) for cell in column)
     is_area = meaning.endswith("_area")
     scale = headings.square_feet(heading) if is_area else 1
 
-    def number(cell: Cell) -> float | None:
+    def number(cell: CellValue) -> float | None:
         if meaning == "parking" and str(cell).lower() == "none":
             return 0.0
         if is_missing(cell) or _BARE_UNIT.fullmatch(str(cell)):

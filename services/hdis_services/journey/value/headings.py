@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hdis_services.journey.value.cells import ACRE, SQUARE_METRE
-from hdis_shared.tables.grid import Cell, slug
+from hdis_shared.tables.grid import CellValue, slug
 
 # Where a file has several of one line, the first is read: the day of the sale, say, before the day that it closed.
 _NAMES = {
@@ -59,7 +59,7 @@ class Claim(NamedTuple):
     rank: int  # the lowest is read, and a buyer's own word is below zero
 
 
-def key(heading: Cell) -> str:
+def key(heading: CellValue) -> str:
     return slug(heading).replace("_", "") or str(heading)
 
 
@@ -76,13 +76,13 @@ def _usual_claim(heading: str) -> Claim | None:
     return named or (area if area and area.meaning in _AREAS else None)
 
 
-def claims(header: Sequence[Cell], said: Mapping[str, str | None]) -> dict[int, Claim]:
+def claims(header: Sequence[CellValue], said: Mapping[str, str | None]) -> dict[int, Claim]:
     """What each column may mean, by its position. `said` gives the meaning of any heading."""
     meanings = {key(heading): meaning and Claim(meaning, -1) for heading, meaning in said.items()}
     found = (meanings.get(key(cell), _usual_claim(cell)) for cell in (str(cell)[:100] for cell in header))
     return {at: claim for at, claim in enumerate(found) if claim}
 
 
-def square_feet(heading: Cell) -> float:
+def square_feet(heading: CellValue) -> float:
     """In one of the column's units."""
     return next((feet for unit, feet in _SQUARE_FEET.items() if re.search(unit, slug(heading))), 1.0)

@@ -13,7 +13,7 @@ from hdis_shared.base.errors import UserError, nearest
 from hdis_shared.property.sales import Sale
 from hdis_shared.tables import archive
 from hdis_shared.tables.errors import UnreadableError
-from hdis_shared.tables.grid import HEADER_WITHIN, MAX_COLUMNS, Cell, IsHeader, Row, limited
+from hdis_shared.tables.grid import HEADER_WITHIN, MAX_COLUMNS, CellValue, IsHeader, Row, limited
 from hdis_shared.tables.sheets import Sheet, sheets, text_of, text_sheet
 
 MOST_SALES = 50_000
@@ -35,7 +35,7 @@ def read_sales(data: bytes, name: str, said: Corrections | None = None) -> Sales
         if meaning not in headings.COLUMNS:
             raise UserError(f"'{meaning}' is not a column that we read. {nearest(meaning, headings.COLUMNS)}")
 
-    def is_header(cells: list[Cell]) -> bool:
+    def is_header(cells: list[CellValue]) -> bool:
         return {"date", "price"} <= {claim.meaning for claim in headings.claims(cells, said.columns).values()}
 
     try:
@@ -98,7 +98,7 @@ def _json_rows(text: str) -> Iterator[Row]:
         raise UnreadableError(f"this is not whole JSON ({error}). Download it again.") from error
     lists = [each for each in (found.values() if isinstance(found, dict) else [found]) if isinstance(each, list)]
     records = max(([row for row in each if isinstance(row, dict)] for each in lists), key=len, default=[])
-    keys: list[Cell] = list(dict.fromkeys(key for record in records for key in record))
+    keys: list[CellValue] = list(dict.fromkeys(key for record in records for key in record))
     if not 0 < len(keys) <= MAX_COLUMNS:
         raise UnreadableError("this JSON holds no list of sales. Give a list with one record for each home sold.")
     yield Row(0, keys)

@@ -13,7 +13,7 @@ from hdis_services.journey.value.headings import Claim
 from hdis_services.journey.words import reading as words
 from hdis_shared.data.places import locality_named
 from hdis_shared.property.sales import Sale
-from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Row
+from hdis_shared.tables.grid import HEADER_WITHIN, CellValue, Row
 from hdis_shared.tables.numbers import decimal_mark, is_missing
 from hdis_shared.tables.sheets import Sheet
 
@@ -47,7 +47,7 @@ class SalesSheet:
         numbers = {name: self._column(at) for name, at in self.at.items() if name in columns.NUMBERS}
         mark = decimal_mark(cell for column in numbers.values() for cell in column)
         mark = mark or ("." if sheet.comma_separated else None)
-        readers: dict[str, Callable[[Cell], object]] = dict.fromkeys(self.at, columns.text_or_none)
+        readers: dict[str, Callable[[CellValue], object]] = dict.fromkeys(self.at, columns.text_or_none)
         for name, column in numbers.items():
             readers[name] = columns.number_reader(name, self.headings[self.at[name]], column, mark)
         readers |= {"date": self._date_reader(), "home_type": _kind, "status": self._status_reader()}
@@ -76,11 +76,11 @@ class SalesSheet:
                     self._omit(row, self.headings[self.at[name]], padded[self.at[name]], f"it {values.pop(name)}")
                 yield row.number, _assembled(values)
 
-    def _omit(self, row: Row, heading: str | None, cell: Cell, why: str) -> None:
+    def _omit(self, row: Row, heading: str | None, cell: CellValue, why: str) -> None:
         shown = columns.text(cell)[:40]
         self.left_out.append(Omission(sheet=self.name, row=row.number, heading=heading, cell=shown, why=why))
 
-    def _column(self, at: int | None) -> set[Cell]:
+    def _column(self, at: int | None) -> set[CellValue]:
         return set() if at is None else {row.cells[at] for row in self.rows if at < len(row.cells)}
 
     def _is_data(self, row: Row) -> bool:
@@ -133,7 +133,7 @@ class SalesSheet:
         differing = (at for at in named if self._sample(at) != self._sample(chosen))
         return [at for at in differing if (other := self._usual_price(at)) and usual / 2 < other < usual * 2]
 
-    def _sample(self, at: int) -> list[Cell]:
+    def _sample(self, at: int) -> list[CellValue]:
         filled = (cell for row in self.rows for cell in row.cells[at : at + 1] if not is_missing(cell))
         return [cell for cell, _ in zip(filled, range(_SAMPLED), strict=False)]
 
@@ -142,17 +142,17 @@ class SalesSheet:
         read = [_attempt(cells.money, cell) for cell in self._sample(at) if not cells.is_day(cell)]
         return median([price for price in read if isinstance(price, float) and price >= LEAST_PRICE] or [0])
 
-    def _date_reader(self) -> Callable[[Cell], object]:
+    def _date_reader(self) -> Callable[[CellValue], object]:
         column = sorted(self._column(self.at.get("date")), key=str)
         orders, doubtful = ([self.said.dates], "") if self.said.dates else cells.date_orders(column)
         if len(orders) > 1:
             self.questions.append(words.which_order(columns.text(doubtful), orders))
         return lambda cell: None if is_missing(cell) else cells.day(cell, orders[0])
 
-    def _status_reader(self) -> Callable[[Cell], object]:
+    def _status_reader(self) -> Callable[[CellValue], object]:
         said = {headings.key(status): sold for status, sold in self.said.statuses.items()}
 
-        def sold(cell: Cell) -> bool | None:
+        def sold(cell: CellValue) -> bool | None:
             status = columns.text_or_none(cell)
             if status is None or listing_words.is_lease(status):
                 return status is None
@@ -171,7 +171,7 @@ def _header_at(rows: list[Row], said: Corrections) -> int:
     return max(range(len(rows)), key=known, default=0)
 
 
-def _told_apart(header: list[Cell]) -> list[str]:
+def _told_apart(header: list[CellValue]) -> list[str]:
     """A buyer has to be able to name each column, even one whose heading is empty or used twice."""
     seen: Counter[str] = Counter()
     names = []
@@ -182,14 +182,14 @@ def _told_apart(header: list[Cell]) -> list[str]:
     return names
 
 
-def _attempt(read: Callable[[Cell], object], cell: Cell) -> object:
+def _attempt(read: Callable[[CellValue], object], cell: CellValue) -> object:
     try:
         return read(cell)
     except ValueError as error:
         return _Unread(str(error).partition(". ")[0])
 
 
-def _kind(cell: Cell) -> listing_words.ListedKind | bool | None:
+def _kind(cell: CellValue) -> listing_words.ListedKind | bool | None:
     """False for what is not a home for sale, of a kind that we value."""
     if (text := columns.text_or_none(cell)) is None:
         return None

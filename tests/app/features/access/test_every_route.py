@@ -97,7 +97,7 @@ def furnish(home, owner, buyer, word, hook):
         owner.post(f"/properties/{token}/details", params={"buyer": buyer}, data=sent, follow_redirects=False)
     quote = {"lender": f"{word} Bank", "rate": "4.19", "term_years": "5"}
     owner.post("/quotes", params={"buyer": buyer}, data=quote, follow_redirects=False)
-    channel = notify.add(Home(home.settings), notify.Request(f"{hook.url}/{word}", buyer, label=word))
+    channel = notify.add(Home(home.settings), notify.ChannelRequest(f"{hook.url}/{word}", buyer, label=word))
     home.decide(home.today.replace(day=home.today.day + 5), "--buyer", buyer)
     home.file_memo()
     [memo] = owner.get("/api/memos", params={"buyer": buyer}).json()
@@ -116,7 +116,7 @@ class Shared:
         self.anns = furnish(home, self.owner, "ann", "Maple", hook)
         self.bobs = furnish(home, self.owner, "zebulon", "Quixote", hook)
         self.bob = Home(home.settings).id_of("zebulon")
-        notify.add(Home(home.settings), notify.Request(hook.url, label="Quixote office"))
+        notify.add(Home(home.settings), notify.ChannelRequest(hook.url, label="Quixote office"))
         password.set_password(home.settings, "tulip anvil marmalade")
         self.owner.headers["authorization"] = f"Bearer {password.new_token(home.settings)}"
         self.ann = invited(self.owner, "ann")

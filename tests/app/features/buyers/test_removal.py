@@ -46,7 +46,7 @@ def furnish(home, web, buyer, hook):
     state = Property(id=f"{buyer} lane", buyer=buyer, token=buyer.encode().hex(), details=details)
     PropertyStore(home.settings).add(Dossier(state))
     web.post("/quotes", params={"buyer": buyer}, data={"lender": f"{buyer} bank", "rate": "4.19", "term_years": "5"})
-    notify.add(Home(home.settings), notify.Request(f"{hook.url}/{buyer}", buyer))
+    notify.add(Home(home.settings), notify.ChannelRequest(f"{hook.url}/{buyer}", buyer))
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def two(stocked, web):
     stocked.profile("ann", name="Ann", income=120_000)
     stocked.profile(MARKER, name=f"Don {MARKER}", income=int(INCOME), cash=20_000)
     with Webhook() as hook:
-        notify.add(Home(stocked.settings), notify.Request(hook.url))
+        notify.add(Home(stocked.settings), notify.ChannelRequest(hook.url))
         for buyer in ("ann", MARKER):
             furnish(stocked, web, buyer, hook)
         tend()

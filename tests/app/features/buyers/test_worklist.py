@@ -35,7 +35,7 @@ def test_those_who_need_attention_come_first_until_it_is_old_news(stocked, hdis,
     web.post("/quotes?buyer=holding", data={"lender": "Oak", "rate": "4.19", "term_years": "5", "expires": str(soon)})
     with Webhook() as hook:
         hook.status = 503
-        notify.send_test(Home.from_env(), notify.add(Home.from_env(), notify.Request(hook.url, "unheard")).id)
+        notify.send_test(Home.from_env(), notify.add(Home.from_env(), notify.ChannelRequest(hook.url, "unheard")).id)
 
     assert [each[:2] for each in kinds(listed(hdis))] == [
         ("closing", "deadline"),

@@ -148,7 +148,7 @@ def test_a_clock_that_went_back_is_seen_offline(doctor, stocked):
 
 def test_a_broken_home_is_described_and_nobody_in_it(doctor, hdis, empty, home, tmp_path, monkeypatch):
     empty.profile("zebulon", name="Zebulon Quixote", income=187_654)
-    notify.add(Home.from_env(), notify.Request("json://zebulon:quixote@127.0.0.1:9/quixote", label="Zebulon"))
+    notify.add(Home.from_env(), notify.ChannelRequest("json://zebulon:quixote@127.0.0.1:9/quixote", label="Zebulon"))
     (mine := tmp_path / "zebulon's pay.csv").write_text("Who,Pay\nZebulon Quixote,187654\n")
     assert hdis("import", mine).code == 2
     empty.profile("quixote", income="zebulon 187654")

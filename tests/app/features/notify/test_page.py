@@ -90,7 +90,7 @@ def test_mail_goes_from_the_owners_mailbox_to_the_buyer_alone_who_never_sees_it(
     owner, form = Client(), {"way": "mailbox", "to": "ana+home@example.invalid", "topics": "call"}
     web.profile("ana")
     with Mailbox().open() as mailbox:
-        notify.add(Home.from_env(), notify.Request(f"{mailbox.url}&cc=office@example.invalid"))
+        notify.add(Home.from_env(), notify.ChannelRequest(f"{mailbox.url}&cc=office@example.invalid"))
         assert "from your mailbox" in owner.text(PAGE) and owner.post(PAGE, data=form).status_code == 200
         password.set_password(web.settings, "tulip anvil marmalade")
         ana = invited(owner, "ana")

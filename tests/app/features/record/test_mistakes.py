@@ -4,7 +4,7 @@ import pytest
 
 from hdis.features.record.backtest import findings, tables
 from hdis.features.record.backtest.run import run_backtest
-from hdis_services.ingest.synthetic import Phase, generate
+from hdis_services.ingest.synthetic import Stretch, generate
 from hdis_shared.base.dates import month_label, parse_month
 from hdis_shared.buyers.profile import Buyer, Profile
 from hdis_shared.model.decision import is_buy
@@ -12,7 +12,12 @@ from tests.benchmarks.seeded_markets import END, START
 from tests.support.record import LAST_DAY, pipeline_on
 
 # Judged from December 2021: the end of a fall, a rally that is bought, and a second fall.
-PHASES = (Phase(48, 0.004, 6, 2.5), Phase(14, -0.008, 5.5, 2.5), Phase(10, 0.003, 4.5, 2.5), Phase(24, -0.012, 6, 2.5))
+PHASES = (
+    Stretch(48, 0.004, 6, 2.5),
+    Stretch(14, -0.008, 5.5, 2.5),
+    Stretch(10, 0.003, 4.5, 2.5),
+    Stretch(24, -0.012, 6, 2.5),
+)
 ROWS = generate(PHASES, START, 1, noise=0.0005, segments=["condo"])
 PIPELINE = pipeline_on(ROWS)
 

@@ -10,7 +10,7 @@ from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.base.text import printable
 from hdis_shared.data.series import PRICES
 from hdis_shared.tables.errors import UnreadableError, too_large
-from hdis_shared.tables.grid import HEADER_WITHIN, Cell, Row, slug
+from hdis_shared.tables.grid import HEADER_WITHIN, CellValue, Row, slug
 from hdis_shared.tables.numbers import decimal_mark, is_missing, parse_number
 from hdis_shared.tables.periods import Order, date_order, parse_when
 from hdis_shared.tables.sheets import Sheet, sheets
@@ -60,11 +60,11 @@ def read_table(data: bytes) -> MarketsTable:
     return table
 
 
-def _name(heading: Cell) -> str | None:
+def _name(heading: CellValue) -> str | None:
     return _HEADINGS.get(slug(_UNIT.sub("", str(heading))).replace("_", ""))
 
 
-def _is_header(cells: list[Cell]) -> bool:
+def _is_header(cells: list[CellValue]) -> bool:
     return len({_name(cell) for cell in cells} - {None}) > 1
 
 
@@ -137,7 +137,7 @@ class _Columns:
         """Spellings that differ only in case or spacing are one market, under the first of them."""
         spelt: dict[str, str] = {}
 
-        def name(cell: Cell) -> str:
+        def name(cell: CellValue) -> str:
             text = f"{cell:.0f}" if isinstance(cell, float) else printable(unicodedata.normalize("NFC", str(cell)))
             if not (text := " ".join(text.split())) or len(text) > LONGEST_NAME:
                 raise ValueError(f"is not a name of 1 to {LONGEST_NAME} letters. Give one on every row")
@@ -146,7 +146,7 @@ class _Columns:
         columns = [self._parsed(column, name) for column in ("market", "segment") if column in self._places]
         return map(", ".join, zip(*columns, strict=True))
 
-    def _parsed(self, column: str, parse: Callable[[Cell], T]) -> list[T]:
+    def _parsed(self, column: str, parse: Callable[[CellValue], T]) -> list[T]:
         cells, known = self._cells(column), {}
         for cell in dict.fromkeys(cells):
             try:
@@ -155,7 +155,7 @@ class _Columns:
                 raise self._refusal(self._rows[cells.index(cell)], f"{column} '{str(cell)[:40]}' {error}.") from None
         return [known[cell] for cell in cells]
 
-    def _cells(self, column: str) -> list[Cell]:
+    def _cells(self, column: str) -> list[CellValue]:
         place = self._places[column]
         return [_cell(row, place) for row in self._rows]
 
@@ -163,7 +163,7 @@ class _Columns:
         return UnreadableError(problem, f"{self._sheet.name} row {row.number}".strip())
 
 
-def _when(cell: Cell, order: Order | None) -> tuple[int, bool]:
+def _when(cell: CellValue, order: Order | None) -> tuple[int, bool]:
     """Its month, and whether it names a whole quarter."""
     when = parse_when(cell, order)
     if when.step == "year":
@@ -171,14 +171,14 @@ def _when(cell: Cell, order: Order | None) -> tuple[int, bool]:
     return month_of(when.start), when.step == "quarter"
 
 
-def _cell(row: Row, place: int) -> Cell:
+def _cell(row: Row, place: int) -> CellValue:
     return row.cells[place] if place < len(row.cells) else ""
 
 
-def _number(series: str, mark: str | None) -> Callable[[Cell], float | None]:
+def _number(series: str, mark: str | None) -> Callable[[CellValue], float | None]:
     least, most = _LIMITS[series]
 
-    def parse(cell: Cell) -> float | None:
+    def parse(cell: CellValue) -> float | None:
         if is_missing(cell):
             return None
         plain = isinstance(cell, str) and cell.isdecimal()
