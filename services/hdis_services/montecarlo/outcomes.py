@@ -61,7 +61,7 @@ def sweep(scenarios: Sequence[Scenario]) -> list[Outcome]:
     return list(map(_summary, scenarios, tiles.run_each(scenarios, tiles.PEAK)))
 
 
-def _summary(scenario: Scenario, run: tiles.Tile) -> Outcome:
+def _summary(scenario: Scenario, run: tiles.PathTile) -> Outcome:
     ordered = _select(run.price, SHARES.values())
     worst = run.price <= quantile(ordered, 0.10)
     among_worst = [np.count_nonzero(kind & worst) for kind in run.struck]

@@ -43,7 +43,7 @@ class Draws(NamedTuple):
     struck: NDArray[np.bool_]  # kinds x paths: whether that shock came at all
 
 
-class Tile(NamedTuple):
+class PathTile(NamedTuple):
     price: Floats  # today's is 1
     lowest: Floats  # of price / bar, in any month
     struck: NDArray[np.bool_]
@@ -83,11 +83,11 @@ def _replay(dice: Dice, drawn: Draws, last_noise: Floats, terms: Floats) -> Ends
     return np.asarray(programs(dice).replay(drawn.noise, drawn.shock, last_noise, terms)), drawn.struck
 
 
-def _unpack(ends: Ends) -> Tile:
+def _unpack(ends: Ends) -> PathTile:
     price, lowest = ends[0].real.flatten(), ends[0].imag.flatten()
     if lowest.min() <= 0:  # wild enough noise can take more than everything; such a path stays at nothing
         price[lowest <= 0] = lowest[lowest <= 0] = 0
-    return Tile(price, lowest, ends[1])
+    return PathTile(price, lowest, ends[1])
 
 
 def _noise_after(scenario: Scenario, drawn: Draws, noise: Floats) -> Floats:
@@ -110,12 +110,12 @@ def _starts(scenario: Scenario) -> Iterator[tuple[int, Floats]]:
         yield first_path, np.full((_blocks(scenario.dice), LANES), scenario.start / scenario.innovation, np.float32)
 
 
-def run(scenario: Scenario, bar: Bar) -> Tile:
+def run(scenario: Scenario, bar: Bar) -> PathTile:
     """Every path, over the policy's months."""
     return next(run_each([scenario], bar))
 
 
-def run_each(scenarios: Sequence[Scenario], bar: Bar) -> Iterator[Tile]:
+def run_each(scenarios: Sequence[Scenario], bar: Bar) -> Iterator[PathTile]:
     """The replays go back to back: each one empties the CPU's caches, which would slow any work in between."""
     plans = [(scenario.dice, _terms(scenario, bar), list(_starts(scenario))) for scenario in scenarios]
     results = [
@@ -127,7 +127,9 @@ def run_each(scenarios: Sequence[Scenario], bar: Bar) -> Iterator[Tile]:
         if dice.paths == len(parts[0].price):
             yield parts[0]
         else:
-            yield Tile._make(np.concatenate(column, axis=-1)[..., : dice.paths] for column in zip(*parts, strict=True))
+            yield PathTile._make(
+                np.concatenate(column, axis=-1)[..., : dice.paths] for column in zip(*parts, strict=True)
+            )
 
 
 def prices_after(scenario: Scenario, month: int) -> Floats:

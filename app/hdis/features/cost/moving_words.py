@@ -6,17 +6,6 @@ from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.rules import rules_on
 
 
-def proceeds(purchase: Purchase | Cost) -> str | None:
-    if not (sale := purchase.sale):
-        return None
-    if sale.proceeds < 0:
-        return (
-            f"Selling for {dollars(sale.value)} would leave you owing {dollars(-sale.proceeds)}, out of your savings."
-        )
-    after = "the mortgage and all costs" if sale.mortgage else "all costs"
-    return f"Selling for {dollars(sale.value)} leaves you {dollars(sale.proceeds)} after {after}."
-
-
 def porting(purchase: Purchase | Cost) -> str | None:
     sale, port = purchase.sale, purchase.readiness and purchase.readiness.porting
     if not sale or not sale.mortgage or not purchase.loan:
