@@ -57,24 +57,28 @@ def furnish(settings, hook):
     client = Client(settings)
     posts = [
         ("/numbers", {**NUMBERS, "name": AWKWARD_NAMES[0] * 2, "place": "Mississauga", "home_type": "condo"}),
-        ("/buyers", {"name": "Owner"}),
-        ("/numbers?buyer=owner", OWNER),
         ("/quotes", {"lender": "Bank", "rate": "4.4", "term_years": "5"}),
         ("/quotes", {"lender": "Broker", "rate": "4.2", "term_years": "3", "fees": "900"}),
         ("/notifications", {"way": "other", "url": f"json://127.0.0.1:{hook}/", "topics": "call"}),
     ]
     for path, data in posts:
         assert client.post(path, data=data, follow_redirects=False).status_code == 303, path
+    owner = client.post("/buyers", data={"name": "Owner"}).url.params["buyer"]
+    assert client.post("/numbers", params={"buyer": owner}, data=OWNER, follow_redirects=False).status_code == 303
     tend(settings)
+    return owner
 
 
 @pytest.mark.timeout(900)
 def test_every_page_of_the_sample(browser):
     settings = Settings.from_env(sample=True)
     with closed_port() as hook, ExitStack() as stack:
-        furnish(settings, hook)
+        owner = furnish(settings, hook)
         page = stack.enter_context(watched_page(browser, stack.enter_context(serving(settings))))
-        found = crawl(page, ["/"])
+        found = crawl(page, ["/?buyer=default"])
+        for address in (f"/?buyer={owner}", f"/cost?buyer={owner}&price=1m+1.2m", "/local?buyer=default&place=c01"):
+            assert page.goto(address).ok
+            found[address] = faults(page)
     assert set(found) >= {*menu_paths(), "/memos/N/N", "/properties/N", "/quotes/N", "/backtest/report"}
     assert {path: each for path, each in found.items() if each} == {}
 
