@@ -1,6 +1,7 @@
 """Every page that links lead to, on a phone in light and on a laptop in dark."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -65,7 +66,8 @@ def furnish(settings, hook):
         assert client.post(path, data=data, follow_redirects=False).status_code == 303, path
     owner = client.post("/buyers", data={"name": "Owner"}).url.params["buyer"]
     assert client.post("/numbers", params={"buyer": owner}, data=OWNER, follow_redirects=False).status_code == 303
-    tend(settings)
+    with ThreadPoolExecutor() as apart:  # Playwright holds this thread's event loop
+        apart.submit(tend, settings).result()
     return owner
 
 

@@ -31,5 +31,8 @@ def test_an_invited_buyer_has_the_same_sections_and_only_their_own_settings(stoc
 
 def test_a_chosen_kind_of_home_goes_along_to_the_pages_that_can_show_it(stocked, web):
     menu = links(web.get("/market?segment=freehold"), "#menu a")
-    assert [label for label, address in menu.items() if "segment=freehold" in address] == ["The record"]
+    assert [label for label, address in menu.items() if "segment=freehold" in address] == [
+        "Where to look",
+        "The record",
+    ]
     assert list(links(web.get(menu["The record"]), ".switch [aria-current]")) == ["Freehold"]
