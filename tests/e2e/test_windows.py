@@ -174,9 +174,8 @@ def test_a_backup_is_put_back_and_a_buyer_is_erased(pc):
 
 
 def test_the_entry_for_login_is_written_and_removed(pc):
-    made = pc.json("startup", "on")
-    entry = pc.drive / made["file"].removeprefix("C:\\").replace("\\", "/")
-    assert made["state"] == "on" and entry.parent.name == "Startup" and entry.exists()
+    assert pc.json("startup", "on")["state"] == "on"
+    [entry] = pc.drive.glob("users/*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Start[Uu]p/*.cmd")
     assert pc.json("startup", "off")["state"] == "off" and not entry.exists()
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Literal
 
 from hdis.features.startup import entries
@@ -37,6 +38,12 @@ def turn_on(settings: Settings, address: tuple[str, int] | None = None) -> None:
     """The page will start as it would now: on this home, at this address, and with the HDIS_ variables that are set."""
     if not is_offered(settings):
         raise UserError("Only the page by itself, on real data, can start at login: not the sample or the services.")
+    if any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).parents):
+        raise UserError(
+            "This copy of GTA-HDIS is a passing one, and reminders would stop when uv's cache is emptied. "
+            "Install it to keep, as the manual's Installing page shows, and turn this on from that copy.",
+            Remedy("The command is `uv tool install`."),
+        )
     ours = {name: value for name, value in os.environ.items() if name.startswith("HDIS_")}
     variables = {name: value for name, value in ours.items() if not name.startswith(_NOT_CARRIED)}
     variables |= {"HDIS_HOME": str(settings.root), "HDIS_LOGIN_MARK": _mark(settings)}

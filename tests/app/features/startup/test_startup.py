@@ -44,6 +44,12 @@ def test_what_cannot_start_at_login_is_refused(hdis, monkeypatch, variable):
     assert hdis("startup", "on").code == 2 and not entries.place().exists()
 
 
+def test_a_copy_in_a_cache_is_refused(hdis, tmp_path, monkeypatch):
+    (tmp_path / "CACHEDIR.TAG").touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / "archive" / "copy"))
+    assert "uv tool install" in hdis("startup", "on").err and not entries.place().exists()
+
+
 def test_the_page_offers_it_and_takes_it_back(web):
     web.app.state.address = ("127.0.0.1", 8123)
     assert "Start it when I log in" in web.text("/notifications")
