@@ -187,7 +187,10 @@ def against_not_buying(plan: Plan) -> str | None:
         if share is None
         else f" In past markets like this one, {tenure.sides(plan.purchase)[0]} won {share:.0%} of the time."
     )
-    return f"{tenure.tie(plan.purchase)}{won}"
+    tie = tenure.tie(plan.purchase)
+    if plan.down_payment_advised:  # Cost and the memo give it for the usual down payment
+        tie = f"With this plan's {dollars_up(plan.purchase.down_payment)} down: {tie[0].lower()}{tie[1:]}"
+    return f"{tie}{won}"
 
 
 def lease(plan: Plan) -> str | None:
