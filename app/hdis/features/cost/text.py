@@ -58,4 +58,5 @@ def _checks(costing: Costing) -> Iterator[str]:
     yield from filter(None, [words.stress_test(cost)])
     if most := cost.highest:
         limit = f", set by {affording.limits(most)}" if most.limited_by else ""
-        yield f"Highest price you qualify for: {show(most.price)} with {show(most.down_payment)} down{limit}."
+        down = min(most.down_payment, most.round_price)
+        yield f"Highest price you qualify for: {dollars(most.round_price)} with {show(down)} down{limit}."

@@ -32,7 +32,8 @@ def reach(table: Comparison) -> str | None:
         return "The typical price is above it in every place here, though about half of homes sell for less."
     thin = sum(row.recent.thin for row in within)
     few = f", {'all' if thin == len(within) > 1 else thin} with few sales" if thin else ""
-    return f"The typical price is within it in {len(within)} of {counted(len(ranked), 'place')}{few}."
+    share = "" if len(within) == len(ranked) else f"{len(within)} of "
+    return f"The typical price is within it in {share}{counted(len(ranked), 'place')}{few}."
 
 
 def room(row: PlaceRow) -> str:

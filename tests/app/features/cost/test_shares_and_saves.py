@@ -30,7 +30,7 @@ def test_a_share_needs_no_price(stocked, web):
 
 def test_the_down_payment_that_what_if_prints_can_be_typed_back(stocked, web):
     stocked.profile(price=612_345, cash=90_001, income=200_000)
-    printed = re.search(r"\$612,345 (\$[\d,.]+) down", web.text("/cost", rent="2000 2100"))[1]
+    printed = re.search(r"\$612,345 (\$[\d,.]+)", web.text("/cost", rent="2000 2100"))[1]
     grid = web.get("/api/whatif", params={"down_payment": printed}).json()
     assert (grid["cells"][0]["down_payment"], grid["cells"][0]["obstacles"]) == (grid["base"]["down_payment"], [])
 
