@@ -40,7 +40,7 @@ def test_a_buyer_can_plan_with_future_dates_and_no_market_data(run):
         ["no_status_condition"],
     )
     assert "mortgage_rate" in review["money"]["missing"]
-    assert run("show", "a") == review
+    assert run("show", "a") == review | {"tests": []}
 
 
 def test_the_checklist_runs_from_readiness_to_moving_in(run, sales, monkeypatch):
