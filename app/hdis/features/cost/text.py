@@ -7,7 +7,7 @@ from hdis.features.cost import words
 from hdis.features.cost.action import Costing, CostReport
 from hdis.terminal.layout import columns, paragraph
 from hdis_shared.base.formats import capital, dollars
-from hdis_shared.base.money import show
+from hdis_shared.base.money import dollars_up
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage import tenure_words as tenure
 from hdis_shared.mortgage.quote_parsing import FREQUENCY_LABELS
@@ -59,4 +59,4 @@ def _checks(costing: Costing) -> Iterator[str]:
     if most := cost.highest:
         limit = f", set by {affording.limits(most)}" if most.limited_by else ""
         down = min(most.down_payment, most.round_price)
-        yield f"Highest price you qualify for: {dollars(most.round_price)} with {show(down)} down{limit}."
+        yield f"Highest price you qualify for: {dollars(most.round_price)} with {dollars_up(down)} down{limit}."

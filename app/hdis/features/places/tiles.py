@@ -41,10 +41,10 @@ class Tile(NamedTuple):
     wide: bool = False
 
     @property
-    def name(self) -> str:
+    def name_parts(self) -> list[str]:
         if not self.place:
-            return ""
-        return _NAMES.get(self.place.id, self.place.name.removeprefix("Toronto ")).replace("|", "\N{SOFT HYPHEN}")
+            return []
+        return _NAMES.get(self.place.id, self.place.name.removeprefix("Toronto ")).split("|")
 
 
 def _tiles(layout: str) -> list[Tile]:
