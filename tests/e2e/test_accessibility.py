@@ -14,7 +14,7 @@ from tests.support.chromium import LAPTOP, PHONE, chromium, watched_page
 from tests.support.publishers import closed_port
 from tests.support.web_home import AWKWARD_NAMES, Client, WebHome, menu_paths, serving, tend
 
-NOT_A_PAGE = re.compile(r"^/api/|\.(json|pdf|zip|csv|ics|md)$")
+NOT_A_PAGE = re.compile(r"^/api/|/export$|\.(json|pdf|zip|csv|ics|md)$")
 NUMBERS = {"price": "600k", "income": "150k", "cash": "110k", "fhsa": "16k", "rent": "2500", "monthly_saving": "1500"}
 OWNER = {"price": "1.2m", "home_type": "detached", "current_home_value": "800k", "current_mortgage": "300k"}
 
