@@ -7,7 +7,7 @@ from hdis_services.journey.models.review import Money, Review
 from hdis_services.journey.words import property as words
 from hdis_services.journey.words import value
 from hdis_shared.base.errors import UserError
-from hdis_shared.base.formats import counted, day_name, dollars
+from hdis_shared.base.formats import counted, day_name, dollars, to_the_cent
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.typeset import typeset
 from hdis_shared.property import deadline_words as deadlines
@@ -108,7 +108,7 @@ def closing_statement(review: Review) -> bytes:
     label, amount = words.cash_to_bring(money)
     monthly = "not known" if money.monthly_cost is None else dollars(money.monthly_cost)
     figures = [
-        (label, words.cents(amount), "Your lawyer's own statement has the last word."),
+        (label, to_the_cent(amount), "Your lawyer's own statement has the last word."),
         ("Closing day", day_name(closing) if closing else "not entered", f"A {closing:%A}." if closing else ""),
         ("Each month", monthly, words.loan_line(money)),
     ]

@@ -11,6 +11,11 @@ def dollars(amount: float) -> str:
     return f"{'-' if round(amount) < 0 else ''}${abs(amount):,.0f}"
 
 
+def to_the_cent(amount: float) -> str:
+    """For a column that must add up."""
+    return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
+
+
 def percent(fraction: float, digits: int = 1) -> str:
     """Signed: -0.052 is -5.2%."""
     return f"{fraction * 100:+z.{digits}f}%"

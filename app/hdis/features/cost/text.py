@@ -6,7 +6,7 @@ from hdis.features.cost import moving_words as moving
 from hdis.features.cost import words
 from hdis.features.cost.action import Costing, CostReport
 from hdis.terminal.layout import columns, paragraph
-from hdis_shared.base.formats import capital, dollars
+from hdis_shared.base.formats import capital, dollars, to_the_cent
 from hdis_shared.base.money import dollars_up
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage import tenure_words as tenure
@@ -33,7 +33,7 @@ def as_text(costing: Costing) -> str:
 
 
 def _sum(found: words.Sum) -> Iterator[str]:
-    yield f"{found.title:<32}{words.to_the_cent(found.total):>16}"
+    yield f"{found.title:<32}{to_the_cent(found.total):>16}"
     yield from (f"  {label:<30}{amount:>16,.2f}" for label, amount in found.lines.items())
 
 
@@ -42,7 +42,7 @@ def _payments(cost: CostReport) -> Iterator[str]:
         rows = [
             [
                 capital(FREQUENCY_LABELS[p.frequency]),
-                words.to_the_cent(p.payment),
+                to_the_cent(p.payment),
                 words.duration(p.months),
                 dollars(p.interest),
             ]

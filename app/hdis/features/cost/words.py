@@ -38,10 +38,6 @@ def _sum(title: str, total: float, lines: dict[str, float]) -> Sum:
     return Sum(title, total, {label: amount for label, amount in lines.items() if amount})
 
 
-def to_the_cent(amount: float) -> str:
-    return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
-
-
 def deal(cost: Cost) -> str:
     return (
         f"{show(cost.price)} with {show(cost.down_payment)} down ({cost.down_payment / cost.price:.1%}), "

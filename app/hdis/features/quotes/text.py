@@ -1,10 +1,9 @@
 """Ranked quotes as the terminal shows them."""
 
-from hdis.features.cost.words import to_the_cent
 from hdis.features.quotes import words
 from hdis.features.quotes.action import ComparedQuotes
 from hdis.terminal.layout import columns, paragraph
-from hdis_shared.base.formats import capital, dollars
+from hdis_shared.base.formats import capital, dollars, to_the_cent
 from hdis_shared.mortgage.quotes import RankedQuote
 from hdis_shared.wording.notices import SYNTHETIC
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from hdis_services.journey.models.review import Glance, MissingFact, Money, Review, Task
 from hdis_services.journey.words.fields import HOME_KINDS, LABELS
-from hdis_shared.base.formats import capital, day_name, dollars, listed
+from hdis_shared.base.formats import capital, day_name, dollars, listed, to_the_cent
 from hdis_shared.base.money import show
 from hdis_shared.data.places import PLACES
 from hdis_shared.property.deadline_rules import CONDITIONS, own_dates
@@ -124,21 +124,16 @@ def waits(task: Task) -> str:
     return f"First: {listed(TASKS[name][0].lower() + TASKS[name][1:] for name in task.waits_for)}."
 
 
-def cents(amount: float) -> str:
-    """For a column that must add up."""
-    return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
-
-
 def statement_lines(money: Money) -> list[tuple[str, str, bool]]:
     """A label, its amount, and whether it is a total."""
-    lines = [(_STATEMENT[key], cents(amount), False) for key, amount in money.statement if amount]
+    lines = [(_STATEMENT[key], to_the_cent(amount), False) for key, amount in money.statement if amount]
     if money.deposit:
         lines += [
-            ("Cash to close, in all", cents(money.cash_to_close), True),
-            ("Deposit", cents(-money.deposit), False),
+            ("Cash to close, in all", to_the_cent(money.cash_to_close), True),
+            ("Deposit", to_the_cent(-money.deposit), False),
         ]
     label, amount = cash_to_bring(money)
-    return [*lines, (label, cents(amount), True)]
+    return [*lines, (label, to_the_cent(amount), True)]
 
 
 def cash_to_bring(money: Money) -> tuple[str, float]:
@@ -160,8 +155,11 @@ def cash_line(money: Money) -> str:
 
 
 def monthly_lines(money: Money) -> list[tuple[str, str, bool]]:
-    lines = [(_MONTHLY[key], cents(amount), False) for key, amount in money.monthly if amount]
-    return [*lines, ("Each month", "not known" if money.monthly_cost is None else cents(money.monthly_cost), True)]
+    lines = [(_MONTHLY[key], to_the_cent(amount), False) for key, amount in money.monthly if amount]
+    return [
+        *lines,
+        ("Each month", "not known" if money.monthly_cost is None else to_the_cent(money.monthly_cost), True),
+    ]
 
 
 def loan_line(money: Money) -> str:
