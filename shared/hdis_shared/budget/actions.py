@@ -57,7 +57,8 @@ def first_steps(household: Household, moves: Iterable[Move], purchase: Purchase)
 
 
 def _twenty_down(household: Household, priced: Priced) -> Iterator[Move]:
-    whole = uninsured(household.pricer, priced)
+    """The premium is that of the purchase as planned, which the call, Cost and the memo show."""
+    whole = uninsured(household.pricer, household.pricer.as_planned())
     if whole is None or whole.lacking is None:
         return
     worth, down = round(whole.premium + whole.premium_tax, 2), dollars_up(whole.down_payment)

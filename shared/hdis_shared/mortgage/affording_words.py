@@ -146,9 +146,10 @@ def near_twenty(purchase: Purchase | Cost) -> str | None:
     if not whole or whole.more > whole.premium:
         return None
     more = f"{dollars_up(whole.more)} more" if whole.more else "no more cash"
+    lacking = f" For that you would have to save {dollars_up(whole.lacking)} in all." if whole.lacking else ""
     return (
         f"It takes {more} at closing to reach 20% down, {dollars_up(whole.down_payment)}, which avoids "
-        f"{dollars(whole.premium)} of mortgage insurance."
+        f"{dollars(whole.premium)} of mortgage insurance.{lacking}"
     )
 
 

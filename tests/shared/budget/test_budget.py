@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hdis_shared.base.errors import FieldError
+from hdis_shared.base.formats import dollars
+from hdis_shared.base.money import dollars_up
 from hdis_shared.budget import words
 from hdis_shared.budget.actions import actions
 from hdis_shared.budget.comfort import PRICE_STEP, as_advised, comfortable
@@ -13,6 +15,7 @@ from hdis_shared.budget.household import Household
 from hdis_shared.budget.pay import take_home, weekly_benefit
 from hdis_shared.budget.rules import budget_rules_on
 from hdis_shared.buyers.parsing import parse_profile
+from hdis_shared.mortgage.affording_words import near_twenty
 from hdis_shared.mortgage.plan import purchase_at
 from hdis_shared.mortgage.pricing import Going
 from hdis_shared.policy.loading import default_policy
@@ -176,3 +179,13 @@ def test_only_the_actions_that_apply_are_listed_each_at_its_worth():
     assert "twenty_down" not in moves(cash="50k", monthly_saving=200)
     assert {"clear_debt", "thirty_years"} <= set(moves(monthly_debts=2_200))
     assert moves(new_home=True, price="800k", cash="300k")["new_home_relief"] == 80_000
+
+
+def test_the_plan_and_the_cost_agree_on_what_20_percent_down_takes_and_saves():
+    means = {"income": "160k", "cash": "140k", "monthly_saving": 2_500, "rent": 2_600}
+    home = household(price="650k", place="Toronto", first_time_buyer=True, **means)
+    assert as_advised(home).deal.down < home.pricer.as_planned().deal.down
+    cost = purchase_at(home.profile, GOING, DAY, POLICY)
+    [move] = [move for move in actions(home, "WAIT") if move.name == "twenty_down"]
+    for figure in (dollars_up(cost.readiness.uninsured.lacking), dollars(cost.readiness.uninsured.premium)):
+        assert figure in move.text and figure in near_twenty(cost)
