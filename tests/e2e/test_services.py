@@ -202,16 +202,16 @@ def test_a_buyer_who_is_removed_in_mid_run_leaves_the_broker_and_does_not_come_b
     def traces():
         files = (path for path in stack.settings.root.rglob("*") if path.is_file())
         with suppress(FileNotFoundError):
-            return [path for path in files if re.search(b"Quixote|187654.0", path.read_bytes())]
+            return [path for path in files if re.search(rb"Quixote|173941\.0", path.read_bytes())]
         return True
 
     def current():
         return ask(stack.url, lambda connection: connection.request("decision.current", b"leaver", 10)).data
 
-    stack.decided(stack.change_profile("leaver", name="Quixote", income=187_654, cash=10_000), "leaver")
+    stack.decided(stack.change_profile("leaver", name="Quixote", income=173_941, cash=10_000), "leaver")
     assert b"leaver" in current() and b"financing" not in current()
     assert any("jetstream" in path.parts for path in traces())
-    run = stack.change_profile("leaver", name="Quixote", income=187_654, cash=20_000)
+    run = stack.change_profile("leaver", name="Quixote", income=173_941, cash=20_000)
     remove(Home(stack.settings), "leaver")  # it knows of no broker, so the decision service must see to that
     stack.decided(stack.change_profile("stayer", heat=102), "stayer")
     until(lambda: not traces(), "every trace to go", 30)

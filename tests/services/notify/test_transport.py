@@ -144,4 +144,4 @@ def test_the_email_form_logs_in_over_tls_with_any_password(tmp_path, program):
 def test_a_mistake_in_a_form_names_its_field(make, field):
     with pytest.raises(FieldError) as refusal:
         make()
-    assert refusal.value.name == field
+    assert list(refusal.value.by_field) == [field]

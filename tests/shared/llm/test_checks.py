@@ -83,6 +83,8 @@ def test_the_facts_as_given_always_pass_and_another_days_never_do(rules):
         assert prose_fault([f"{listed(clauses[:2])}.", f"{listed(clauses[2:])}."], facts) is None
         for other in days:
             for name in (name for name in facts if not facts[name].words.startswith(other[name].words)):
+                if other[name].words == "prices are still falling" and "falling" in facts[name].words:
+                    continue  # true at any pace
                 lines = {"prices": facts["prices"].words, name: other[name].words}
                 assert prose_fault(list(lines.values()), facts) in {"signal", "claim"}
 

@@ -311,7 +311,7 @@ def renewal_payments(plan: Plan) -> PlanTable:
             dollars(each.payment),
             f"{'+' if each.points > 0 else ''}{dollars(round(each.payment) - round(plan.renewal.payment))}"
             if each.points
-            else "None",
+            else "No change",
         ]
         for each in plan.renewal.payments
     ]

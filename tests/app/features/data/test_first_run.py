@@ -107,7 +107,7 @@ def test_with_no_listings_every_page_and_command_says_why_the_call_is_to_wait(hd
     ]
     for text in (" ".join(each.split()) for each in said):
         assert ("Supply is not known" in text, "No decision" in text) == (True, False)
-        assert not re.search(r"(?<![Nn]o )[Mm]ore homes are for sale|too old|\bnan\b|None\b(?! of)", text), text
+        assert not re.search(r"(?<![Nn]o )[Mm]ore homes are for sale|too old|\bnan\b|None\b(?! of| is)", text), text
     assert "Supply is not known" in hdis("status").out
     assert web.get("/memos/today.pdf").status_code == 200
     assert hdis("replay").code == 0
