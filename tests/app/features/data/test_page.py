@@ -76,6 +76,8 @@ def test_fetching_shows_its_progress_and_then_its_failure(empty, monkeypatch):
         web.post("/data/fetch", data={"first": "yes"})
         until(lambda: server.asked("/trreb/"), "the first issue to be asked for")
         assert ("<progress" in web.get("/").text, "TRREB 0 of" in web.text("/")) == (True, True)
+        until(lambda: "The three signs" in web.text("/"), "a call from the prices and rates alone")
+        assert "TRREB 0 of" in web.text("/")
         during = web.get("/api/version").json()
         released.set()
         until(lambda: not web.app.state.background.downloads.state.running, "the fetch to end")
