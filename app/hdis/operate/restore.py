@@ -10,6 +10,7 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import ValidationError
 
 from hdis.features.access.invitations import end_access_of_strangers
+from hdis.features.access.password import PASSWORD_FILE
 from hdis.home import Home
 from hdis.operate.backup import FORMAT, MANIFEST, POLICY, Manifest
 from hdis.operate.home_files import data_files, in_use, is_data, is_store
@@ -26,7 +27,6 @@ MOST_BYTES = 50 * 10**9  # unpacked
 MOST_MANIFEST_BYTES = 100 * 10**6
 _NOTES = "README.md"  # compose's folders come with one each, so they do not count as data
 _BOOKKEEPING = ("feeds.sqlite", "inbox.sqlite", "notify/page-alive.tmp", "notify/service-alive.tmp")
-_PASSWORD = Path("web-password.json")  # a home keeps its own: a backup's may be missing, or since withdrawn
 
 
 class Restored(Frozen):
@@ -102,14 +102,15 @@ def _check_stores(source: Path, staged: Path, manifest: Manifest) -> None:
 
 def _put_in_place(settings: Settings, staged: Path, manifest: Manifest, source: Path, force: bool) -> Restored:
     home, busy = settings.home, in_use(settings)
-    guards = {_PASSWORD} if (home / _PASSWORD).exists() else set()
+    # A home keeps its own password: a backup's may be missing, or since withdrawn.
+    guards = {PASSWORD_FILE} if (home / PASSWORD_FILE).exists() else set()
     old = [name for name in data_files(settings) if name.name != _NOTES and not (home / name).samefile(source)]
     old = [name for name in old if name not in guards]
     if busy and not force:
         raise UserError(f"{home} is in use. Stop `hdis up`, `hdis web` or the containers first. Nothing was changed.")
     if not force and {home / name for name in old} - _made_unasked(settings):
         raise UserError(f"{home} already has data. Add --force to replace it; what is there now will be kept aside.")
-    new = sorted(set(map(Path, manifest.files)) - guards, key=lambda name: (name != _PASSWORD, name))
+    new = sorted(set(map(Path, manifest.files)) - guards, key=lambda name: (name != PASSWORD_FILE, name))
     kept = Path(BEFORE_RESTORE, f"{clock.today()}-{secrets.token_hex(4)}")
     named = settings.named_policy and settings.policy_file
     unused = bool(named and POLICY in new and named.read_bytes() != (staged / POLICY).read_bytes())

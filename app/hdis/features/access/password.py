@@ -16,6 +16,7 @@ from hdis_shared.base.settings import Settings
 from hdis_shared.base.text import digest
 
 SHORTEST, LONGEST = 8, 256
+PASSWORD_FILE = Path("web-password.json")
 
 
 class Credentials(Frozen):
@@ -35,7 +36,7 @@ class Credentials(Frozen):
 
 
 def credentials_path(settings: Settings) -> Path:
-    return settings.root / "web-password.json"
+    return settings.root / PASSWORD_FILE
 
 
 def read_credentials(settings: Settings) -> Credentials | None:
