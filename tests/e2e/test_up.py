@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -31,6 +30,7 @@ def up(tmp_path_factory):
     command = [sys.executable, "-m", "hdis", "up", "--sample", "--nats-port", str(port)]
     with (home / "log").open("w") as log, subprocess.Popen(command, env=env, stdout=log, stderr=log) as process:
         process.url, process.web, process.home = f"nats://127.0.0.1:{port}", f"http://127.0.0.1:{web}", home
+        process.port = port
         yield process
         process.terminate()
 
@@ -131,11 +131,18 @@ def test_a_second_up_and_a_restore_are_refused(up, hdis, monkeypatch, tmp_path):
     assert "in use" in hdis("restore", "--sample", tmp_path / "b.zip").err
 
 
-def test_decisions_go_on_after_the_brokers_folder_is_deleted(up):
+def test_decisions_go_on_after_the_brokers_folder_is_deleted(up, tmp_path):
+    def logged(words):
+        return (up.home / "log").read_text().count(words)
+
     settings = Settings(up.home, sample=True)
-    until(lambda: '"decision.made"' in (up.home / "log").read_text(), "the first decision")
-    shutil.rmtree(settings.home / "nats")
-    until(lambda: "starts again without them" in (up.home / "log").read_text(), "the advice")
+    folder = settings.home / "nats"
+    until(lambda: logged('"decision.made"'), "the first decision")
+    # A slow deletion is overtaken by the repair. Each part goes in one step, so the test does not race with it.
+    (folder / "nats.conf").unlink()
+    until(lambda: logged("starts again without them") == 1 and not port_is_free(up.port), "the first repair")
+    folder.rename(tmp_path / "deleted")
+    until(lambda: logged("starts again without them") == 2, "the second repair")
     write_profile(settings, "later", price=600_000)
     assert until(lambda: Ledger(settings.ledger_db).latest("later"), "a decision")
 
