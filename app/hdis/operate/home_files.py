@@ -11,7 +11,7 @@ from hdis_shared.base.settings import Settings
 UP_LOCK = "up.lock"
 # Sessions and invitations are left out, so that no restore brings back one that has ended.
 _NOT_DATA = {"access.sqlite", "cache", "nats", "nats-password", "sample", BEFORE_UPGRADE, BEFORE_RESTORE}
-_PASSING = (".lock", *(f".sqlite{ending}" for ending in (".migrate", ".writer", *SIDE_FILES)))
+_PASSING = (".lock", "-alive.tmp", *(f".sqlite{ending}" for ending in (".migrate", ".writer", *SIDE_FILES)))
 
 
 def is_store(name: Path) -> bool:

@@ -26,7 +26,7 @@ from hdis_shared.buyers.identity import register_path
 MOST_BYTES = 50 * 10**9  # unpacked
 MOST_MANIFEST_BYTES = 100 * 10**6
 _NOTES = "README.md"  # compose's folders come with one each, so they do not count as data
-_BOOKKEEPING = ("feeds.sqlite", "inbox.sqlite", "notify/page-alive.tmp", "notify/service-alive.tmp")
+_BOOKKEEPING = ("feeds.sqlite", "inbox.sqlite")
 
 
 class Restored(Frozen):

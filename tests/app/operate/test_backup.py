@@ -14,6 +14,7 @@ from hdis.features.access.password import read_credentials, set_password
 from hdis.home import Home
 from hdis.operate.backup import MANIFEST
 from hdis.operate.home_files import data_files, is_store
+from hdis_services.notify import NotificationStore
 from hdis_shared.base.settings import Settings
 from tests.release import surface
 from tests.support.web_home import tend
@@ -72,7 +73,8 @@ def test_a_home_whose_page_was_only_opened_has_no_data(hdis, home, backup):
     before = contents(home)
     shutil.rmtree(home)
     tend()
-    assert contents(home)
+    NotificationStore(Settings(home)).beat("page")
+    assert contents(home) and "notify/page-alive.tmp" not in contents(home)
     assert hdis("restore", backup).code == 0 and contents(home) == before
 
 
