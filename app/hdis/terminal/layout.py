@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from hdis_shared.base.text import printable
 
 WIDTH = 100
+MARKS = {True: "yes", False: "no ", None: "?  "}  # before a sign or a check
 
 
 def columns(rows: Sequence[Sequence[str]], align: str, indent: str = "  ") -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from enum import IntEnum
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -26,6 +27,7 @@ class Item(Frozen):
     text: str
     lead: str = ""  # a few words to scan by
     holds: bool | None = None  # of a sign or a check
+    mark: Literal["?", "!"] | None = None  # in place of a tick or a cross: not known, or so with a caution
     need: Need = Field(Need.ESSENTIAL, exclude=True)
     brief: str | None = Field(None, exclude=True)  # stands in for `text` where there is no room for it
 

@@ -1,9 +1,9 @@
 // The memo on one page, in one pass: its limit on words is what makes it fit. Strings are shown, never evaluated.
 #let memo = json(bytes(sys.inputs.data))
 #let (ink, soft, accent, rule) = (rgb("#1f2933"), rgb("#52606d"), rgb("#2f4f6b"), 0.5pt + rgb("#cbd2d9"))
-#let (green, red) = (rgb("#1f6a4b"), rgb("#9c3329"))
+#let (green, red, amber) = (rgb("#1f6a4b"), rgb("#9c3329"), rgb("#8a5106"))
 #let (tone, wash) = if memo.action == "PREPARE" {
-  (rgb("#8a5106"), rgb("#fbf1da"))
+  (amber, rgb("#fbf1da"))
 } else if memo.action != none and memo.action.starts-with("BUY") {
   (green, rgb("#e2f2e9"))
 } else {
@@ -35,9 +35,15 @@
     curve(stroke: pen(red), curve.move((4pt, 4pt)), curve.line((8pt, 8pt)), curve.move((8pt, 4pt)), curve.line((4pt, 8pt)))
   })
 }
+#let ringed(sign) = place(dy: 0.33em - 6pt, circle(radius: 6pt, inset: 0pt, stroke: 0.8pt + amber, {
+  align(center + horizon, text(9pt, amber, weight: "bold", sign))
+}))
 
 #let words(item) = if item.lead == "" { item.text } else [#strong(item.lead) #item.text]
-#let entry(item) = if item.holds == none { par(words(item)) } else { block(mark(item.holds) + pad(left: 19pt, words(item))) }
+#let entry(item) = {
+  let sign = if item.mark != none { ringed(item.mark) } else if item.holds != none { mark(item.holds) }
+  if sign == none { par(words(item)) } else { block(sign + pad(left: 19pt, words(item))) }
+}
 
 #let figures(labels, values) = block(below: 0.9em, grid(
   columns: labels.map(_ => 1fr),

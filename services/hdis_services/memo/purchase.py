@@ -22,7 +22,12 @@ def affordability(state: Assessment, household: Household) -> Section:
     verdict = answer(household, purchase)
     compared = " ".join(filter(None, (tenure.tie(purchase), tenure.if_prices_go_nowhere(purchase))))
     items = (
-        Item(lead=verdict.title, text=verdict.detail, holds=verdict.holds),
+        Item(
+            lead=verdict.title,
+            text=verdict.detail,
+            holds=verdict.holds,
+            mark="!" if verdict.tone == "caution" else None,
+        ),
         Item(lead=_comparison(purchase), text=compared, brief=tenure.tie(purchase) or None, need=Need.IMPORTANT),
     )
     return Section(title="Your purchase", table=(tuple(figures), tuple(figures.values())), items=items, wide=True)

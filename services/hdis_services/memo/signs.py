@@ -9,11 +9,16 @@ from hdis_shared.wording.notices import too_old
 
 def the_signs(state: Assessment) -> Section:
     title, signs = briefing.signs(state)
-    items = [Item(lead=s.title or ("Met:" if s.holds else "Not met:"), text=s.text, holds=s.holds) for s in signs]
+    items = [_item(sign) for sign in signs]
     if state.turn and state.turn.opened:  # otherwise the opening has said it
         items.append(Item(text=turn.headline(state.turn), need=Need.IMPORTANT))
     when = ", when last known" if too_old(state.data) else ""
     return Section(title=title + when, items=tuple(items), chart=price_chart(state), wide=True)
+
+
+def _item(sign: briefing.Sign) -> Item:
+    lead = sign.title or ("Met:" if sign.holds else "Not met:")
+    return Item(lead=lead, text=sign.text, holds=sign.holds, mark="?" if sign.holds is None else None)
 
 
 def what_would_change(state: Assessment) -> Section:

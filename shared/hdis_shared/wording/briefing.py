@@ -12,7 +12,7 @@ from hdis_shared.wording.clauses import sentence
 class Sign(NamedTuple):
     title: str  # empty under policy 1, whose signs have no figure to stand beside one
     text: str
-    holds: bool
+    holds: bool | None  # None if it is not known
 
 
 def market_of(segment: Segment, area: Area) -> str:

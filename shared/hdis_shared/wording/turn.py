@@ -33,7 +33,7 @@ class SignWords(NamedTuple):
     name: SignName
     label: str  # one word
     title: str  # what is so, whether or not the sign holds
-    holds: bool
+    holds: bool | None  # None if it is not known
     figure: str  # a sentence
 
 
@@ -46,7 +46,11 @@ def signs(turn: Turn) -> list[SignWords]:
     }
     return [
         SignWords(
-            name, SIGN_LABELS[name], SIGN_TESTS[name] if holds else capital(_lack(name, turn)), holds, figures[name]
+            name,
+            SIGN_LABELS[name],
+            SIGN_TESTS[name] if holds else capital(_lack(name, turn)),
+            holds if name != "supply" or each.supply.known else None,
+            figures[name],
         )
         for name, holds in each.held.items()
     ]

@@ -91,6 +91,14 @@ def test_the_three_signs_come_first_each_with_its_figure():
     assert turn.outlook(state.turn, state.as_of) in said(state, title="What would change")
 
 
+@pytest.mark.parametrize(("living_costs", "mark"), [(3_000, None), (5_000, "!"), (9_000, None)])
+def test_only_a_caution_is_marked_as_one(living_costs, mark):
+    state = assess(WAIT, Profile(price=650_000, income=170_000, cash=200_000, living_costs=living_costs))
+    memo, verdict = memo_of(state), answer(Household.of(state, POLICY), state.purchase)
+    assert (memo.sections[1].items[0].mark, verdict.tone == "caution") == (mark, bool(mark))
+    assert (b'data-mark="!"' in render(memo, "html")) == bool(mark) == ("!" in pdf_pages(render(memo, "pdf"))[0])
+
+
 def test_policy_1_shows_its_five_signs_and_no_turn():
     state = assess(WAIT, rules=1)
     assert [item.holds for item in memo_of(state).sections[0].items] == list(

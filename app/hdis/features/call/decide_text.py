@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from hdis.terminal.layout import paragraph
+from hdis.terminal.layout import MARKS, paragraph
 from hdis_shared.base.formats import day_name, dollars, month_name
 from hdis_shared.base.text import printable
 from hdis_shared.budget.household import Household
@@ -16,7 +16,6 @@ from hdis_shared.wording.notices import data_warnings
 from hdis_shared.wording.places import local_line
 
 SCREEN = 80
-_MARKS = {True: "  yes  ", False: "  no   "}
 
 
 def as_json(state: Assessment) -> str:
@@ -49,7 +48,7 @@ def _line(text: str, indent: str = "") -> str:
 def _signs(state: Assessment) -> Iterator[str]:
     title, signs = briefing.signs(state)
     yield f"{title}, on the figures for {month_name(state.month)}:"
-    yield from (_line(f"{sign.title} {sign.text}".strip(), _MARKS[sign.holds]) for sign in signs)
+    yield from (_line(f"{sign.title} {sign.text}".strip(), f"  {MARKS[sign.holds]}  ") for sign in signs)
 
 
 def _purchase(state: Assessment, policy: Policy) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from hdis.features.call import regret_words as regret
 from hdis.features.call.explain import Explanation
-from hdis.terminal.layout import columns, paragraph
+from hdis.terminal.layout import MARKS, columns, paragraph
 from hdis_shared.base.formats import capital, counted, day_name, dollars, month_name, percent
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS, SERIES
 from hdis_shared.model.assessment import need
@@ -57,7 +57,7 @@ def _turn(trace: Explanation) -> Iterator[str]:
         return
     yield paragraph(" ".join(filter(None, (turn.headline(trace.turn), turn.outlook(trace.turn, trace.as_of)))), "  ")
     for sign in turn.signs(trace.turn):
-        yield paragraph(f"{sign.title}. {sign.figure}", "    yes " if sign.holds else "    no  ")
+        yield paragraph(f"{sign.title}. {sign.figure}", f"    {MARKS[sign.holds]} ")
     if trace.turn.state == "waiting":
         yield from (paragraph(line, "    - ") for line in turn.next_month(trace.turn))
     yield "  What confirms a turn:"
@@ -65,7 +65,7 @@ def _turn(trace: Explanation) -> Iterator[str]:
 
 
 def _check(condition: Condition, before: str = "", after: str = "") -> str:
-    return paragraph(before + condition_text(condition) + after, "    yes " if condition.met else "    no  ")
+    return paragraph(before + condition_text(condition) + after, f"    {MARKS[condition.met]} ")
 
 
 def _checks(conditions: Iterable[Condition], trace: Explanation) -> Iterator[str]:

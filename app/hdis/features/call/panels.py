@@ -31,8 +31,7 @@ def panels(state: Assessment, policy: Policy) -> list[Panel]:
 def _sign(state: Assessment, name: SignName, more: str, chart: Chart) -> Panel:
     """In the call's own words, so that the two give one verdict."""
     sign = next(sign for sign in turn.signs(need(state.turn)) if sign.name == name)
-    known = name != "supply" or need(state.turn).signs.supply.known
-    return Panel(sign.title, f"{sign.figure} {more}", chart, sign=True, holds=sign.holds if known else None)
+    return Panel(sign.title, f"{sign.figure} {more}", chart, sign=True, holds=sign.holds)
 
 
 def describe(periods: Sequence[str], values: Sequence[float | None], show: Callable[[float], str]) -> str:

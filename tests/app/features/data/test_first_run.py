@@ -109,6 +109,10 @@ def test_with_no_listings_every_page_and_command_says_why_the_call_is_to_wait(hd
         assert ("Supply is not known" in text, "No decision" in text) == (True, False)
         assert not re.search(r"(?<![Nn]o )[Mm]ore homes are for sale|too old|\bnan\b|None\b(?! of| is)", text), text
     assert "Supply is not known" in hdis("status").out
+    for name in ("decide", "explain"):  # not known is not failed
+        assert re.findall(r"^ +(\S+) +Supply is not known\. Too few", hdis(name).out, re.MULTILINE) == ["?"]
+    supply = json.loads(hdis("memo", "--json").out)["sections"][0]["items"][1]
+    assert (supply["holds"], supply["mark"]) == (None, "?")
     assert web.get("/memos/today.pdf").status_code == 200
     assert hdis("replay").code == 0
 
