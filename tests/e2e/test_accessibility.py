@@ -7,10 +7,12 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from hdis.features.access.invitations import invite
 from hdis.features.access.password import set_password
+from hdis.home import Home
 from hdis_shared.base.settings import Settings
 from tests.support.axe import serious_findings
-from tests.support.chromium import LAPTOP, PHONE, chromium, watched_page
+from tests.support.chromium import LAPTOP, PHONE, chromium, next_page, watched_page
 from tests.support.publishers import closed_port
 from tests.support.web_home import AWKWARD_NAMES, Client, WebHome, menu_paths, serving, tend
 
@@ -82,6 +84,23 @@ def test_every_page_of_the_sample(browser):
             assert page.goto(address).ok
             found[address] = faults(page)
     assert set(found) >= {*menu_paths(), "/memos/N/N", "/properties/N", "/quotes/N", "/backtest/report"}
+    assert {path: each for path, each in found.items() if each} == {}
+
+
+@pytest.mark.timeout(900)
+def test_every_link_that_an_invited_buyer_sees_opens_a_sound_page(browser):
+    settings = Settings.from_env(sample=True)
+    with closed_port() as hook, ExitStack() as stack:
+        furnish(settings, hook)
+        set_password(settings, "tulip anvil marmalade")
+        url = stack.enter_context(serving(settings))
+        page = stack.enter_context(watched_page(browser, url))
+        page.goto(invite(Home(settings), "default", url).link)
+        found = {"the invitation": faults(page)}
+        with next_page(page):
+            page.get_by_role("button", name="Sign in on this browser").click()
+        found |= crawl(page, ["/"])
+    assert set(menu_paths()) - set(found) == {"/buyers", "/access", "/doctor"}
     assert {path: each for path, each in found.items() if each} == {}
 
 
