@@ -8,7 +8,7 @@ import numpy as np
 from hdis.features.plan.fields import Extras
 from hdis.features.plan.lease import Lease, lease_of
 from hdis.features.plan.renewal import Renewal, renewal_of
-from hdis.features.plan.waiting import PricesAfter, Wait, months_to_save, months_until, wait_of
+from hdis.features.plan.waiting import PricesAfter, Wait, months_to_save, months_to_twenty_down, months_until, wait_of
 from hdis_shared.base.errors import FieldError
 from hdis_shared.base.formats import day_name, dollars
 from hdis_shared.base.frozen import Frozen
@@ -88,7 +88,7 @@ def make_plan(household: Household, state: Assessment, prices_after: PricesAfter
         purchase=purchase,
         down_payment_advised=advised,
         wait=_waits(household, priced, prices_after),
-        months_to_twenty_down=months_to_save(ready.uninsured.lacking if ready.uninsured else None, household),
+        months_to_twenty_down=months_to_twenty_down(ready.uninsured, household),
         months_to_qualify=months_to_save(ready.plan.lacking if ready.plan else None, household),
         lease=lease_of(household, priced, state),
         buying_won_share=_buying_won(purchase, prices_after),

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.money import cents, exact, given
 from hdis_shared.budget.household import Household
+from hdis_shared.model.household import Uninsured
 from hdis_shared.mortgage.costs import close, is_insured, largest_down, uninsured_down
 from hdis_shared.mortgage.new_home import price_before_tax, relief_on
 from hdis_shared.mortgage.payments import amortize
@@ -197,3 +198,8 @@ def _rounded(gain: float) -> float:
 
 def months_to_save(lacking: float | None, household: Household) -> int | None:
     return math.ceil(lacking / household.saving) if lacking and household.saving else None
+
+
+def months_to_twenty_down(whole: Uninsured | None, household: Household) -> int | None:
+    """One who has the cash but keeps it back saves the difference first, as in `Waiting.down`."""
+    return months_to_save(whole.lacking or whole.more, household) if whole else None

@@ -169,13 +169,19 @@ def waiting_notes(planning: Planning) -> list[str]:
     lines = [NO_PRECEDENTS if wait.ahead_share is None else cases]
     if wait.rate_point:
         lines.append(f"A mortgage rate one point higher by then would cost you about {about(wait.rate_point)}.")
-    for months, what in ((plan.months_to_qualify, "qualify"), (plan.months_to_twenty_down, "reach 20% down")):
+    for months, what in ((plan.months_to_qualify, "qualify"), (plan.months_to_twenty_down, _twenty_down(plan))):
         if months and months <= 120:
             when = f"{month_start(month_of(plan.as_of) + months):%B %Y}"
-            lines.append(f"Saving {dollars(planning.household.saving or 0)} a month, you {what} in {when}.")
+            lines.append(f"Saving {dollars(planning.household.saving or 0)} a month, in {when} you {what}.")
     if not plan.purchase.financing.passed:
         lines.append("You cannot make this purchase today, so buying now is only a yardstick.")
     return lines
+
+
+def _twenty_down(plan: Plan) -> str:
+    whole = plan.purchase.readiness and plan.purchase.readiness.uninsured
+    kept = " with as much cash left over" if whole and whole.lacking == 0 else ""
+    return f"reach 20% down{kept}. From then on, waiting also saves the mortgage insurance"
 
 
 def against_not_buying(plan: Plan) -> str | None:

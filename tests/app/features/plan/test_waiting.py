@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from hdis.features.plan.action import forced_sale
 from hdis.features.plan.fields import Extras
 from hdis.features.plan.renewal import renewal_of
-from hdis.features.plan.waiting import Waiting, wait_of
+from hdis.features.plan.waiting import Waiting, months_to_twenty_down, wait_of
 from hdis_shared.budget.household import Household
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.mortgage.pricing import Going
+from hdis_shared.mortgage.readiness import uninsured
 from hdis_shared.mortgage.schedule import Loan
 from hdis_shared.policy.loading import default_policy
 
@@ -59,6 +60,15 @@ def test_saving_past_20_percent_spares_the_waiter_the_premium():
     spends, saves = (Waiting(*buying(cash=120_000, monthly_saving=each, **STILL), 12) for each in (0, 1_000))
     assert saves.down == 120_000
     assert saves.gain() - spends.gain() == pytest.approx(1.08 * float(saves.today.closing.insurance_premium))
+
+
+@pytest.mark.parametrize(
+    "means", [{"cash": 100_000}, {"cash": 200_000, "down_payment": "15%"}, {"down_payment": "10%"}]
+)
+def test_the_month_named_for_20_percent_down_is_the_first_in_which_the_waiter_has_it(means):
+    household, today = buying(monthly_saving=2_800, **means)
+    months = months_to_twenty_down(uninsured(household.pricer, today), household)
+    assert Waiting(household, today, months - 1).down < Waiting(household, today, months).down == 120_000
 
 
 def test_waiting_past_a_new_homes_last_day_loses_its_relief():
