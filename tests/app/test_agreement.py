@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
+from hdis_shared.base.formats import dollars
 from hdis_shared.wording import call
 from tests.support.web_home import DAYS
 
@@ -162,6 +163,8 @@ def check_json(told, web, buyer):
         down = f"${math.ceil(told.plan['purchase']['down_payment']):,} down"
         assert f"This plan puts {down}" in told.pages["Plan"] and f"if you put {down}" in told.pages["the call"]
         assert f"With this plan's {down}: " in told.pages["Plan"]
+        monthly = f"down takes the monthly cost to {dollars(told.plan['purchase']['monthly_cost'])}"
+        assert all(monthly in text for text in (*told.pages.values(), told.commands["memo"]))
     else:
         assert told.plan["purchase"] == purchase
 

@@ -74,8 +74,10 @@ def why_another_down(household: Household, planned: Priced, better: Priced) -> s
     failed = failing(household, household.owning(planned))
     trouble = _trouble(failed[0], household) if planned.financing.passed else "a lender would say no"
     added = float(better.closing.insurance_premium - planned.closing.insurance_premium)
-    premium = f" Putting less down adds {dollars(added)} of mortgage insurance." if added >= 1 else ""
-    return f"With {dollars_up(planned.deal.down)} down, {trouble}.{premium}"
+    premium = f", and adds {dollars(added)} of mortgage insurance" if added >= 1 else ""
+    way = "less" if better.deal.down < planned.deal.down else "more"
+    effect = f"Putting {way} down takes the monthly cost to {dollars(float(better.monthly_cost))}{premium}."
+    return f"With {dollars_up(planned.deal.down)} down, {trouble}. {effect}"
 
 
 def missing(household: Household) -> list[str]:
