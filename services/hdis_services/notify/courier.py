@@ -42,7 +42,7 @@ class Courier:
 
     def accept(self, event: News, published_at: datetime) -> None:
         """On disk when it returns."""
-        if channels := audience(event, published_at, self.book.channels()):
+        if channels := audience(event, published_at, self.book.channels(), clock.now()):
             self.store.add(event, channels)
 
     def dispatch(self) -> None:

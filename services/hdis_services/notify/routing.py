@@ -29,14 +29,17 @@ TOPIC_OF: dict[type[e.Event], Topic] = {
 }
 
 
-def audience(event: News, published_at: datetime, channels: Iterable[Channel]) -> list[str]:
-    """Those that follow its buyer and topic, and were there when it happened."""
+def audience(event: News, published_at: datetime, channels: Iterable[Channel], now: datetime) -> list[str]:
+    """Those that follow its buyer and topic, and were there when it happened.
+
+    One that seems to have been added in the future was added by a wrong clock, so it is told.
+    """
     return [
         channel.id
         for channel in channels
         if TOPIC_OF[type(event)] in channel.topics
         and (isinstance(event, e.FeedEvent) or channel.buyer in (None, event.buyer))
-        and not _predates(event, published_at, channel.added_at)
+        and (channel.added_at > now or not _predates(event, published_at, channel.added_at))
     ]
 
 

@@ -80,6 +80,14 @@ def test_each_buyer_hears_of_their_own_and_an_adviser_of_everyone_by_name(time, 
     assert [title.rpartition(": ")[0] for title in other.titles] == ["Ana Bcc: x", "Ana Bcc: x", "Raj"]
 
 
+def test_a_channel_added_while_the_clock_was_ahead_is_told_once_the_clock_is_right(time, hook):
+    time.now += timedelta(days=200)
+    add(hook)
+    time.now -= timedelta(days=200)
+    run(change())
+    assert len(hook.received) == 1
+
+
 def test_a_new_channel_gets_no_backlog_even_of_news_that_is_published_late(time, hook):
     long_ago = time.now - timedelta(days=30)
     add(hook, memo=True)
