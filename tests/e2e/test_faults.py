@@ -78,6 +78,7 @@ def drive(root, *, one_at_a_time, seed=None):
                 back_up(stack.settings, root / "midway.zip")
             if one_at_a_time:
                 stack.decided(run)
+        stack.wait_ready()  # shows the log of a service that stopped by itself
         stack.decided(run)
         changes = stack.events("decision.changed")
         wait_for_memo(stack, changes[-1]["run"])

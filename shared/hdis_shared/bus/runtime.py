@@ -86,13 +86,21 @@ class _Runtime:
     async def _work(self) -> None:
         self._serve_metrics()
         await self.bus.connect()
-        while not await self._check():
-            await asyncio.sleep(min(0.5, self.bus.settings.check_every))
         self.bus.broker.include_router(self.service)
-        await self.bus.broker.start()
+        while not (await self._check() and await self._subscribe()):
+            await asyncio.sleep(min(0.5, self.bus.settings.check_every))
         self.started = True
         log.info("ready", sample=self.settings.sample)
         await asyncio.gather(self._watch(), *(self._repeat(chore) for chore in self.service.chores))
+
+    async def _subscribe(self) -> bool:
+        """The server can go just after a check. What is already subscribed stays as it is."""
+        try:
+            await self.bus.broker.start()
+        except (nats.errors.Error, TimeoutError) as error:
+            log.warning("not ready: NATS did not confirm the subscription", error=repr(error))
+            return False
+        return True
 
     def _serve_metrics(self) -> None:
         metrics.start_at_zero(self.name, self.route.subjects)

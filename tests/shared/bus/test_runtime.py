@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from hdis_shared.bus.provision import provision
+from tests.support.cut_line import cut_line
 from tests.support.nats_server import until
 from tests.support.stack import Stack, ask
 
@@ -46,3 +47,13 @@ def test_a_service_stops_though_a_library_swallows_the_cancellation(nats, tmp_pa
         stack.processes["regret"].terminate()
         assert stack.processes["regret"].wait(30) == 0
         assert '"stopped"' in stack.log("regret")
+
+
+def test_a_service_outlives_a_broker_that_goes_while_it_subscribes(nats, tmp_path):
+    ask(nats.url, lambda connection: provision(connection.jetstream(), sample=True, ack_wait=2))
+    # It asks for its consumer once to see that it is there, and again to subscribe.
+    with cut_line(nats, b"consumer_info_response", nth=2) as url, Stack(tmp_path, url) as stack:
+        stack.start_all(["decision"])
+        assert ask(nats.url, lambda connection: connection.request("decision.current", b"", 10)).data == b"[]"
+        ask(nats.url, lambda connection: connection.jetstream().publish("regret.scored", b"malformed"))
+        until(lambda: "dead letter" in stack.log("decision"), "it to take an event")
