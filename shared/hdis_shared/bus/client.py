@@ -12,7 +12,9 @@ import nats.errors
 from faststream.nats import NatsBroker, NatsUserPassword
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext
+from nats.js.api import ObjectInfo
 from nats.js.errors import NotFoundError
+from nats.js.object_store import ObjectStore
 from pydantic import ValidationError
 
 from hdis_shared.base import clock
@@ -112,7 +114,7 @@ class Bus:
         with confirmed():
             objects = await self.js.object_store(topology.OBJECTS)
             try:
-                stored = (await objects.get_info(name)).mtime
+                stored = (await self._whole(objects, name)).mtime
             except NotFoundError:
                 stored = None
             # Objects outlive events by two days, so one stored today outlives any event that names it.
@@ -123,11 +125,24 @@ class Bus:
     async def get(self, name: str) -> bytes:
         with confirmed():
             async with asyncio.timeout(2 * TIMEOUT):
-                found = await (await self.js.object_store(topology.OBJECTS)).get(name)
+                objects = await self.js.object_store(topology.OBJECTS)
+                await self._whole(objects, name)
+                found = await objects.get(name)
         data = zlib.decompress(found.data or b"")
         if digest(data) != name:
             raise ValueError(f"object {name} does not match its hash")
         return data
+
+    async def is_whole(self, blob: ObjectInfo) -> bool:
+        """When a confirmation is lost, nats-py deletes the chunks and leaves the record. Reading that never ends."""
+        subject = topology.chunks_subject(blob.nuid)
+        held = (await self.js.stream_info(topology.OBJECTS_STREAM, subjects_filter=subject)).state.subjects
+        return (held or {}).get(subject) == blob.chunks
+
+    async def _whole(self, objects: ObjectStore, name: str) -> ObjectInfo:
+        if not await self.is_whole(blob := await objects.get_info(name)):
+            raise NotFoundError
+        return blob
 
     async def _complain(self, error: Exception) -> None:
         if str(error) != self.complaint and not self._quiet:

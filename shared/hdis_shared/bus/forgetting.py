@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext
+from nats.js.api import ObjectInfo
 from nats.js.errors import APIError, NotFoundError
 from pydantic import ValidationError
 
@@ -52,10 +53,10 @@ async def forget_removed(bus: Bus, settings: Settings) -> None:
     objects = await js.object_store(topology.OBJECTS)
     with suppress(NotFoundError):  # it holds none
         for info in await objects.list(ignore_deletes=True):
-            if any(map(removed, _listed_in((await objects.get(info.name)).data or b""))):
-                stream = f"OBJ_{topology.OBJECTS}"
-                async for chunk in _headers(js, stream, f"$O.{topology.OBJECTS}.C.{info.nuid}"):
-                    await _delete(js, stream, chunk)
+            if not await bus.is_whole(info):  # what is left of it could be anyone's
+                await _delete_chunks(js, info)
+            elif any(map(removed, _listed_in((await objects.get(info.name)).data or b""))):
+                await _delete_chunks(js, info)
                 await objects.delete(info.name)
     for stream, subject in (
         *((topology.INTERNAL_STREAM, kind.subject) for kind in events.INTERNAL if issubclass(kind, events.BuyerEvent)),
@@ -100,6 +101,11 @@ async def _headers(js: JetStreamContext, stream: str, subject: str) -> AsyncIter
             await reader.unsubscribe()
     for message in found:
         yield message
+
+
+async def _delete_chunks(js: JetStreamContext, blob: ObjectInfo) -> None:
+    async for chunk in _headers(js, topology.OBJECTS_STREAM, topology.chunks_subject(blob.nuid)):
+        await _delete(js, topology.OBJECTS_STREAM, chunk)
 
 
 async def _delete(js: JetStreamContext, stream: str, message: Msg) -> None:

@@ -8,6 +8,7 @@ INTERNAL_STREAM = "HDIS_INTERNAL"
 PUBLIC_STREAM = "HDIS_PUBLIC"
 DEAD_STREAM = "HDIS_DEADLETTER"
 OBJECTS = "HDIS_OBJECTS"  # observations and profiles, by hash
+OBJECTS_STREAM = f"OBJ_{OBJECTS}"
 BOARDS = "HDIS_BOARDS"  # each area's latest history, for the gauges
 TALLIES = "HDIS_TALLIES"  # how each event that came more than once has fared
 
@@ -66,6 +67,10 @@ def stream_of(subject: str) -> str:
 def consumer_name(service: str, stream: str) -> str:
     """Guests name consumers on the public stream too, and one could well call theirs `notify`."""
     return f"hdis-{service}" if stream == PUBLIC_STREAM else service
+
+
+def chunks_subject(nuid: str | None) -> str:
+    return f"$O.{OBJECTS}.C.{nuid}"
 
 
 def dead_subject(service: str) -> str:

@@ -5,20 +5,25 @@ import json
 import time
 from contextlib import asynccontextmanager, suppress
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from nats.js import api
+from nats.js.errors import NotFoundError
 
 from hdis_shared.base.errors import StoreError, UserError
 from hdis_shared.base.settings import Settings
+from hdis_shared.base.text import digest
 from hdis_shared.bus import deadletters, delivery, tally
 from hdis_shared.bus.client import Bus, BusDownError
+from hdis_shared.bus.forgetting import forget_removed
 from hdis_shared.bus.provision import provision
 from hdis_shared.bus.service import Service
 from hdis_shared.bus.settings import BusSettings
 from hdis_shared.bus.topology import INTERNAL_STREAM, MAX_EVENT_BYTES, PUBLIC_STREAM, ROUTES, Route, consumer_name
 from hdis_shared.data.health import SnapshotRef
 from hdis_shared.events import AssessmentFailed, DataFresh, DeadlineApproaching, MarketSnapshot, MemoPublished
+from tests.support.cut_line import cut_line
 from tests.support.markets import JUDGED, POLICY
 
 ACK_WAIT = 0.6
@@ -246,6 +251,18 @@ async def test_an_oversized_event_is_refused_and_a_large_blob_travels_by_hash(na
             await bus.publish(snapshot(1).model_copy(update={"buyers": "x" * MAX_EVENT_BYTES}))
         blob = b"".join(str(n**7).encode() for n in range(100_000))
         assert await bus.put(blob) == await bus.put(blob) and await bus.get(await bus.put(blob)) == blob
+
+
+async def test_a_blob_whose_confirmation_was_lost_is_missing_until_it_is_stored_again(nats):
+    # Its one chunk is confirmed first, and then its record.
+    with cut_line(nats, b'"stream":"OBJ_', nth=2) as url:
+        async with running(SimpleNamespace(url=url)) as bus:
+            with pytest.raises(BusDownError):
+                await bus.put(b"profiles")
+            with pytest.raises(NotFoundError):
+                await bus.get(digest(b"profiles"))
+            await asyncio.wait_for(forget_removed(bus, Settings.from_env(sample=True)), 60)
+            assert await bus.get(await bus.put(b"profiles")) == b"profiles"
 
 
 async def test_drift_is_corrected_and_a_correct_server_left_alone(nats, capsys):
