@@ -93,6 +93,14 @@ def test_toronto_adds_its_fee_to_the_cash_but_not_to_the_tax():
 
 
 @pytest.mark.parametrize(
+    ("day", "before_hst"),
+    [(date(2021, 6, 1), 79.50), (date(2023, 4, 17), 86.78), (date(2024, 12, 31), 96.68), (date(2026, 1, 8), 100.06)],
+)
+def test_an_earlier_purchase_pays_the_fee_of_its_day(day, before_hst):
+    assert float(rules_on(day).toronto_fee.amount) == pytest.approx(before_hst * 1.13, abs=0.006)
+
+
+@pytest.mark.parametrize(
     ("before_tax", "day", "first_time", "others"),
     [
         (800_000, date(2027, 3, 31), 104_000, 104_000),

@@ -46,7 +46,7 @@ def test_cost_needs_no_market_data_and_saves_nothing(web, client):
     web.profile(buyers=2, first_time_share=0.5)
     before = web.settings.buyers.joinpath("default.toml").read_bytes()
     page = client.text("/cost", price="$ 700,000", down_payment="20%", mortgage_rate="4,5", in_toronto="yes")
-    assert "Total $158,712.50" in page and "Add your rent" in page
+    assert "Total $158,810.56" in page and "Add your rent" in page
     assert web.settings.buyers.joinpath("default.toml").read_bytes() == before
 
 
@@ -87,7 +87,7 @@ def test_an_owner_is_never_told_about_rent(stocked, client, hdis, price):
 
 def test_what_if_shows_what_moved_and_what_was_never_checked(stocked, client):
     page = client.text("/cost", price="$ 650,000", down_payment="5% 20%", in_toronto="yes")
-    assert all(fact in page for fact in ("is $40,000", "$150,950", "Find out"))
+    assert all(fact in page for fact in ("is $40,000", "$151,063", "Find out"))
     response = client.get("/cost", params={"down_payment": "10", "income": "lots"})
     assert (response.status_code, marked(response)) == (422, ["down_payment", "income"])
     assert "write 10%" in text_of(response)
