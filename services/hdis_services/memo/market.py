@@ -7,7 +7,7 @@ from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.week import Week
 from hdis_shared.wording import market, regret, risk
 from hdis_shared.wording.labels import REGIME_WORDS
-from hdis_shared.wording.notices import too_old
+from hdis_shared.wording.notices import as_last_known, too_old
 from hdis_shared.wording.places import local_line
 
 
@@ -21,8 +21,7 @@ def narration_by_rules(state: Assessment) -> Narration:
 
 
 def the_market(state: Assessment, weeks: Sequence[Week]) -> Section:
-    when = ", when last known" if too_old(state.data) else ""
-    return section(f"Risk and the market{when}", _items(state, weeks))
+    return section(as_last_known("Risk and the market", state.data), _items(state, weeks))
 
 
 def _items(state: Assessment, weeks: Sequence[Week]) -> Iterator[Item]:

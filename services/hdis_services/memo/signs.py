@@ -4,7 +4,7 @@ from hdis_services.memo.chart import price_chart
 from hdis_services.memo.content import Item, Need, Section, briefly, section
 from hdis_shared.model.assessment import Assessment
 from hdis_shared.wording import briefing, turn
-from hdis_shared.wording.notices import too_old
+from hdis_shared.wording.notices import as_last_known
 
 
 def the_signs(state: Assessment) -> Section:
@@ -12,8 +12,7 @@ def the_signs(state: Assessment) -> Section:
     items = [_item(sign) for sign in signs]
     if state.turn and state.turn.opened:  # otherwise the opening has said it
         items.append(Item(text=turn.headline(state.turn), need=Need.IMPORTANT))
-    when = ", when last known" if too_old(state.data) else ""
-    return Section(title=title + when, items=tuple(items), chart=price_chart(state), wide=True)
+    return Section(title=as_last_known(title, state.data), items=tuple(items), chart=price_chart(state), wide=True)
 
 
 def _item(sign: briefing.Sign) -> Item:

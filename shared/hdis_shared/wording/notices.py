@@ -27,6 +27,10 @@ def too_old(data: Data) -> list[Freshness]:
     return [s for s in data.freshness if s.series in data.stale and (data.supply_known or s.series not in ACTIVITY)]
 
 
+def as_last_known(title: str, data: Data) -> str:
+    return f"{title}, when last known" if too_old(data) else title
+
+
 def missing_figures(gaps: Iterable[Gap]) -> str:
     """A clause."""
     groups: dict[tuple[str, ...], list[str]] = {}
