@@ -17,10 +17,19 @@ from hdis_shared.base.text import digest
 from hdis_shared.forms.merging import Submission
 from hdis_shared.forms.reading import read_values, show_values
 from hdis_shared.property.sales import Sale
-from hdis_shared.property.state import Certificate, Finding, InsuranceQuote, Property, Removed, SectionName
+from hdis_shared.property.state import (
+    NOTHING_TO_PUT_BACK,
+    REMOVALS_KEPT,
+    Certificate,
+    Finding,
+    InsuranceQuote,
+    Property,
+    Removed,
+    SectionName,
+)
 from hdis_shared.property.store import Dossier
 
-REMOVALS_KEPT = 10
+MOST_SALES_PUT_BACK = 200  # more would slow every page that lists the property
 
 
 class Edit(NamedTuple):
@@ -81,9 +90,17 @@ def add_sales(sales: Sequence[Sale], *, replace: bool = False, enough: bool = Tr
         held = set(old)
         if len(together := without_repeats(old + [sale for sale in sales if sale not in held])) > MOST_SALES:
             raise UserError(f"A property holds at most {MOST_SALES:,} sales. Replace the ones that it has.")
-        return dossier._replace(sales=together)
+        changed, gone = dossier._replace(sales=together), sales_gone(dossier.sales, together)
+        return _set_aside(changed, "comparables", sales=gone) if 0 < len(gone) <= MOST_SALES_PUT_BACK else changed
 
     return Edit("comparables", apply, "value" if enough else None)
+
+
+def sales_gone(before: Sequence[Sale], after: Sequence[Sale]) -> list[Sale]:
+    """One that gave way to a newer row for the same sale has not gone."""
+    staying = set(after)
+    missing = [sale for sale in before if sale not in staying]
+    return [sale for sale in without_repeats([*missing, *after]) if sale not in staying] if missing else []
 
 
 def sale_key(sale: Sale) -> str:
@@ -184,7 +201,7 @@ def put_back(change: int | None = None) -> Edit:
     def apply(dossier: Dossier, before: Review) -> Dossier:
         state = dossier.property
         if not (back := next((each for each in state.removed[::-1] if change in {None, each.change}), None)):
-            raise UserError("There is nothing to put back. It may be back already.")
+            raise UserError(NOTHING_TO_PUT_BACK)
         findings, cover = (*state.findings, *back.findings), (*back.insurance_quotes, *state.insurance_quotes)
         return _with(
             add_sales(back.sales).apply(dossier, before) if back.sales else dossier,

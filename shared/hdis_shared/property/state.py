@@ -17,6 +17,8 @@ Severity = Literal["minor", "major", "safety", "deal_breaker"]
 FigureName = Literal[
     "loan", "insurance_premium", "land_transfer_tax", "monthly_cost", "cash_to_bring", "estimate", "walk_away"
 ]
+REMOVALS_KEPT = 10
+NOTHING_TO_PUT_BACK = "There is nothing to put back. It may be back already."
 _SEVERITIES = {"minor": "Minor", "major": "Major", "safety": "A safety hazard", "deal_breaker": "A deal-breaker"}
 _DAYS = Whole("", "Empty or 0 for none.", example="5", most=90)
 _OF_THE_PRICE = DollarsOrShare("", example="30000 or 5%")

@@ -1,7 +1,7 @@
 """One buyer's properties: adding, reviewing, changing and removing them."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hdis.features.plan.of_property import TestedProperty, tested
 from hdis.features.property import surroundings
 from hdis.features.quotes.action import prime_for
-from hdis.features.quotes.store import QuoteBook
+from hdis.features.quotes.store import QuoteBook, QuoteRemoval
 from hdis.home import Home
 from hdis.pipeline import Pipeline
 from hdis_services import journey
@@ -23,7 +23,7 @@ from hdis_services.journey import (
     parse_sale,
 )
 from hdis_services.journey.models.review import Glance, Review
-from hdis_services.journey.words.property import about_own_dates, removal
+from hdis_services.journey.words.property import about_own_dates, removal, removed_for_good
 from hdis_shared.base import clock
 from hdis_shared.base.errors import NotFoundError, UserError, nearest, quoted
 from hdis_shared.base.frozen import Frozen
@@ -156,6 +156,9 @@ class Properties:
             dated = {"history": (*new.property.history, change)}
             notes = [*about_own_dates(before.details, after.details)]
             notes += [removal(each) for each in new.property.removed if each not in old.property.removed]
+            gone = len(edits.sales_gone(old.sales, new.sales)) if edit.section == "comparables" else 0
+            if gone > edits.MOST_SALES_PUT_BACK:
+                notes.append(removed_for_good(gone))
             outcome.append(Saved(after.model_copy(update=dated), change, notes))
             return new._replace(property=new.property.model_copy(update=dated))
 
@@ -180,11 +183,21 @@ class Properties:
         return self.change(token, edits.requoted(new_prime=bool(prime)), before)
 
     def drop_lender(self, token: str, lender: str) -> Saved:
+        return self._requote(token, lambda book: book.remove_lender(self.buyer, lender), gone=lender)
+
+    def put_quotes_back(self, token: str, number: int | None = None) -> Saved:
+        return self._requote(token, lambda book: book.put_back(self.buyer, number))
+
+    def _requote(self, token: str, write: Callable[[QuoteBook], object], gone: str | None = None) -> Saved:
         self._prepare_to_write(token)
         book, before = QuoteBook(self.home.settings), self.quotes
-        book.remove_lender(self.buyer, lender)
+        write(book)
         self.quotes = book.for_properties(self.buyer)
-        return self.change(token, edits.requoted(gone=lender), before)
+        return self.change(token, edits.requoted(gone=gone), before)
+
+    @property
+    def quote_removals(self) -> list[QuoteRemoval]:
+        return QuoteBook(self.home.settings).removals(self.buyer)
 
     def remove(self, token: str) -> None:
         self._prepare_to_write(token)

@@ -80,7 +80,8 @@ def _register_entries(verb: Callable[[str, str, Subcommand], argparse.ArgumentPa
     parser = entry(
         "loan", "add a lender's quote, for all this buyer's properties", _loan, "quotes as `hdis quotes` reads them"
     )
-    parser.add_argument("--drop", metavar="LENDER", help="remove this lender's quotes")
+    parser.add_argument("--drop", metavar="LENDER", help="remove this lender's quotes; --undo puts them back")
+    parser.add_argument("--undo", action="store_true", default=None, help="put back the quotes last removed")
     parser.add_argument("--prime", metavar="PCT", help="today's prime rate, for a variable quote")
     add_fields(parser.add_argument_group("one quote; the first three are needed"), QUOTE_FIELDS)
 
@@ -178,7 +179,9 @@ def _comparables(args: argparse.Namespace) -> None:
 
 
 def _loan(args: argparse.Namespace) -> None:
-    _only_one(args.file, args.drop, typed := typed_fields(args, QUOTE_FIELDS))
+    _only_one(args.file, args.drop, args.undo, typed := typed_fields(args, QUOTE_FIELDS))
+    if args.undo:
+        return _write(args, lambda properties, token: properties.put_quotes_back(token))
     if args.drop is not None:
         return _write(args, lambda properties, token: properties.drop_lender(token, args.drop))
     filed = args.file and read_quotes(*flags.read_file(args.file))

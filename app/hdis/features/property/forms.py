@@ -78,6 +78,8 @@ class Sent:
             return properties.add_quotes(token, [parse_quote(self.submission.typed)], self["prime"])
         if self.name == "drop_loan":
             return properties.drop_lender(token, self["name"])
+        if self.name == "loan_back":
+            return properties.put_quotes_back(token, self.number())
         if self.name not in _EDITS:
             raise UserError("That form is not one of this page's. Load the page again.")
         return properties.change(token, _EDITS[self.name](self))

@@ -75,6 +75,7 @@ def _page(visit: Visit, token: str, part: str, code: int = 200, **failed: object
         "review": review,
         "state": dossier.property,
         "quotes": properties.quotes,
+        "quote_removals": properties.quote_removals if part == "mortgage" else [],
         "part": part,
         "base": _path(token),
         "here": _path(token, part),

@@ -14,7 +14,7 @@ from hdis.web.feature import page_router
 from hdis.web.permission import BUYER
 from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
-from hdis_shared.base.errors import FieldError, UserError, by_field
+from hdis_shared.base.errors import FieldError, StoreError, UserError, by_field
 from hdis_shared.mortgage.quote_parsing import QUOTE_FIELDS
 
 router = page_router(BUYER)
@@ -46,6 +46,7 @@ def _page(
         "quotes",
         code,
         kept=book.quotes(visit.buyer_id),
+        removals=book.removals(visit.buyer_id),
         ranked=ranked,
         against_best=leaving_chart(ranked, against_best=True) if ranked and running > 1 else None,
         totals=ranked and leaving_chart(ranked, against_best=False),
@@ -118,4 +119,15 @@ def remove(visit: Visitor, number: int, form: Posted) -> Response:
     book = QuoteBook(visit.home.settings)
     lender = book.quote(visit.buyer_id, number).quote.lender
     book.remove(visit.buyer_id, number)
-    return visit.done(f"Removed {lender}'s quote.", "/quotes")
+    return visit.done(f"Removed {lender}'s quote. You can put it back under Removed lately.", "/quotes")
+
+
+@router.post("/quotes/{number}/put-back")
+def put_back(visit: Visitor, number: int, form: Posted) -> Response:
+    try:
+        back = QuoteBook(visit.home.settings).put_back(visit.buyer_id, number)
+    except StoreError:
+        raise
+    except UserError as error:
+        return visit.done(str(error), "/quotes", failed=True)
+    return visit.done(f"Put back what {back.newest.lender} quoted.", "/quotes")

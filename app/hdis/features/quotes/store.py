@@ -16,6 +16,7 @@ from hdis_shared.forms.common import PRIME
 from hdis_shared.mortgage.quote_parsing import show_quote
 from hdis_shared.mortgage.quotes import MAX_QUOTES, LoanQuote
 from hdis_shared.property.loan_quotes import DatedQuote, LoanQuotes, product_of
+from hdis_shared.property.state import NOTHING_TO_PUT_BACK, REMOVALS_KEPT
 from hdis_shared.property.store import PropertyStore
 
 MIGRATIONS = [
@@ -28,6 +29,7 @@ MIGRATIONS = [
     [
         "ALTER TABLE quotes ADD COLUMN entered TEXT",
         "ALTER TABLE quotes ADD COLUMN replaced INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE quotes ADD COLUMN removal INTEGER",  # shared by those removed together, and rising
         "CREATE INDEX quotes_by_buyer ON quotes (buyer)",
     ],
 ]
@@ -42,6 +44,12 @@ class Kept(NamedTuple):
     quote: LoanQuote
     entered: date | None
     replaced: bool
+
+
+class QuoteRemoval(NamedTuple):
+    number: int  # the newest quote's
+    newest: LoanQuote
+    size: int
 
 
 class QuoteBook:
@@ -60,9 +68,8 @@ class QuoteBook:
 
     def expiring(self, first: date, last: date) -> list[tuple[str, LoanQuote]]:
         """Everyone's standing quotes whose rate is held until one of these days, each with its buyer."""
-        query = (
-            "SELECT buyer, quote FROM quotes WHERE NOT replaced AND json_extract(quote, '$.expires') BETWEEN ? AND ?"
-        )
+        query = """SELECT buyer, quote FROM quotes
+            WHERE NOT replaced AND removal IS NULL AND json_extract(quote, '$.expires') BETWEEN ? AND ?"""
         with self._read() as db:
             rows = db.execute(query, (first.isoformat(), last.isoformat()))
             return [(buyer, LoanQuote.model_validate_json(quote)) for buyer, quote in rows]
@@ -91,7 +98,7 @@ class QuoteBook:
     ) -> None:
         """A new quote, or a correction of the one with this number."""
         with self._write(buyer) as db:
-            update = "UPDATE quotes SET typed = ?, quote = ? WHERE buyer = ? AND number = ?"
+            update = "UPDATE quotes SET typed = ?, quote = ? WHERE buyer = ? AND number = ? AND removal IS NULL"
             if number is None:
                 _insert(db, buyer, DatedQuote(quote=quote, entered=clock.today()), typed)
                 _check_room(db, buyer)
@@ -122,15 +129,35 @@ class QuoteBook:
     def remove_lender(self, buyer: str, lender: str) -> None:
         with self._write() as db:
             held = _all(db, buyer)
-            if not (theirs := [(kept.number,) for kept in held if kept.quote.lender.casefold() == lender.casefold()]):
+            if not (theirs := [kept.number for kept in held if kept.quote.lender.casefold() == lender.casefold()]):
                 cure = nearest(lender, {kept.quote.lender for kept in held}) if held else "Add one first."
                 raise UserError(f"There is no quote from {lender}. {cure}")
-            db.executemany("DELETE FROM quotes WHERE number = ?", theirs)
+            _set_aside(db, buyer, theirs)
 
     def remove(self, buyer: str, number: int) -> None:
         with self._write() as db:
-            if not db.execute("DELETE FROM quotes WHERE buyer = ? AND number = ?", (buyer, number)).rowcount:
+            if all(kept.number != number for kept in _all(db, buyer)):
                 raise NotFoundError(_GONE)
+            _set_aside(db, buyer, [number])
+
+    def removals(self, buyer: str) -> list[QuoteRemoval]:
+        """Those that can be put back, latest first."""
+        query = """SELECT max(number), quote, count(*) FROM quotes
+            WHERE buyer = ? AND removal IS NOT NULL GROUP BY removal ORDER BY removal DESC"""
+        with self._read() as db:
+            rows = db.execute(query, (buyer,))
+            return [QuoteRemoval(number, LoanQuote.model_validate_json(quote), count) for number, quote, count in rows]
+
+    def put_back(self, buyer: str, number: int | None = None) -> QuoteRemoval:
+        """The removal with this number; with none named, the latest."""
+        update = """UPDATE quotes SET removal = NULL
+            WHERE buyer = ? AND removal = (SELECT removal FROM quotes WHERE number = ?)"""
+        with self._write(buyer) as db:
+            if not (back := next((each for each in self.removals(buyer) if number in (None, each.number)), None)):
+                raise UserError(NOTHING_TO_PUT_BACK)
+            db.execute(update, (buyer, back.number))
+            _check_room(db, buyer)
+        return back
 
     def keep_loan(self, buyer: str, typed: Mapping[str, str]) -> None:
         with self._write(buyer) as db:
@@ -166,7 +193,8 @@ class QuoteBook:
 
 
 def _all(db: sqlite3.Connection, buyer: str) -> list[Kept]:
-    query = "SELECT number, typed, quote, entered, replaced FROM quotes WHERE buyer = ? ORDER BY number"
+    query = """SELECT number, typed, quote, entered, replaced FROM quotes
+        WHERE buyer = ? AND removal IS NULL ORDER BY number"""
     return [
         Kept(number, json.loads(typed), LoanQuote.model_validate_json(quote), day and date.fromisoformat(day), replaced)
         for number, typed, quote, day, replaced in db.execute(query, (buyer,))
@@ -202,6 +230,13 @@ def _insert(
         "INSERT INTO quotes (buyer, typed, quote, entered, replaced) VALUES (?, ?, ?, ?, ?)",
         (buyer, json.dumps(typed or show_quote(dated.quote)), dated.quote.model_dump_json(), entered, replaced),
     )
+
+
+def _set_aside(db: sqlite3.Connection, buyer: str, numbers: Sequence[int]) -> None:
+    [(removal,)] = db.execute("SELECT coalesce(max(removal), 0) + 1 FROM quotes WHERE buyer = ?", (buyer,))
+    db.executemany("UPDATE quotes SET removal = ? WHERE number = ?", [(removal, number) for number in numbers])
+    latest = "SELECT DISTINCT removal FROM quotes WHERE buyer = ?1 AND removal IS NOT NULL ORDER BY 1 DESC LIMIT ?2"
+    db.execute(f"DELETE FROM quotes WHERE buyer = ?1 AND removal NOT IN ({latest})", (buyer, REMOVALS_KEPT))
 
 
 def _check_room(db: sqlite3.Connection, buyer: str) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from hdis.features.quotes.store import QuoteRemoval
 from hdis_shared.base.formats import counted, day_name, dollars, listed
 from hdis_shared.base.frozen import settle
 from hdis_shared.mortgage.quote_parsing import FREQUENCY_LABELS
@@ -30,6 +31,14 @@ def kind(quote: RankedQuote) -> str:
     spread = f" {'+' if terms.rate > 0 else '-'} {abs(terms.rate):g}" if terms.rate else ""
     how = f"variable (prime{spread})" if terms.variable else "fixed"
     return f"{rate(quote.rate)} {how} for {span(terms.term_months)}"
+
+
+def removal(removed: QuoteRemoval) -> str:
+    quote = removed.newest
+    if removed.size > 1:
+        return f"Removed {counted(removed.size, 'quote')} from {quote.lender}."
+    how = "variable" if quote.variable else f"{rate(quote.rate)} fixed"
+    return f"Removed {quote.lender}'s quote, {how} for {span(quote.term_months)}."
 
 
 def frequency(quote: RankedQuote) -> str:

@@ -5,7 +5,7 @@ from datetime import date
 
 from hdis_services.journey.models.review import Glance, MissingFact, Money, Review, Task
 from hdis_services.journey.words.fields import HOME_KINDS, LABELS
-from hdis_shared.base.formats import capital, day_name, dollars, listed, to_the_cent
+from hdis_shared.base.formats import capital, counted, day_name, dollars, listed, to_the_cent
 from hdis_shared.base.money import show
 from hdis_shared.data.places import PLACES
 from hdis_shared.property.deadline_rules import CONDITIONS, own_dates
@@ -218,6 +218,8 @@ def about_own_dates(before: Details, after: Details) -> Iterator[str]:
 
 
 def removal(removed: Removed) -> str:
+    if len(removed.sales) > 1:
+        return f"Removed {counted(len(removed.sales), 'sale')}."
     names = [
         *(f"the sale for {dollars(sale.price)} on {day_name(sale.date)}" for sale in removed.sales),
         *(
@@ -227,6 +229,10 @@ def removal(removed: Removed) -> str:
         *(f"what {quote.insurer} quoted" for quote in removed.insurance_quotes[:1]),
     ]
     return f"Removed {listed(names)}."
+
+
+def removed_for_good(sales: int) -> str:
+    return f"Removed {counted(sales, 'sale')}. That is too many to put back, so add their file again if you want them."
 
 
 def side_by_side(reviews: Sequence[Review]) -> list[tuple[str, list[str]]]:

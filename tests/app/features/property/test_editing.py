@@ -144,3 +144,19 @@ def test_a_page_left_open_removes_the_sale_that_it_showed_and_can_put_it_back(ru
     assert keys(response) == shown[2:]
     latest = re.findall(r'name="put_back-number" value="(\d+)"', response.text)[0]
     assert set(keys(client.post(path, data={"form": "put_back", "put_back-number": latest}))) == set(shown[1:])
+
+
+@pytest.mark.parametrize("count", [6, edits.MOST_SALES_PUT_BACK + 1])
+def test_replaced_sales_can_be_put_back_or_are_said_to_have_gone(run, tmp_path, count):
+    (sold := tmp_path / "sold.csv").write_text(as_csv(invented_sales(count)))
+    run("add", "a", price="650k")
+    run("comparables", "a", sold)
+    said = " ".join(run.run("comparables", "a", "--replace", price="600k", date="2027-01-15").out.split())
+    assert f"Removed {count} sales." in said and ("too many to put back" in said) is (count > 6)
+    run.run("undo", "a")
+    assert run("show", "a")["sales"] == (7 if count == 6 else 1)
+
+
+def test_a_sale_that_a_fuller_row_replaces_has_not_gone():
+    old = invented_sales(3)
+    assert edits.sales_gone(old, [old[0], old[1].model_copy(update={"list_price": 1e6})]) == [old[2]]

@@ -1,6 +1,7 @@
 """A quote is its buyer's, wherever it was typed."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -10,8 +11,10 @@ from pathlib import Path
 import pytest
 
 from hdis.features.quotes.store import QuoteBook
+from hdis_shared.base.errors import UserError
 from hdis_shared.base.settings import Settings
 from hdis_shared.mortgage.quote_parsing import parse_quote
+from hdis_shared.mortgage.quotes import MAX_QUOTES
 from hdis_shared.property.store import PropertyStore
 from tests.support.properties import Terminal, set_day
 from tests.support.web_home import Client, WebHome, text_of
@@ -97,3 +100,51 @@ def test_a_first_variable_quote_is_added_with_its_prime_rate_or_not_at_all(monke
     assert (refused.status_code, kept()) == (422, []) and "Added" not in text_of(refused)
     added = Client().post("/quotes", data=typed | {"prime": "4.45"})
     assert "Added" in text_of(added) and "3.55%" in text_of(added) and 'role="alert"' not in added.text
+
+
+def test_a_lender_that_was_dropped_comes_back_with_its_earlier_quotes(run):
+    run("add", "a", price="650k", down="20%")
+    run("loan", "a", lender="L", rate=4.5, term_years=5)
+    before = run("loan", "a", lender="L", rate=4.2, term_years=5)["loan"]
+    assert run("loan", "a", drop="L")["loan"] is None
+    assert run("loan", "a", "--undo")["loan"] == before
+    assert "nothing to put back" in run.run("loan", "a", "--undo").err
+
+
+def test_the_last_ten_removals_can_be_put_back_once_and_by_their_buyer_alone(monkeypatch):
+    web, client = WebHome(monkeypatch), Client()
+    for buyer in ("default", "other"):
+        web.profile(buyer, price=650_000)
+    for number in range(1, 12):
+        client.post("/quotes?buyer=default", data={"lender": f"L{number}", "rate": "4.2", "term_years": "5"})
+        page = client.post(f"/quotes/{number}/remove?buyer=default")
+    assert re.findall(r"/quotes/(\d+)/put-back", page.text) == [str(number) for number in range(11, 1, -1)]
+    assert "Removed L11's quote, 4.20% fixed for 5 years." in text_of(page) and kept() == []
+    tries = (1, "default", False), (5, "other", False), (5, "default", True), (5, "default", False)
+    for number, buyer, back in tries:
+        assert ("nothing to put back" not in text_of(client.post(f"/quotes/{number}/put-back?buyer={buyer}"))) is back
+    assert kept() == [("L5", 4.2)]
+
+
+def test_a_removed_quote_reminds_nobody_and_waits_for_room(monkeypatch):
+    WebHome(monkeypatch).profile("default", price=650_000)
+    book, day = QuoteBook(Settings.from_env()), date(2027, 3, 1)
+    typed = {"lender": "L", "rate": "4.2", "term_years": "5"}
+    book.keep("default", typed, parse_quote(typed | {"expires": str(day)}))
+    book.remove("default", 1)
+    assert book.expiring(day, day) == []
+    for _ in range(MAX_QUOTES):
+        book.keep("default", typed, parse_quote(typed))
+    with pytest.raises(UserError, match="Remove one first"):
+        book.put_back("default")
+    assert [each.number for each in book.removals("default")] == [1]
+
+
+def test_a_propertys_page_puts_back_the_lender_that_it_removed(run, monkeypatch):
+    WebHome(monkeypatch).today = date(2027, 2, 10)
+    path, client = f"/properties/{run('add', 'a', price='650k')['token']}/mortgage", Client()
+    run("loan", "a", lender="L", rate=4.5, term_years=5)
+    page = client.post(path, data={"form": "drop_loan", "drop_loan-name": "L"})
+    [number] = re.findall(r'name="loan_back-number" value="(\d+)"', page.text)
+    assert "Removed lately" not in text_of(client.post(path, data={"form": "loan_back", "loan_back-number": number}))
+    assert kept() == [("L", 4.5)]
