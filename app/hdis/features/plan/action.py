@@ -153,15 +153,21 @@ def coping_tests(household: Household, priced: Priced, change: float | None) -> 
 
 def forced_sale(household: Household, priced: Priced, change: float | None) -> CopingTest:
     """The penalty is reckoned with rates as they are today."""
-    usual, cash = coping_test("as_is", household, household.owning(priced)), priced.left
+    usual = coping_test("as_is", household, household.owning(priced))
     if change is None:
         return CopingTest(name="forced_sale", result="not checked")
     months, term, rules = 12 * household.forced_sale_years, 12 * household.outlook.term_years, household.pricer.rules
     owed = cents(balance_after(float(priced.closing.loan), priced.rate, priced.deal.years, months))
     penalty = fixed_penalty(owed, priced.rate, priced.rate, -months % term, rules)
     fetched = float(priced.deal.price) * (1 + change) * (1 - household.outlook.selling_cost_pct / 100)
-    left = fetched - float(rules.selling.legal + rules.selling.discharge + owed + penalty) + float(cash or 0)
-    passed = None if cash is None else left >= 0
+    left = fetched - float(rules.selling.legal + rules.selling.discharge + owed + penalty)
+    left += cash_before_sale(priced, usual, months)
+    passed = None if priced.left is None else left >= 0
     return usual.model_copy(
         update={"name": "forced_sale", "result": result_of(passed), "passed": passed, "cash_left": round(left, 2)}
     )
+
+
+def cash_before_sale(priced: Priced, usual: CopingTest, month: int) -> float:
+    """Nothing more is saved, but a month that falls short has to be paid for."""
+    return float(priced.left or 0) + min(0.0, usual.margin or 0) * month

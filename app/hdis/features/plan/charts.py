@@ -1,7 +1,7 @@
 """The plan's charts: what waiting gains, and the cash through each event."""
 
 from hdis.features.plan import words
-from hdis.features.plan.action import EVENTS, Planning
+from hdis.features.plan.action import EVENTS, Planning, cash_before_sale
 from hdis.features.plan.waiting import Waiting, can_compare
 from hdis_shared.base.dates import month_label, month_of
 from hdis_shared.budget import words as budget
@@ -84,10 +84,11 @@ def event_charts(planning: Planning) -> dict[EventName, Chart]:
 
 
 def _forced_sale(planning: Planning) -> dict[EventName, Chart]:
-    household, row, cash = planning.household, words.tests(planning)[-1], planning.priced.left
-    if cash is None or row.test.cash_left is None:
+    household, row = planning.household, words.tests(planning)[-1]
+    if planning.priced.left is None or row.test.cash_left is None:
         return {}
     months = 12 * household.forced_sale_years
-    lines = [Line("Your cash, with nothing more saved", [*[float(cash)] * months, row.test.cash_left])]
+    before = (cash_before_sale(planning.priced, row.test, month) for month in range(months))
+    lines = [Line("Your cash, with nothing more saved", [*before, row.test.cash_left])]
     chart = Chart(row.event, row.outcome, _periods(household, months), lines, (), thousands, [0], legend=True)
     return {"forced_sale": chart}

@@ -21,6 +21,7 @@ class LeaseChoice(Frozen):
     monthly: float  # the rent, or all the costs of owning
     total: float  # that rent, or the cash to close
     flat_gain: float  # against buying at `move_by`, if prices stay flat
+    down_payment: float | None = None  # with what has been saved by then
 
 
 class Lease(Frozen):
@@ -77,5 +78,6 @@ def _choices(
             monthly=round(household.owning(bought).cost, 2),
             total=float(bought.closing.cash_to_close),
             flat_gain=0,
+            down_payment=float(bought.deal.down),
         ),
     )

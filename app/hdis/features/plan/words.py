@@ -227,8 +227,11 @@ def rent_rise(plan: Plan) -> str | None:
 
 def _choice(choice: LeaseChoice) -> str:
     monthly, total = dollars(choice.monthly), dollars(choice.total)
-    if choice.name == "buy_anyway":
-        return f"Buy anyway: {total} to close and {monthly} a month with upkeep. Any further fall in prices is yours."
+    if choice.down_payment is not None:
+        return (
+            f"Buy anyway, with {dollars(choice.down_payment)} down by then: {total} to close, and {monthly} a month "
+            "with upkeep and insurance. Any further fall in prices is yours."
+        )
     start = "Renew" if choice.name == "renew" else "Go month to month"
     against = f"{about(choice.flat_gain)} {'better' if choice.flat_gain >= 0 else 'worse'} than buying anyway"
     return (
@@ -274,7 +277,9 @@ def _forced_sale(test: CopingTest, household: Household, change: float | None) -
     if change is None or test.cash_left is None:
         return "No past markets are stored to give a price."
     price = f"Prices are {abs(change):.0%} {'down' if change < 0 else 'up'}"
-    counting = ", counting your cash" if household.pricer.funds else ""
+    counted_in = ["your cash"] if household.pricer.funds else []
+    counted_in += ["each month's shortfall"] if (test.margin or 0) < 0 else []
+    counting = f", counting {listed(counted_in)}" if counted_in else ""
     ends = f"you keep {about(test.cash_left)}" if test.cash_left >= 0 else f"you owe {about(test.cash_left)}"
     return f"{price}, and one past market in ten did worse. After the loan and its penalty, {ends}{counting}."
 

@@ -100,6 +100,14 @@ def test_a_forced_sale_needs_precedents_and_counts_the_penalty():
     assert forced_sale(*deep, -0.2).cash_left == pytest.approx(left, abs=1)
 
 
+def test_a_forced_sale_counts_the_months_that_fell_short_but_no_saving():
+    easy, easier, short = (
+        forced_sale(*buying(cash=200_000, income=150_000, living_costs=costs), -0.2) for costs in (3_000, 2_000, 6_000)
+    )
+    assert short.margin < 0 < easy.margin and easy.cash_left == easier.cash_left
+    assert short.cash_left == pytest.approx(easy.cash_left + 36 * short.margin, abs=0.01)
+
+
 def test_the_renewal_follows_the_loans_own_schedule():
     household, priced = buying(price=625_000, mortgage_rate=5)
     found, loan = renewal_of(household, priced, Extras()), list(Loan(priced.closing.loan, 5, 25).instalments())
