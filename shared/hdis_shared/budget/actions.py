@@ -10,7 +10,7 @@ from hdis_shared.base.formats import day_name, dollars
 from hdis_shared.base.frozen import Frozen
 from hdis_shared.base.money import cents, dollars_up
 from hdis_shared.budget.comfort import as_advised, comfortable
-from hdis_shared.budget.coping import failing
+from hdis_shared.budget.coping import coping_test, failing
 from hdis_shared.budget.household import Household, balance_after
 from hdis_shared.budget.pay import take_home
 from hdis_shared.model.decision import Action, is_buy
@@ -135,6 +135,8 @@ def _thirty_years(household: Household, priced: Priced) -> Iterator[Move]:
         f"{', enough to pass the stress test' if qualifies else ''}, and costs {dollars(round(float(cost), -2))} more "
         "over its life at today's rate."
     )
+    if (margin := coping_test("as_is", household, household.owning(longer)).margin or 0) <= -1:
+        text += f" You would still be {dollars(-margin)} short a month."
     yield Move(name="thirty_years", worth=round(12 * saved, 2), text=text)
 
 

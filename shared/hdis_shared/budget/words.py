@@ -60,7 +60,7 @@ def _answer(household: Household, purchase: Purchase | Cost, limits: str) -> Ans
     if not (failed := failing(household, household.owning(planned))):
         detail = f"You pass the lender's tests, and could cope with {_survived(household)}. {limits}"
         return Answer("good", "Yes", f"You can afford {price}", detail)
-    trouble = f"A lender would say yes, but {_trouble(failed[0], household)}."
+    trouble = f"A lender would say yes, but {_trouble(failed, household)}."
     if better := better_down(household, planned):
         down = dollars_up(better.deal.down)
         detail = f"{why_another_down(household, planned, better)} {limits}"
@@ -72,7 +72,7 @@ def _answer(household: Household, purchase: Purchase | Cost, limits: str) -> Ans
 
 def why_another_down(household: Household, planned: Priced, better: Priced) -> str:
     failed = failing(household, household.owning(planned))
-    trouble = _trouble(failed[0], household) if planned.financing.passed else "a lender would say no"
+    trouble = _trouble(failed, household) if planned.financing.passed else "a lender would say no"
     added = float(better.closing.insurance_premium - planned.closing.insurance_premium)
     premium = f", and adds {dollars(added)} of mortgage insurance" if added >= 1 else ""
     way = "less" if better.deal.down < planned.deal.down else "more"
@@ -115,7 +115,9 @@ def _survived(household: Household) -> str:
     return listed(["a lost job", *leave, "a higher rate at renewal"])
 
 
-def _trouble(test: CopingTest, household: Household) -> str:
+def _trouble(failed: list[CopingTest], household: Household) -> str:
+    """An ordinary month comes first. Then the event that takes the most cash, since mending that covers the others."""
+    test = min(failed, key=lambda each: (each.name != "as_is", min(0, each.cash_left or 0)))
     short = _short(test.margin or 0)
     match test.name:
         case "as_is":
@@ -159,11 +161,12 @@ def outcome(test: CopingTest) -> str:
     if test.margin is None and test.cash_left is None:
         return "Not checked."
     parts = []
-    if test.margin is not None and test.name not in {"repair", "forced_sale"}:
+    if test.margin is not None and test.name != "repair":
         parts.append(f"{_a_month(test.margin)}.")
     if test.cash_left is not None and test.cash_left >= 0:
-        parts.append(f"{'You walk away with' if test.name == 'forced_sale' else 'Your cash stays above'} ")
-        parts[-1] += f"{dollars(test.cash_left // 1)}."
+        left = dollars(test.cash_left // 1)
+        draining = test.name == "repair" and (test.margin or 0) < 0
+        parts.append(f"{left} is left after that year, and falling." if draining else f"Your cash stays above {left}.")
     elif test.cash_left is not None:
         months = test.months_covered if test.name in {"job_loss", "leave"} else None
         lasts = f"The cash lasts {counted(months, 'month')}, and you" if months else "You"

@@ -164,6 +164,20 @@ def test_one_answer_counts_the_lender_and_the_households_own_life(profile, short
     assert (found.short[: len(short)], found.holds) == (short, holds)
 
 
+def test_a_stretch_names_the_event_that_takes_the_most_cash():
+    home = household(**COUPLE | {"cash": "60k", "living_costs": 5_000, "leave_months": 12})
+    job_loss, leave = (test.cash_left for test in failing(home, home.owning(home.pricer.as_planned()))[:2])
+    assert leave < job_loss < 0 and f"your leave would take {dollars_up(-leave)} more" in answer_for(home).detail
+
+
+def test_nothing_reads_as_a_cure_while_every_month_falls_short():
+    short = {"living_costs": 7_500, "cash": "200k"}
+    repair, home = checked("repair", **short), household(**COUPLE | short)
+    assert repair.passed and words.outcome(repair).endswith("and falling.")
+    [longer] = [move for move in actions(home, "WAIT") if move.name == "thirty_years"]
+    assert f"still be {dollars(-checked('as_is', **short, amortization_years=30).margin)} short" in longer.text
+
+
 def moves(call="WAIT", **profile):
     found = actions(household(**COUPLE | profile), call)
     assert [move.worth for move in found] == sorted((move.worth for move in found), reverse=True)
