@@ -6,6 +6,7 @@ from hdis_services.memo.content import Item, Narration, Need, Section, section
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.model.week import Week
 from hdis_shared.wording import market, regret, risk
+from hdis_shared.wording.clauses import sentence
 from hdis_shared.wording.labels import REGIME_WORDS
 from hdis_shared.wording.notices import as_last_known, too_old
 from hdis_shared.wording.places import local_line
@@ -29,9 +30,16 @@ def _items(state: Assessment, weeks: Sequence[Week]) -> Iterator[Item]:
     yield Item(text=_regret(state, weeks), need=Need.CENTRAL)
     if state.local:
         yield Item(text=local_line(state.local), need=Need.IMPORTANT)
-    yield Item(text=market.negotiation(state), need=Need.USEFUL)
+    yield Item(text=_bargaining(state), need=Need.USEFUL)
     if state.regime.source == "model":
         yield Item(text=f"It looks like {REGIME_WORDS[state.regime.regime]} (model-labelled).", need=Need.DETAIL)
+
+
+def _bargaining(state: Assessment) -> str:
+    """Where the range is the place's own, the line above has said what homes there sold for against asking."""
+    if state.leverage.range_source == "place":
+        return f"{sentence(market.room(state))} {market.expected_discount(state)}"
+    return market.negotiation(state)
 
 
 def _risk(state: Assessment) -> Item:

@@ -140,13 +140,18 @@ def discount(state: Assessment) -> str:
         seen = f"Homes sold {against_asking(leverage.sale_to_list_pct)} on average."
     else:
         return "The usual discount off the asking price is not known."
+    return f"{seen} {expected_discount(state)}"
+
+
+def expected_discount(state: Assessment) -> str:
+    leverage = state.leverage
     low, high = round(100 * leverage.range_low), round(100 * leverage.range_high)
     if not high:
-        return f"{seen} Expect no discount."
+        return "Expect no discount."
     span = f"{low}% to {high}%" if low else f"up to {high}%"
     if leverage.range_source == "rule_of_thumb":
-        return f"{seen} Policy 1's rule of thumb is {span} off."
-    return f"{seen} Expect {span} off."
+        return f"Policy 1's rule of thumb is {span} off."
+    return f"Expect {span} off."
 
 
 def negotiation(state: Assessment) -> str:

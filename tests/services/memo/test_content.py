@@ -199,6 +199,12 @@ def test_the_buyers_place_gets_one_line():
     assert said(changed(assess(WAIT), buyer__local=LOCAL)).count(local_line(LOCAL)) == 1
 
 
+def test_the_places_discount_is_said_once():
+    state = changed(assess(WAIT), buyer__local=LOCAL, leverage__range_source="place")
+    text = " ".join(item.text for item in the_market(state, ()).items)
+    assert text.count("asking") == 1 and "Expect" in text
+
+
 def test_sample_figures_are_never_credited_to_a_publisher():
     assert "CREA" not in said(assess(WAIT))
     assert "CREA" in said(changed(assess(WAIT), data__sample=False), title="Sources")
