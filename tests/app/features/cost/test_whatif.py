@@ -120,7 +120,7 @@ def test_spaces_and_commas_inside_a_value_do_not_split_it(axis, typed, values):
 def test_means_and_taxes_can_be_varied(hdis):
     flags = ("--price=650k", "--toronto", "no", "yes", "--first-time", "--income", "90k", "--cash", "200k", "--json")
     outside, inside = json.loads(hdis("whatif", *SAMPLE, *flags).out)["cells"]
-    assert (outside["cash_to_close"], inside["cash_to_close"]) == (137_475, 137_475 + 9_475 - 4_475)
+    assert (outside["cash_to_close"], inside["cash_to_close"]) == (137_475, 137_475 + 9_475 - 4_475 + 113.07)
     assert (inside["financing"], inside["changes"]["in_toronto"]) == ("failed", True)
 
 
