@@ -11,7 +11,7 @@ from hdis_shared.data.places import ANYWHERE, HOME_TYPE_LABELS, SEGMENT_OF
 from hdis_shared.data.series import AREA_LABELS, SEGMENT_LABELS
 from hdis_shared.forms.reading import try_values
 
-_TOTALS = {"incomes": "income", "rrsps": "rrsp"}
+TOTALS = {"incomes": "income", "rrsps": "rrsp"}
 
 
 def parse_profile(values: Mapping[str, object]) -> Profile:
@@ -34,7 +34,7 @@ def _checked(values: Mapping[str, Any], mistakes: dict[str, str], *, any_cash: b
 
 def _implied(profile: Profile) -> dict[str, Any]:
     implied: dict[str, Any] = {
-        total: float(sum(map(cents, parts))) for key, total in _TOTALS.items() if (parts := getattr(profile, key))
+        total: float(sum(map(cents, parts))) for key, total in TOTALS.items() if (parts := getattr(profile, key))
     }
     if profile.place:
         implied["area"] = ANYWHERE[profile.place].area
@@ -67,7 +67,7 @@ def _contradictions(profile: Profile) -> Iterator[tuple[str, str, str]]:
 
 def _about_cash(profile: Profile) -> Iterator[tuple[str, str, str]]:
     implied = _implied(profile)
-    for key, total in _TOTALS.items():
+    for key, total in TOTALS.items():
         if total in implied and (said := getattr(profile, total)) not in {None, implied[total]}:
             why = f"These add up to {show(implied[total])}, but the total is given as {show(said)}. Correct one."
             yield key, why, total
@@ -109,8 +109,8 @@ def with_values(profile: Profile, changes: Mapping[str, object]) -> Profile:
         "home_type": ("segment",),
         "segment": ("home_type",),
         "first_time_buyer": ("first_time_share",),
-        **{key: (total,) for key, total in _TOTALS.items()},
-        **{total: (key,) for key, total in _TOTALS.items()},
+        **{key: (total,) for key, total in TOTALS.items()},
+        **{total: (key,) for key, total in TOTALS.items()},
     }
     dropped = {old for key, value in values.items() if value is not None for old in displaced.get(key, ())}
     kept = {key: value for key, value in own_values(profile).items() if key not in {*dropped, *mistakes}}

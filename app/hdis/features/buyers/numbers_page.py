@@ -12,6 +12,7 @@ from hdis.web.posted import Posted
 from hdis.web.visit import Visit, Visitor
 from hdis_shared.base.errors import FieldError, UserError
 from hdis_shared.buyers.keys import CONCERNS, GROUPS, KEYS, PLAN, described
+from hdis_shared.buyers.parsing import TOTALS
 
 router = page_router(BUYER)
 
@@ -63,6 +64,7 @@ def _form(visit: Visit, code: int, changes: Mapping[str, str], mistakes: Mapping
         unreadable=now.unreadable,
         groups=[*GROUPS, PLAN] if any(key in typed for key in PLAN.more) else GROUPS,
         keys=KEYS,
+        summed=[total for parts, total in TOTALS.items() if typed.get(parts)],
         concerns=hidden_from,
         unasked=two_questions.unasked(typed, mistakes),
         unknown=[name for name in now.typed if name not in KEYS],

@@ -29,7 +29,7 @@ def listing(found: Worklist) -> Iterator[str]:
         )
         for line in found.buyers
     ]
-    yield from columns([("Buyer", "Id", "The call", "Limit", "Short by", "Ready"), *rows], "<<<>><", "")
+    yield from columns([("Buyer", "Id", "The call", "Lender's limit", "Short by", "Cash ready"), *rows], "<<<>><", "")
     if not all(line.action for line in found.buyers):
         yield "\n`hdis decide --all` records each buyer's call, or says why there is none."
     if found.without_profile:

@@ -46,7 +46,7 @@ _OWN: dict[GuardName, str] = {
 _ROWS = {
     1: "too few other signs agreed",
     2: "the risk of a fall was more than you said you can bear",
-    5: "buying would have cost you far more than waiting",
+    5: "buying early was by far the greater regret for you",
 }
 _RENTS: dict[Rent, str] = {
     "own": "Waiting costs your own rent, and it is held the same throughout.",
@@ -130,7 +130,7 @@ def mistakes(test: Backtest) -> Iterator[str]:
     yield f"Waiting too long: {_too_long(totals)}"
     yield f"Buying too soon: {_too_soon('buying at once', totals.false_bottoms_at_once, totals)}"
     if totals.bought:
-        yield capital(_too_soon("buying when the call said to", totals.false_bottoms_following, totals))
+        yield capital(_too_soon("buying on the call's word", totals.false_bottoms_following, totals))
 
 
 def _too_soon(way: str, found: FalseBottoms | None, totals: Totals) -> str:
