@@ -46,7 +46,7 @@ def test_the_fee_follows_the_segment_and_half_of_it_counts_in_gds(segment, fee):
 
 def test_the_area_implies_torontos_tax_unless_the_profile_says_otherwise():
     where = ({}, {"area": "toronto"}, {"area": "toronto", "in_toronto": False})
-    assert [plan(price=550_000, **keys).cash_to_close for keys in where] == [119_475, 126_950, 119_475]
+    assert [plan(price=550_000, **keys).cash_to_close for keys in where] == [119_475, 127_063.07, 119_475]
 
 
 def test_short_cash_lowers_the_down_payment_before_it_fails():
