@@ -95,6 +95,9 @@ def does_waiting_pay(wait: Wait) -> str:
     if wait.tie_change is None:
         return f"{start} {'pays' if wait.flat_gain >= 0 else 'does not pay'}, whatever prices do: {flat}."
     move = f"prices {'rise' if wait.tie_change > 0 else 'fall'} more than {abs(wait.tie_change):.1%} in that time"
+    if wait.flat_gain >= 0 and wait.ahead_share is not None and wait.ahead_share < 0.5:
+        # "Pays unless" alone would read as advice to wait.
+        return f"{start} pays unless {move}, which they did in most past markets like this one: {flat}."
     return f"{start} pays {'unless' if wait.flat_gain >= 0 else 'only if'} {move}: {flat}."
 
 

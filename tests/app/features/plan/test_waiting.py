@@ -9,6 +9,7 @@ from hdis.features.plan.action import forced_sale
 from hdis.features.plan.fields import Extras
 from hdis.features.plan.renewal import renewal_of
 from hdis.features.plan.waiting import Waiting, months_to_twenty_down, wait_of
+from hdis.features.plan.words import does_waiting_pay
 from hdis_shared.budget.household import Household
 from hdis_shared.buyers.parsing import parse_profile
 from hdis_shared.mortgage.pricing import Going
@@ -89,6 +90,12 @@ def test_the_share_ahead_and_the_two_cases_are_those_of_trying_every_precedent()
     assert wait.ahead_share == pytest.approx((gains > 0).mean(), abs=1e-4)
     assert [wait.p10, wait.p90] == pytest.approx(np.quantile(gains, (0.1, 0.9)), abs=0.1)
     assert wait.rate_point == pytest.approx(-480_000 * 0.01 * 4, rel=0.1)
+
+
+@pytest.mark.parametrize(("prices", "warned"), [((1.2, 1.2, 0.9), True), ((1.2, 0.9, 0.9), False)])
+def test_a_wait_that_mostly_lost_in_past_markets_says_so_at_once(prices, warned):
+    wait = wait_of(*buying(cash=200_000, rent=2_000), 12, lambda _: np.array(prices))
+    assert wait.flat_gain > 0 and ("they did in most past markets" in does_waiting_pay(wait)) is warned
 
 
 def test_a_forced_sale_needs_precedents_and_counts_the_penalty():
