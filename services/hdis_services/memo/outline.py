@@ -15,6 +15,7 @@ from hdis_services.memo.todo import to_dos
 from hdis_shared.base.dates import week_ending
 from hdis_shared.base.formats import capital, day_name, month_name
 from hdis_shared.budget.household import Household
+from hdis_shared.budget.words import advice
 from hdis_shared.buyers.files import DEFAULT
 from hdis_shared.buyers.profile import Buyer
 from hdis_shared.data.series import Area
@@ -45,7 +46,7 @@ def compose(
         action=decision.action,
         call=call.title(state),
         basis=f"Figures to {month_name(state.month)}. Confidence: {decision.confidence}.",
-        summary=(call.why(state), *narration.lines, briefing.advice(state)),
+        summary=(call.why(state), *narration.lines, advice(state, household)),
         summary_source=narration.source,
         sections=(
             the_signs(state),

@@ -7,11 +7,14 @@ from hdis_shared.base.money import dollars_up
 from hdis_shared.budget.comfort import Comfort, Limit, better_down, can_check, comfortable
 from hdis_shared.budget.coping import CopingTest, EventName, failing
 from hdis_shared.budget.household import Household
+from hdis_shared.model.assessment import Assessment, need
+from hdis_shared.model.decision import is_buy
 from hdis_shared.model.purchase import Purchase
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.mortgage.cost_report import Cost
 from hdis_shared.mortgage.pricing import Priced
 from hdis_shared.mortgage.readiness import readiness
+from hdis_shared.wording import briefing
 
 SET_BY: dict[Limit, str] = {
     "as_is": "your monthly budget",
@@ -38,6 +41,17 @@ def answer(household: Household, purchase: Purchase | Cost) -> Answer:
     """It is a yes only if both the lender's tests and the household's own were checked, and pass."""
     comfort = comfortable(household)
     return _answer(household, purchase, comfort_line(comfort) if comfort else "")
+
+
+def advice(state: Assessment, household: Household) -> str:
+    """A buy is the market's and the lender's word. It must not read as leave to pay more than they could cope with."""
+    said = briefing.advice(state)
+    comfort = comfortable(household) if is_buy(need(state.decision).action) else None
+    if not comfort or comfort.price >= need(state.purchase).price:
+        return said
+    if not comfort.price:
+        return f"{said} But no price is comfortable for you yet."
+    return f"{said} Keep it to {dollars(comfort.price)}, your comfortable price."
 
 
 def short_answer(household: Household, purchase: Purchase) -> tuple[affording.Tone, str]:

@@ -113,21 +113,18 @@ def what_would_change(state: Assessment, *, signs_shown: bool = False) -> list[s
     if is_buy(decision.action):
         return ["Prices start falling again." if state.turn else "Prices slip, homes pile up, or rates rise."]
     data = ["The overdue market figures are brought up to date."] if "data_health" in decision.failed_guards else []
-    cures = list(reach.cures(state))
+    cures, current = list(reach.cures(state)), not too_old(state.data)
     if state.turn and not state.data.supply_known:
-        data = data if too_old(state.data) else []
-        return [*data, *turn.needs(state.turn), *cures]
+        data = [] if current else data
+        return [*data, *turn.needs(state.turn, current=current), *cures]
     if state.turn and state.turn.state in {"waiting", "first_month"} and _risk_must_ease(state):
         cures.insert(0, _NEEDS["p25"])
     if state.turn and state.turn.state == "waiting" and state.turn.earliest_month and signs_shown:
         lasting = months(parse_month(state.turn.earliest_month) - parse_month(state.month))
-        return [
-            *data,
-            " ".join([f"All three signs hold for {lasting} in a row.", *turn.next_month(state.turn)]),
-            *cures,
-        ]
+        figures = turn.next_month(state.turn) if current else []
+        return [*data, " ".join([f"All three signs hold for {lasting} in a row.", *figures]), *cures]
     if state.turn and not state.turn.open:
-        return [*data, *turn.needs(state.turn), *cures]
+        return [*data, *turn.needs(state.turn, current=current), *cures]
     unmet = {condition.name for condition in decision.what_would_change}
     found = decision.reach
     # Where the buyer's own numbers are the cause, the cures have said so with figures.

@@ -110,8 +110,11 @@ def distance(turn: Turn) -> tuple[str, str]:
     return "The turn", "Only after a fall" if turn.state == "no_correction" else "Only if prices rise"
 
 
-def needs(turn: Turn) -> list[str]:
-    """What has to happen for a turn that is not open to open, with the figure that each failing sign must reach."""
+def needs(turn: Turn, *, current: bool = True) -> list[str]:
+    """What has to happen for a turn that is not open to open, with the figure that each failing sign must reach.
+
+    Figures that are not `current` have none, since their next month is long past.
+    """
     if turn.state in {"no_correction", "open"} and not turn.signs.supply.known:
         return ["The missing sales and listings are added."]
     if turn.state == "no_correction":
@@ -133,7 +136,7 @@ def needs(turn: Turn) -> list[str]:
     figures = {name: f" Next month, that takes {figure}." for name, figure in _to_reach(turn).items()}
     if supply.next_at_most == 0:
         figures["supply"] = f" {_SUPPLY_TOO_FAR}"
-    return [wanted[name] + figures.get(name, "") for name in failing]
+    return [wanted[name] + (figures.get(name, "") if current else "") for name in failing]
 
 
 def next_month(turn: Turn) -> list[str]:

@@ -9,9 +9,11 @@ from hdis.home import Home
 from hdis_services.memo import MOST_WORDS, compose, render
 from hdis_services.memo.market import the_market
 from hdis_shared.budget.actions import actions
+from hdis_shared.budget.comfort import comfortable
 from hdis_shared.budget.household import Household
 from hdis_shared.budget.words import answer
 from hdis_shared.buyers.profile import Profile
+from hdis_shared.model.decision import is_buy
 from hdis_shared.model.week import Week
 from hdis_shared.mortgage import affording_words as affording
 from hdis_shared.policy.loading import default_policy
@@ -113,6 +115,23 @@ def test_stale_data_comes_first_and_nothing_old_is_told_as_current():
     assert all(memo.sections[nth].title.endswith("when last known") for nth in (0, 3))
     assert "stays open" not in said(assess(STALE))
     assert "overdue figures" in said(assess(STALE), title="To do")
+
+
+@pytest.mark.parametrize("signs_shown", [False, True])
+def test_stale_figures_set_no_target_for_next_month(signs_shown):
+    states = assess(WAIT), changed(assess(WAIT), data=assess(STALE).data)
+    fresh, stale = (" ".join(call.what_would_change(state, signs_shown=signs_shown)) for state in states)
+    assert "Next month" in fresh and "Next month" not in stale
+
+
+@pytest.mark.parametrize("living_costs", [2_000, 7_500, 20_000])
+def test_a_buy_is_held_to_the_comfortable_price(living_costs):
+    means = {"price": 650_000, "income": 190_000, "cash": 200_000, "living_costs": living_costs}
+    state = assess(BUY, BOLD.model_copy(update=means))
+    comfort, opening = comfortable(Household.of(state, POLICY)), memo_of(state).summary[-1]
+    assert is_buy(state.decision.action) and (comfort.price >= 650_000) is (living_costs == 2_000)
+    assert (f"Keep it to ${comfort.price:,.0f}" in opening) is (living_costs == 7_500)
+    assert ("no price is comfortable" in opening) is (living_costs == 20_000)
 
 
 @pytest.mark.parametrize("profile", [BOLD, SHORT_STAY, SAVERS], ids=["bold", "short stay", "savers"])

@@ -7,7 +7,7 @@ from hdis.terminal.layout import MARKS, paragraph
 from hdis_shared.base.formats import day_name, dollars, month_name
 from hdis_shared.base.text import printable
 from hdis_shared.budget.household import Household
-from hdis_shared.budget.words import answer
+from hdis_shared.budget.words import advice, answer
 from hdis_shared.model.assessment import Assessment, need
 from hdis_shared.mortgage import tenure_words as tenure
 from hdis_shared.policy.schema import Policy
@@ -30,12 +30,13 @@ def headline(state: Assessment) -> str:
 
 def as_text(state: Assessment, policy: Policy, flags: Sequence[str] = (), no_profile: bool = False) -> str:
     """`flags` ask another command about the same decision."""
+    household = Household.of(state, policy)
     waiting = state.turn and state.turn.state == "waiting" and not state.data.blocks_buy
     why = turn.headline(need(state.turn)) if waiting else call.why(state)  # the signs that fail come next
-    opening = " ".join(filter(None, (why, call.why_prepare(state) if waiting else None, briefing.advice(state))))
+    opening = " ".join(filter(None, (why, call.why_prepare(state) if waiting else None, advice(state, household))))
     blocks = (
         map(_line, (*call.notices(state), headline(state), opening)),
-        (*_signs(state), *map(_line, _purchase(state, policy))),
+        (*_signs(state), *map(_line, _purchase(state, household))),
         _closing(state, flags, no_profile),
     )
     return "\n\n".join(filter(None, map("\n".join, blocks)))
@@ -51,11 +52,11 @@ def _signs(state: Assessment) -> Iterator[str]:
     yield from (_line(f"{sign.title} {sign.text}".strip(), f"  {MARKS[sign.holds]}  ") for sign in signs)
 
 
-def _purchase(state: Assessment, policy: Policy) -> Iterator[str]:
+def _purchase(state: Assessment, household: Household) -> Iterator[str]:
     purchase = need(state.purchase)
     home = f"A {'typical ' if 'price' in purchase.assumed else ''}home at {dollars(purchase.price)}"
     yield f"{home} costs {dollars(purchase.monthly_cost)} a month. {tenure.tie(purchase)}"
-    verdict = answer(Household.of(state, policy), purchase)
+    verdict = answer(household, purchase)
     yield f"{verdict.title}{'' if verdict.title.endswith('?') else '.'} {verdict.detail}"
     yield risk.summary(state)
     if state.local:

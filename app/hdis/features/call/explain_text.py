@@ -13,7 +13,7 @@ from hdis_shared.model.decision import MARKET_GUARDS
 from hdis_shared.wording import call, market, reasons, risk, turn
 from hdis_shared.wording.clauses import sentence
 from hdis_shared.wording.conditions import condition_text
-from hdis_shared.wording.notices import data_warnings
+from hdis_shared.wording.notices import data_warnings, too_old
 
 RECENT_ROWS = 5  # a three-month trend and last month's
 
@@ -58,7 +58,7 @@ def _turn(trace: Explanation) -> Iterator[str]:
     yield paragraph(" ".join(filter(None, (turn.headline(trace.turn), turn.outlook(trace.turn, trace.as_of)))), "  ")
     for sign in turn.signs(trace.turn):
         yield paragraph(f"{sign.title}. {sign.figure}", f"    {MARKS[sign.holds]} ")
-    if trace.turn.state == "waiting":
+    if trace.turn.state == "waiting" and not too_old(trace.data):
         yield from (paragraph(line, "    - ") for line in turn.next_month(trace.turn))
     yield "  What confirms a turn:"
     yield from _checks(trace.turn_checks, trace)

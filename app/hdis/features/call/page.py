@@ -12,7 +12,7 @@ from hdis.web.permission import BUYER
 from hdis.web.visit import Visitor
 from hdis_shared.base.errors import NotEnoughDataError
 from hdis_shared.budget.household import Household
-from hdis_shared.budget.words import answer
+from hdis_shared.budget.words import advice, answer
 from hdis_shared.data.series import Segment
 from hdis_shared.model.assessment import need
 from hdis_shared.model.decision import MARKET_GUARDS
@@ -26,10 +26,12 @@ def call(visit: Visitor) -> Response:
     state, results = visit.results.current(visit.buyer), visit.results
     where = results.pipeline, state.segment, state.area, results.basis.day
     history, followed = visit.cached(price_history, *where), need(state.montecarlo).followed
+    household = Household.of(state, results.basis.policy)
     return visit.render(
         "call",
         state=state,
-        afford=answer(Household.of(state, results.basis.policy), need(state.purchase)),
+        afford=answer(household, need(state.purchase)),
+        advice=advice(state, household),
         chart=price_chart(history, state.segment),
         price=price_line(history),
         price_is_the_gtas=history.area != state.area,
