@@ -10,6 +10,7 @@ import pytest
 
 from hdis_shared.base.formats import dollars
 from hdis_shared.wording import call
+from tests.support.memo_cases import pdf_pages
 from tests.support.web_home import DAYS
 
 # 20% down takes twice the cash that they have, and their income alone would carry a higher price.
@@ -27,7 +28,7 @@ DOLLARS = r"\$(\d[\d,]*\d(?:\.\d\d)?|\d)"
 # The words by which a reader knows each amount, wherever it stands. Every place that has them must have the amount.
 MARKS = {
     "price": ("(?:Your price:?|Typical price:|(?<![a-z] )Price) $", "home at $", "(?:afford|buy at|say yes to) $"),
-    "down": ("Down payment:? $", r"home at \S+ with $ down"),
+    "down": ("Down payment:? $", r"(?:home at \S+|Mortgage and bills,) with $ down", r"a month \S+ With $ down"),
     "monthly": (r"Monthly cost(?: at \S+%| of owning)?:? $", "Owning, a month $", "Each month $", "costs $ a month"),
     "to_close": ("Cash to close:? $", "the $ to close"),
     "short": ("You are $ short of the cash",),
@@ -57,7 +58,7 @@ SHOWS = {
 
 
 def renter(draw):
-    price = draw.randrange(400_000, 900_000, 50)
+    price = draw.randrange(400_000, 900_000)
     known = {"income": draw.randrange(90_000, 260_000), "cash": draw.randrange(30_000, 260_000)}
     maybe = {
         "price": price,
@@ -169,6 +170,11 @@ def check_json(told, web, buyer):
         assert told.plan["purchase"] == purchase
 
 
+def check_plans_pdf(told, web, buyer):
+    purchase, text = told.plan["purchase"], " ".join(pdf_pages(web.get("/plan.pdf", params={"buyer": buyer}).content))
+    assert " ".join(dollars(purchase[key]) for key in ("cash_to_close", "loan", "monthly_cost")) in text
+
+
 def check_call_and_verdict(told):
     action = told.decision["decision"]["action"]
     title = call.name(action, owner=told.decision["purchase"]["sale"] is not None)
@@ -201,6 +207,7 @@ def check_buyers(stocked, web, hdis, market, profiles):
     for buyer in profiles:
         told = ask(web, hdis, buyer)
         check_json(told, web, buyer)
+        check_plans_pdf(told, web, buyer)
         check_amounts(told)
         check_call_and_verdict(told)
         check_worklist(told, web, buyer)

@@ -17,6 +17,7 @@ from hdis.web.posted import MOST_BYTES
 from hdis_shared import wording
 from hdis_shared.base import formats
 from hdis_shared.base.errors import UserError
+from hdis_shared.base.money import dollars_up
 from hdis_shared.base.text import printable
 from hdis_shared.charts import Chart, MarkGrid
 from hdis_shared.data import series
@@ -50,6 +51,7 @@ def _environment() -> Environment:
         "drawn": _drawn,
         "message": _message,
         "dollars": formats.dollars,
+        "dollars_up": dollars_up,
         "percent": formats.percent,
         "month": formats.month_name,
         "day": formats.day_name,

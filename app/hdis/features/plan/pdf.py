@@ -9,7 +9,6 @@ from hdis.features.plan.action import Planning
 from hdis.features.plan.charts import coping_chart, waiting_chart
 from hdis_shared.base.formats import day_name, dollars
 from hdis_shared.base.frozen import Frozen
-from hdis_shared.base.money import dollars_up
 from hdis_shared.base.typeset import typeset
 from hdis_shared.charts import Chart
 from hdis_shared.wording.notices import SYNTHETIC
@@ -64,7 +63,7 @@ def as_pdf(planning: Planning) -> bytes:
         notices=_said([SYNTHETIC if plan.sample else None, planning.stale, *words.standing(planning)]),
         summary=words.summary(planning),
         facts={
-            "Cash to close": dollars_up(purchase.cash_to_close),
+            "Cash to close": dollars(purchase.cash_to_close),
             "Loan": dollars(purchase.loan),
             "Mortgage and bills, a month": dollars(purchase.monthly_cost),
             **{label: "Not checked" if price is None else dollars(price) for label, price in limits.items()},

@@ -60,7 +60,7 @@
 == This month
 #enum(..plan.to_do)
 
-#block(breakable: false)[
+#block(above: 1.3em, breakable: false)[
   == Could you cope?
   #table(
     columns: (1.3fr, auto, 2.6fr),

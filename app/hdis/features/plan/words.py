@@ -232,7 +232,7 @@ def _choice(choice: LeaseChoice) -> str:
     monthly, total = dollars(choice.monthly), dollars(choice.total)
     if choice.down_payment is not None:
         return (
-            f"Buy anyway, with {dollars(choice.down_payment)} down by then: {total} to close, and {monthly} a month "
+            f"Buy anyway, with {dollars_up(choice.down_payment)} down by then: {total} to close, and {monthly} a month "
             "with upkeep and insurance. Any further fall in prices is yours."
         )
     start = "Renew" if choice.name == "renew" else "Go month to month"

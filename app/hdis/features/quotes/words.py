@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from hdis.features.quotes.store import QuoteRemoval
 from hdis_shared.base.formats import counted, day_name, dollars, listed
 from hdis_shared.base.frozen import settle
+from hdis_shared.base.money import dollars_up
 from hdis_shared.mortgage.quote_parsing import FREQUENCY_LABELS
 from hdis_shared.mortgage.quotes import Lead, RankedQuote, Ranking
 
@@ -48,7 +49,7 @@ def frequency(quote: RankedQuote) -> str:
 def loan(ranking: Ranking, price: float, down: float) -> str:
     insured = " with its mortgage insurance" if round(ranking.loan + down - price) > 0 else ""
     return (
-        f"{dollars(price)} with {dollars(down)} down is a loan of {dollars(ranking.loan)}{insured}, "
+        f"{dollars(price)} with {dollars_up(down)} down is a loan of {dollars(ranking.loan)}{insured}, "
         f"over {counted(ranking.amortization_years, 'year')}."
     )
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from hdis_shared.base.money import dollars_up
 from hdis_shared.data.series import LIBRARY
 from tests.support.memo_cases import pdf_pages
 from tests.support.web_home import AWKWARD_NAMES, DAYS, text_of
@@ -57,7 +58,7 @@ def test_a_couple_gets_the_whole_plan_and_nothing_is_recorded(stocked, web, plan
     lease = found["lease"]
     assert lease["notice_by"] == str(MOVE_BY - timedelta(days=60))
     assert [choice["name"] for choice in lease["choices"]] == ["renew", "month_to_month", "buy_anyway"]
-    assert f"with ${lease['choices'][-1]['down_payment']:,.0f} down by then" in web.text("/plan")
+    assert f"with {dollars_up(lease['choices'][-1]['down_payment'])} down by then" in web.text("/plan")
     assert list(results(plan("--price", found["comfortable_price"])).values())[:4] == [True] * 4
     assert web.get("/api/plan").json() == found and not stocked.settings.ledger_db.exists()
     assert " ".join(found["summary"]) in web.text("/plan").partition("Now or wait")[0]
