@@ -162,7 +162,7 @@ def _new_home_relief(household: Household, priced: Priced) -> Iterator[Move]:
     if not priced.deal.new_home:
         return
     relief = relief_for(priced.deal.price, max(household.day, first_day()), first_time=priced.deal.first_time)
-    if relief.last_day:
+    if relief.last_day and month_of(relief.last_day) - month_of(household.day) <= NEAR_MONTHS:
         text = (
             f"If you buy a new home, sign by {day_name(relief.last_day)}. Until then its relief from HST is "
             f"{dollars(relief.amount)}, and after it {dollars(relief.afterwards)}."

@@ -44,10 +44,13 @@ def answer(household: Household, purchase: Purchase | Cost) -> Answer:
 
 
 def advice(state: Assessment, household: Household) -> str:
-    """A buy is the market's and the lender's word. It must not read as leave to pay more than they could cope with."""
-    said = briefing.advice(state)
-    comfort = comfortable(household) if is_buy(need(state.decision).action) else None
-    if not comfort or comfort.price >= need(state.purchase).price:
+    """A buy is the market's and the lender's word. It must not read as leave to break a ban, or their own budget."""
+    said, purchase = briefing.advice(state), need(state.purchase)
+    if not is_buy(need(state.decision).action):
+        return said
+    if affording.ban_on_buying(purchase):
+        return f"{said} But make none until a lawyer says that you may buy."
+    if not (comfort := comfortable(household)) or comfort.price >= purchase.price:
         return said
     if not comfort.price:
         return f"{said} But no price is comfortable for you yet."

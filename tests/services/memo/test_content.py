@@ -124,6 +124,11 @@ def test_stale_figures_set_no_target_for_next_month(signs_shown):
     assert "Next month" in fresh and "Next month" not in stale
 
 
+def test_a_buy_is_no_leave_to_break_the_ban():
+    state = assess(BUY, BOLD.model_copy(update={"non_canadian": True}))
+    assert is_buy(state.decision.action) and memo_of(state).summary[-1].endswith("says that you may buy.")
+
+
 @pytest.mark.parametrize("living_costs", [2_000, 7_500, 20_000])
 def test_a_buy_is_held_to_the_comfortable_price(living_costs):
     means = {"price": 650_000, "income": 190_000, "cash": 200_000, "living_costs": living_costs}

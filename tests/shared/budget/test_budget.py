@@ -193,6 +193,7 @@ def test_only_the_actions_that_apply_are_listed_each_at_its_worth():
     assert "twenty_down" not in moves(cash="50k", monthly_saving=200)
     assert {"clear_debt", "thirty_years"} <= set(moves(monthly_debts=2_200))
     assert moves(new_home=True, price="800k", cash="300k")["new_home_relief"] == 80_000
+    assert "new_home_relief" not in moves(new_home=True, price="800k", first_time_buyer=True)  # theirs lasts to 2030
 
 
 def test_the_plan_and_the_cost_agree_on_what_20_percent_down_takes_and_saves():
