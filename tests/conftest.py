@@ -76,6 +76,15 @@ def nats(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def nats_program():
+    """For tests in which the product starts nats-server itself, so a container will not do."""
+    from tests.support import nats_server
+
+    if not nats_server.program():
+        pytest.skip("install nats-server to run this test")
+
+
+@pytest.fixture(scope="session")
 def program():
     """Finds another project's program. Without it a test is skipped, except in CI."""
 

@@ -64,9 +64,7 @@ def start_prometheus(program, root, ports):
 
 
 @pytest.fixture(scope="module")
-def up(tmp_path_factory, program):
-    if not nats_server.program():
-        pytest.skip("install nats-server to run this test")
+def up(tmp_path_factory, program, nats_program):
     program("prometheus")
     root, port, web = tmp_path_factory.mktemp("compose"), free_port(), free_port()
     services = compose_config(program, HDIS_SAMPLE="1", HDIS_UID=str(os.getuid()), HDIS_GID=str(os.getgid()))[

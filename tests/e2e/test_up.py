@@ -22,9 +22,7 @@ from tests.support.stack import ask, fetch, stored, write_profile
 
 
 @pytest.fixture(scope="module")
-def up(tmp_path_factory):
-    if not nats_server.program():
-        pytest.skip("`hdis up` starts its own nats-server, which is not installed")
+def up(tmp_path_factory, nats_program):
     home, port, web = tmp_path_factory.mktemp("up home"), free_port(), free_port()
     env = os.environ | {"HDIS_HOME": str(home), "HDIS_WEB_PORT": str(web), "HDIS_LOOK_SECONDS": "2"}
     command = [sys.executable, "-m", "hdis", "up", "--sample", "--nats-port", str(port)]
@@ -165,9 +163,7 @@ def test_a_killed_service_is_restarted_and_a_signal_stops_everything(up):
     assert up.wait(60) == 0 and len(children) == len(ROUTES) + 3 and not any(child.is_running() for child in children)
 
 
-def test_after_sigkill_nothing_lives_on_and_the_next_start_takes_the_same_port(home):
-    if not nats_server.program():
-        pytest.skip("`hdis up` starts its own nats-server, which is not installed")
+def test_after_sigkill_nothing_lives_on_and_the_next_start_takes_the_same_port(home, nats_program):
     port = free_port()
     command = [sys.executable, "-m", "hdis", "up", "--sample", "--nats-port", str(port)]
     options = {"env": os.environ | {"HDIS_WEB_PORT": "0"}, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
@@ -194,10 +190,7 @@ def test_by_default_a_taken_port_gives_way_to_the_next(nats, monkeypatch):
     assert nats.port < choose_port(None) < nats.port + 100
 
 
-def test_streams_stored_before_there_were_accounts_are_kept(home):
-    if not nats_server.program():
-        pytest.skip("install nats-server to run this test")
-
+def test_streams_stored_before_there_were_accounts_are_kept(home, nats_program):
     async def publish(connection):
         await connection.jetstream().add_stream(name=PUBLIC_STREAM, subjects=["decision.changed"])
         await connection.jetstream().publish("decision.changed", b"kept")

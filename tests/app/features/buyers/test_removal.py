@@ -16,7 +16,7 @@ from hdis.features.notify import action as notify
 from hdis.features.property.action import Properties
 from hdis.home import Home
 from hdis.operate.connection import connected
-from hdis.operate.nats_server import PrivateServer, find_server
+from hdis.operate.nats_server import PrivateServer
 from hdis_services.memo.archive import publish
 from hdis_services.notify import NotificationStore
 from hdis_shared.base.errors import UserError
@@ -177,8 +177,7 @@ def test_a_buyer_downloads_all_of_theirs_and_nothing_else(two):
     assert not [name for name, data in files.items() if MARKER.encode() in data.lower() or b"127.0.0.1" in data]
 
 
-@pytest.mark.skipif(not find_server(), reason="needs nats-server on this machine")
-def test_the_homes_own_broker_is_cleared_while_it_is_stopped(two, hdis, home):
+def test_the_homes_own_broker_is_cleared_while_it_is_stopped(two, hdis, home, nats_program):
     ledger = Home(two.settings).ledger()
     made = [ledger.made(entry) for entry in ledger.latest()]
 
